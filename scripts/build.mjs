@@ -1,0 +1,46 @@
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
+// Bundled, these two load in a fraction of the time, and every command pays for them.
+const bundledForSpeed = ['zod', 'commander'];
+const forBrowser = { bundle: true, format: 'iife', target: 'es2023', minify: true, logLevel: 'warning' };
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...forBrowser,
+    outdir: 'dist/extension',
+    entryPoints: present({
+      background: 'extension/background/main.ts',
+      content: 'extension/content/main.ts',
+      witness: 'extension/witness/main.ts',
+      'ui/popup': 'extension/ui/popup.ts',
+      'ui/dashboard': 'extension/ui/dashboard.ts',
+    }),
+  }),
+  build({ ...forBrowser, outdir: 'dist/simulator', entryPoints: present({ page: 'simulator/page/main.ts' }) }),
+  build({
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20',
+    logLevel: 'warning',
+    outdir: 'dist/node',
+    external: Object.keys(dependencies).filter((name) => !bundledForSpeed.includes(name)),
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+    entryPoints: present({
+      index: 'broker/index.ts',
+      cli: 'broker/frontends/cli/main.ts',
+      daemon: 'broker/daemon/main.ts',
+      host: 'broker/host/main.ts',
+      simulator: 'simulator/index.ts',
+    }),
+  }),
+]);
+if (existsSync('extension/ui/static')) cpSync('extension/ui/static', 'dist/extension/ui', { recursive: true });
+if (existsSync('dist/node/cli.js')) chmodSync('dist/node/cli.js', 0o755);
