@@ -1,0 +1,42 @@
+import { TabtetherError } from './errors.js';
+import type { Reply, Request } from './wire/envelope.js';
+
+interface Pending {
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** The asking side of one connection: numbers the requests and matches the replies, in any order. */
+export class Caller {
+  private readonly pending = new Map<Reply['id'], Pending>();
+  private nextId = 1;
+  private closedWith?: TabtetherError;
+
+  constructor(private readonly send: (request: Request) => void) {}
+
+  get isBusy(): boolean {
+    return this.pending.size > 0;
+  }
+
+  call(method: string, params: unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (this.closedWith) throw this.closedWith;
+      const id = this.nextId++;
+      this.pending.set(id, { resolve, reject });
+      this.send({ id, method, params });
+    });
+  }
+
+  receive(reply: Reply): void {
+    const pending = this.pending.get(reply.id);
+    this.pending.delete(reply.id);
+    if (reply.ok) pending?.resolve(reply.result);
+    else pending?.reject(TabtetherError.from(reply.error));
+  }
+
+  close(error: TabtetherError): void {
+    this.closedWith ??= error;
+    for (const pending of this.pending.values()) pending.reject(error);
+    this.pending.clear();
+  }
+}

@@ -1,0 +1,31 @@
+import * as z from 'zod/mini';
+
+const MINUTE = 60_000;
+const atLeast = (least: number, usual: number) => z._default(z.int().check(z.gte(least), z.lte(2 ** 31 - 1)), usual);
+const section = <Shape extends z.core.$ZodShape>(shape: Shape) => {
+  const schema = z.strictObject(shape);
+  return z.prefault(schema, {} as z.input<typeof schema>);
+};
+
+export const Config = z.strictObject({
+  pacing: section({ minGapMs: atLeast(0, 3000), maxGenerating: atLeast(1, 3) }),
+  streamWitness: z._default(z.boolean(), true),
+  /** CSS by selector name, such as `shell.send`. */
+  selectors: z._default(z.record(z.string(), z.string().check(z.minLength(1))), {}),
+  tabs: section({ max: atLeast(1, 12), idleMs: atLeast(1, 10 * MINUTE) }),
+  timing: section({
+    /** How long a page may take to load. */
+    loadMs: atLeast(1, 20_000),
+    /** How long after a press a turn with no trace of delivery becomes `unknown`. */
+    confirmMs: atLeast(1, 20_000),
+    /** How long a live turn may be silent before it is reread. */
+    silenceMs: atLeast(1, 2 * MINUTE),
+    /** The first pause before a page is loaded again. Later pauses grow from it. */
+    retryMs: atLeast(1, 2000),
+    /** How long an account rests after a rate limit. */
+    rateLimitMs: atLeast(1, 5 * MINUTE),
+  }),
+  /** Days for which a settled turn keeps its prompt, files and answer. */
+  keepTextDays: z._default(z.number().check(z.gte(0)), 90),
+});
+export type Config = z.output<typeof Config>;

@@ -1,0 +1,40 @@
+/** Editors give some spaces back as no-break ones, so the two count as the same. */
+export function comparable(text: string): string {
+  return text.replaceAll('\u00a0', ' ');
+}
+
+export function isSameDraft(inEditor: string, written: string): boolean {
+  return comparable(inEditor) === comparable(written);
+}
+
+export interface ShownPrompt {
+  text: string;
+  /** Only its beginning is known, as in a collapsed bubble. */
+  isCut: boolean;
+}
+
+const withoutMarkup = (text: string): string => text.replace(/[\s`*_#>~|\\-]+/g, '');
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+
+/** Equal, but for the spacing and Markdown signs that a bubble does not show. */
+export function showsSameText(shown: ShownPrompt, sent: string): boolean {
+  const [seen, wanted] = [withoutMarkup(shown.text), withoutMarkup(sent)];
+  if (!seen) return shown.text.trim() === sent.trim();
+  return shown.isCut ? wanted.startsWith(seen) : seen === wanted;
+}
+
+/**
+ * Could be a rendering of `sent`, which drops list numbers, link targets and fence languages but adds nothing.
+ * Too loose to identify a message: it only backs up a marker or a witnessed press.
+ */
+export function couldRender(shown: ShownPrompt, sent: string): boolean {
+  if (showsSameText(shown, sent)) return true;
+  const [seen, wanted] = [lettersOf(shown.text), lettersOf(sent)];
+  let position = 0;
+  for (const letter of seen) {
+    position = wanted.indexOf(letter, position) + 1;
+    if (position === 0) return false;
+  }
+  const droppable = /\]\([^)\n]*\)|^ *(\d+[.)]|```.*)/gm;
+  return seen.length > 0 && (shown.isCut || seen.length >= lettersOf(sent.replace(droppable, '')).length * 0.9);
+}

@@ -1,0 +1,48 @@
+import * as z from 'zod/mini';
+import { MAX_KEY_LENGTH } from '../limits.js';
+
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+
+/** Names are stored and printed as they are, so they hold no control characters or broken surrogates. */
+export const Name = z
+  .string()
+  .check(
+    z.minLength(1),
+    z.maxLength(MAX_KEY_LENGTH),
+    z.regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must hold no control characters'),
+  );
+export const optionalName = z.optional(Name);
+
+/** A file to upload: an absolute path that the broker reads, or the bytes themselves. */
+export const Upload = z.union([
+  z.strictObject({ name: Name, mimeType: Name, path: z.string() }),
+  z.strictObject({ name: Name, mimeType: Name, base64: z.string() }),
+]);
+export type Upload = z.output<typeof Upload>;
+
+export const AskParams = z.strictObject({
+  /** Without one, the call joins an identical unfinished request, or takes `newKey`, or mints a key. */
+  key: optionalName,
+  /** Lets a caller without a key repeat its call safely. */
+  newKey: optionalName,
+  prompt: z.string(),
+  conversation: text,
+  project: text,
+  after: optionalName,
+  ifLastMessage: optionalName,
+  uploads: z.optional(z.array(Upload)),
+  model: optionalName,
+  effort: optionalName,
+  /** Start a new chat in Work mode rather than Chat. */
+  work: flag,
+  account: optionalName,
+  draft: z.optional(z.enum(['wait', 'stash', 'fail'])),
+  marker: flag,
+  manual: flag,
+  priority: z.optional(z.int()),
+  /** Give up as `not_sent` unless Send is pressed within this many milliseconds. */
+  sendByMs: z.optional(z.int().check(z.gte(1))),
+  clientId: optionalName,
+});
+export type AskParams = z.output<typeof AskParams>;

@@ -1,0 +1,81 @@
+import * as z from 'zod/mini';
+import { Identity } from './identity.js';
+
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+
+export const ProviderBinding = z.object({
+  providerId: z.string(),
+  observedAt: z.string(),
+  providerSessionId: z.string(),
+  browserProduct: z.string(),
+  windowId: z.string(),
+  tabId: z.string(),
+  /** Empty for an adopted tab. */
+  ownerToken: z.string(),
+  documentId: z.string(),
+});
+export type ProviderBinding = z.output<typeof ProviderBinding>;
+
+export const StoredFile = z.object({ name: z.string(), mimeType: z.string(), size: z.number(), digest: z.string() });
+export type StoredFile = z.output<typeof StoredFile>;
+
+export const SendMode = z.enum(['send', 'resume', 'recover']);
+export type SendMode = z.output<typeof SendMode>;
+
+/** What the composer must hold when Send is pressed. */
+export const Draft = z.object({
+  text: z.string(),
+  mode: SendMode,
+  files: z.array(StoredFile),
+  model: text,
+  effort: text,
+  work: flag,
+  ifLastMessage: text,
+  /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
+  replaces: z.optional(z.object({ text: z.string(), fileNames: z.array(z.string()) })),
+});
+export type Draft = z.output<typeof Draft>;
+
+/** How to know one attempt's message. `baseline` is the turn before it: null for none, absent if unknown. */
+export const Watch = z.object({
+  attemptId: z.string(),
+  text: z.string(),
+  marker: text,
+  conversationId: text,
+  baseline: z.optional(z.nullable(z.string())),
+  userMessageId: text,
+  /** The stream never showed an end, even after reloads, so the page's word is the best there is. */
+  trustPage: flag,
+});
+export type Watch = z.output<typeof Watch>;
+
+const onPage = { commandId: z.string(), identity: Identity, providerBinding: ProviderBinding };
+
+/** Commands that a content script carries out. */
+export const PageCommand = z.union([
+  z.object({
+    ...onPage,
+    kind: z.literal('observe'),
+    includeUserHistory: flag,
+    includePageText: flag,
+  }),
+  z.object({ ...onPage, kind: z.literal('read') }),
+  z.object({ ...onPage, kind: z.literal('list_chats') }),
+  z.object({ ...onPage, kind: z.literal('watch'), watch: Watch }),
+  z.object({ ...onPage, kind: z.literal('prepare'), draft: Draft }),
+  z.object({ ...onPage, kind: z.literal('dispatch'), draft: Draft, attemptId: z.string(), marker: text }),
+  z.object({ ...onPage, kind: z.literal('withdraw'), text: z.string() }),
+  z.object({ ...onPage, kind: z.literal('stop'), userMessageId: text }),
+  z.object({ ...onPage, kind: z.literal('diagnose'), capture: z.boolean() }),
+  z.object({
+    commandId: z.string(),
+    kind: z.literal('find_marker'),
+    providerBinding: ProviderBinding,
+    marker: z.string(),
+  }),
+]);
+export type PageCommand = z.output<typeof PageCommand>;
+
+export const PageSettings = z.object({ streamWitness: z.boolean(), selectors: z.record(z.string(), z.string()) });
+export type PageSettings = z.output<typeof PageSettings>;

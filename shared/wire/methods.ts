@@ -1,0 +1,114 @@
+import * as z from 'zod/mini';
+import { AskParams, Name, optionalName } from './ask.js';
+import { SendMode, StoredFile } from './commands.js';
+import { Identity } from './identity.js';
+import { Check, Observation, TextPatch, Transcript } from './page-reports.js';
+import { ProviderInfo, Status } from './status.js';
+import { DispatchResult, Inventory, PrepareResult, TargetOutcome } from './target-port.js';
+import { Turn, TurnEvent, TurnState } from './turn.js';
+
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+const count = z.int().check(z.gte(0));
+const waitMs = z.optional(count.check(z.lte(2 ** 31 - 1)));
+const limit = z.optional(z.int().check(z.gte(1), z.lte(1000)));
+const nothing = z.object({});
+const byKey = z.strictObject({ key: Name });
+const caller = { clientId: optionalName, account: optionalName };
+const onTarget = { ...caller, targetId: z.string() };
+const sending = { ...onTarget, prompt: z.string(), mode: z.optional(SendMode) };
+
+const method = <Params extends z.ZodMiniType, Result extends z.ZodMiniType>(params: Params, result: Result) => ({
+  params,
+  result,
+});
+
+export const TurnReport = z.object({
+  turn: Turn,
+  /** Absent for a key that was only ever asked about, and once the texts are pruned. */
+  request: z.optional(
+    z.object({
+      prompt: z.string(),
+      marker: text,
+      conversation: text,
+      project: text,
+      after: text,
+      model: text,
+      effort: text,
+      files: z.array(StoredFile),
+    }),
+  ),
+  timeline: z.array(TurnEvent),
+  /** Why the turn has its verdict, in sentences. */
+  evidence: z.array(z.string()),
+  stashedDrafts: z.array(z.string()),
+});
+export type TurnReport = z.output<typeof TurnReport>;
+
+/** Every method that a client may call on the socket. */
+export const METHODS = {
+  hello: method(
+    z.object({ protocol: z.number(), build: z.string() }),
+    z.object({ protocol: z.number(), build: z.string() }),
+  ),
+  health: method(nothing, z.object({ status: z.literal('ready') })),
+  status: method(nothing, Status),
+  shutdown: method(nothing, z.object({ brokerPid: z.number() })),
+
+  ask: method(AskParams, Turn),
+  wait: method(z.strictObject({ key: Name, timeoutMs: waitMs }), Turn),
+  progress: method(
+    z.strictObject({ key: Name, position: text, timeoutMs: waitMs }),
+    z.object({ turn: Turn, ended: z.boolean(), position: z.string(), text: TextPatch, thoughts: TextPatch }),
+  ),
+  show: method(byKey, TurnReport),
+  list: method(
+    z.strictObject({
+      states: z.optional(z.array(TurnState)),
+      since: text,
+      before: optionalName,
+      conversation: text,
+      limit,
+    }),
+    z.object({ turns: z.array(z.extend(Turn, { promptPreview: z.string() })), more: z.boolean() }),
+  ),
+  cancel: method(byKey, Turn),
+  stop: method(byKey, Turn),
+  retry: method(z.strictObject({ key: Name, attemptId: z.string() }), Turn),
+  recheck: method(byKey, Turn),
+  resolve: method(z.strictObject({ key: Name, conversation: text, abandon: flag }), Turn),
+  pause: method(nothing, z.object({ paused: z.boolean() })),
+  resume: method(nothing, z.object({ paused: z.boolean() })),
+  read: method(z.strictObject({ ...caller, conversation: z.string() }), Transcript),
+  events: method(
+    z.strictObject({ cursor: z.optional(count), consumer: optionalName, limit, timeoutMs: waitMs }),
+    z.object({ events: z.array(TurnEvent), cursor: z.number() }),
+  ),
+  acknowledge: method(z.strictObject({ consumer: Name, cursor: count }), z.object({ cursor: z.number() })),
+  providers: method(
+    z.strictObject({ label: z.optional(z.strictObject({ id: Name, account: Name })), forget: optionalName }),
+    z.object({ providers: z.array(ProviderInfo) }),
+  ),
+  diagnose: method(
+    z.strictObject({ account: optionalName, conversation: text, capture: flag }),
+    z.object({ checks: z.array(Check), capture: text }),
+  ),
+
+  target_inventory: method(z.strictObject(caller), Inventory),
+  target_ensure: method(z.strictObject({ ...caller, identity: Identity, createIfMissing: flag }), TargetOutcome),
+  target_find_marker: method(
+    z.strictObject({ ...caller, marker: z.string(), bootstrapKey: optionalName, after: text, limit }),
+    z.object({ matches: z.array(TargetOutcome), next: text }),
+  ),
+  target_promote: method(z.strictObject({ ...onTarget, identity: Identity }), TargetOutcome),
+  target_observe: method(z.strictObject({ ...onTarget, includeUserHistory: flag, includePageText: flag }), Observation),
+  target_prepare: method(z.strictObject(sending), PrepareResult),
+  target_dispatch: method(z.strictObject({ ...sending, key: optionalName }), DispatchResult),
+  target_settle: method(byKey, DispatchResult),
+  target_cleanup: method(z.strictObject({ ...caller, keep: z.array(z.string()) }), nothing),
+  target_release: method(z.strictObject(onTarget), nothing),
+};
+
+export type Method = keyof typeof METHODS;
+export type Params<Name extends Method> = z.output<(typeof METHODS)[Name]['params']>;
+export type Result<Name extends Method> = z.output<(typeof METHODS)[Name]['result']>;

@@ -1,0 +1,83 @@
+import * as z from 'zod/mini';
+import { Answer, Trouble } from './answer.js';
+
+const text = z.optional(z.string());
+const texts = z.optional(z.array(z.string()));
+
+export const Observation = z.object({
+  url: z.string(),
+  title: z.string(),
+  latestUserText: z.string(),
+  latestAssistantResponse: z.string(),
+  providerActivityText: z.string(),
+  providerFailureText: z.string(),
+  isGenerating: z.boolean(),
+  userMessages: texts,
+  assistantMessages: texts,
+  composerText: text,
+  pageText: text,
+  latestTurnRole: z.optional(z.enum(['user', 'assistant'])),
+  composerSelectorVersion: z.optional(z.literal('visible-single-v2')),
+});
+export type Observation = z.output<typeof Observation>;
+
+export const Transcript = z.object({
+  conversationId: z.string(),
+  isGenerating: z.boolean(),
+  complete: z.boolean(),
+  messages: z.array(z.object({ id: text, role: z.enum(['user', 'assistant']), markdown: z.string(), lossy: text })),
+});
+export type Transcript = z.output<typeof Transcript>;
+
+/** One line of `doctor`. `skipped` means that this page offered no way to tell. */
+export const Check = z.object({
+  name: z.string(),
+  status: z.enum(['ok', 'broken', 'skipped']),
+  detail: z.string(),
+  fix: text,
+});
+export type Check = z.output<typeof Check>;
+
+/** What a content script says of its document whenever that changes. */
+export const DocumentState = z.object({
+  documentId: z.string(),
+  url: z.string(),
+  title: z.string(),
+  /** Known from the stream while the address is still provisional. */
+  conversationId: text,
+  projectTitle: text,
+  layout: text,
+  isBlank: z.boolean(),
+  hasEditor: z.boolean(),
+  hasMessages: z.boolean(),
+  isGenerating: z.boolean(),
+  blocker: z.optional(Trouble),
+  lastTurnId: text,
+  lastTurnSeenAt: z.number(),
+});
+export type DocumentState = z.output<typeof DocumentState>;
+
+/** Text from `offset` on replaces what the receiver has there. */
+export const TextPatch = z.object({ offset: z.number(), text: z.string() });
+export type TextPatch = z.output<typeof TextPatch>;
+
+/** What one document knows of one watched prompt. A later sighting replaces an earlier one. */
+export const Sighting = z.object({
+  attemptId: z.string(),
+  documentId: z.string(),
+  sequence: z.number(),
+  /** `absent`: no trace. `pending`: on its way, unconfirmed. `stalled`: neither running nor ended. */
+  status: z.enum(['absent', 'pending', 'generating', 'stalled', 'done', 'stopped', 'failed']),
+  /** The server's word that it has the prompt. */
+  delivered: z.boolean(),
+  /** What ties the message to this attempt. */
+  link: z.optional(z.enum(['id', 'marker', 'press', 'text'])),
+  source: z.optional(z.enum(['stream', 'page'])),
+  conversationId: text,
+  userMessageId: text,
+  partial: z.optional(TextPatch),
+  thoughts: z.optional(TextPatch),
+  answer: z.optional(Answer),
+  trouble: z.optional(Trouble),
+});
+export type Sighting = z.output<typeof Sighting>;

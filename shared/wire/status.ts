@@ -1,0 +1,46 @@
+import * as z from 'zod/mini';
+import { ErrorInfo, TurnState } from './turn.js';
+
+const text = z.optional(z.string());
+
+export const ProviderInfo = z.object({
+  id: z.string(),
+  account: z.string(),
+  connected: z.boolean(),
+  browserProduct: z.string(),
+  build: z.string(),
+  generation: z.number(),
+  capabilities: z.array(z.string()),
+  lastSeenAt: z.string(),
+  tabs: z.number(),
+  ownedTabs: z.number(),
+  /** A tab shows a composer and no sign-in prompt. Absent while no tab can tell. */
+  signedIn: z.optional(z.boolean()),
+});
+export type ProviderInfo = z.output<typeof ProviderInfo>;
+
+/** Something that needs a person, with the tab that shows it if there is one. */
+export const Attention = z.object({
+  code: z.string(),
+  message: z.string(),
+  fix: z.string(),
+  key: text,
+  providerId: text,
+  tabId: z.optional(z.number()),
+  conversationUrl: text,
+});
+export type Attention = z.output<typeof Attention>;
+
+export const Status = z.object({
+  brokerPid: z.number(),
+  build: z.string(),
+  paused: z.boolean(),
+  providers: z.array(ProviderInfo),
+  turns: z.record(TurnState, z.number()),
+  attention: z.array(Attention),
+  /** The newest event's cursor. */
+  cursor: z.number(),
+  /** config.json is broken, and the last good settings are in force. */
+  configError: z.optional(ErrorInfo),
+});
+export type Status = z.output<typeof Status>;

@@ -1,0 +1,88 @@
+import * as z from 'zod/mini';
+import { Answer } from './answer.js';
+
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+/** ISO 8601, in UTC. */
+const time = z.optional(z.string());
+
+export const TURN_STATES = [
+  'queued',
+  'sending',
+  'generating',
+  'done',
+  'not_sent',
+  'unknown',
+  'stopped',
+  'failed',
+] as const;
+export const TurnState = z.enum(TURN_STATES);
+export type TurnState = z.output<typeof TurnState>;
+
+export function isUnderWay(state: TurnState): boolean {
+  return state === 'queued' || state === 'sending' || state === 'generating';
+}
+
+export const WaitingFor = z.enum([
+  'browser',
+  'login',
+  'challenge',
+  'limit',
+  'pacing',
+  'conversation',
+  'draft',
+  'layout',
+  'resume',
+]);
+export type WaitingFor = z.output<typeof WaitingFor>;
+
+export const ErrorInfo = z.object({ code: z.string(), message: z.string(), fix: z.string(), retryable: z.boolean() });
+
+export const Turn = z.object({
+  key: z.string(),
+  state: TurnState,
+  mutation: z.enum(['not_attempted', 'attempted']),
+  attemptId: z.string(),
+  createdAt: z.string(),
+  /** The call joined a request that was already journaled. */
+  replayed: flag,
+  draftLeft: flag,
+  /** A person's draft was moved to the journal; `show` gives it. */
+  draftStashed: flag,
+  /** Its prompt and answer were removed for age. */
+  pruned: flag,
+  waitingFor: z.optional(WaitingFor),
+  retryAt: time,
+  sentAt: time,
+  confirmedAt: time,
+  endedAt: time,
+  lastActivityAt: time,
+  account: text,
+  conversationId: text,
+  conversationUrl: text,
+  userMessageId: text,
+  /** For a manual turn that is not yet sent: the text to paste. */
+  textToPaste: text,
+  partial: text,
+  /** Why it ended without an answer or, beside `waitingFor`, what is in its way. */
+  error: z.optional(ErrorInfo),
+  answer: z.optional(Answer),
+});
+export type Turn = z.output<typeof Turn>;
+
+export const TurnEvent = z.object({
+  cursor: z.number(),
+  at: z.string(),
+  /**
+   * A turn state when the turn enters it, or a step: `armed`, `pressed`, `permit_given_up`, `revoked`, `waiting`,
+   * `promoted`, `reread`, `searched`, `draft_stashed`, `late_report`, `resolved`. Without a key: `paused`, `resumed`.
+   */
+  type: z.string(),
+  key: text,
+  attemptId: text,
+  /** The turn's state after the event. */
+  state: z.optional(TurnState),
+  /** Ids, codes and counts; never a prompt or an answer. */
+  detail: z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()])),
+});
+export type TurnEvent = z.output<typeof TurnEvent>;
