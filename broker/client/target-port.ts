@@ -1,0 +1,144 @@
+import { hasCode, isWrongCall, TabtetherError, toErrorInfo } from '../../shared/errors.js';
+import type { SendMode } from '../../shared/wire/commands.js';
+import type { Identity } from '../../shared/wire/identity.js';
+import type { Params } from '../../shared/wire/methods.js';
+import type { Observation } from '../../shared/wire/page-reports.js';
+import type {
+  DispatchResult,
+  Inventory,
+  PrepareResult,
+  TargetFailure,
+  TargetOutcome,
+} from '../../shared/wire/target-port.js';
+import type { Channel } from './channel.js';
+
+export interface Target {
+  readonly targetId: string;
+  readonly identity: Identity;
+  observe(options?: { includeUserHistory?: boolean; includePageText?: boolean }): Promise<Observation>;
+  /** Types the prompt. It can never send. */
+  prepare(prompt: string, options?: { mode?: SendMode }): Promise<PrepareResult>;
+  /** Presses Send at most once for a key, and says `not_attempted` only if that is certain. */
+  dispatch(prompt: string, options?: { mode?: SendMode; key?: string }): Promise<DispatchResult>;
+}
+
+export type TargetResult =
+  | { state: 'ready'; target: Target; observation?: Observation }
+  | { state: 'unavailable'; failure: TargetFailure; observation?: Observation };
+
+interface Caller {
+  clientId?: string;
+  account?: string;
+}
+
+/** Conversations as a supervisor sees them: find or open one, look at it, send to it. */
+export class TargetPort {
+  private isClosed = false;
+
+  constructor(
+    private readonly sharedChannel: Channel,
+    private readonly caller: Caller,
+  ) {}
+
+  async inventory(): Promise<Inventory> {
+    return this.channel.call('target_inventory', this.caller);
+  }
+
+  async ensureExact(identity: Identity, options: { createIfMissing?: boolean } = {}): Promise<TargetResult> {
+    const { createIfMissing } = options;
+    return this.toResult(this.channel.call('target_ensure', { ...this.caller, identity, createIfMissing }));
+  }
+
+  async openBootstrap(projectUrl: string, bootstrapKey: string): Promise<TargetResult> {
+    return this.ensureExact({ namespace: 'chatgpt.bootstrap', bootstrapKey, projectUrl }, { createIfMissing: true });
+  }
+
+  async findBySubmittedMarker(
+    marker: string,
+    bootstrapKey?: string,
+    betweenObservations?: () => unknown,
+  ): Promise<TargetResult[]> {
+    const found = new Map<string, TargetResult>();
+    const search = { ...this.caller, marker, bootstrapKey, limit: betweenObservations ? 1 : undefined };
+    for (let after: string | undefined; ; await betweenObservations?.()) {
+      const { matches, next } = await this.channel.call('target_find_marker', { ...search, after });
+      for (const match of matches)
+        if (match.state === 'ready') found.set(match.target.targetId, await this.toResult(match));
+      if (next === undefined) return [...found.values()];
+      after = next;
+    }
+  }
+
+  async promoteBootstrap(targetId: string, identity: Identity): Promise<TargetResult> {
+    return this.toResult(this.channel.call('target_promote', { ...this.caller, targetId, identity }));
+  }
+
+  /** Releases this client's targets other than the ones named. */
+  async cleanup(activeResourceKeys: Iterable<string>): Promise<void> {
+    await this.channel.call('target_cleanup', { ...this.caller, keep: [...activeResourceKeys] });
+  }
+
+  async release(targetId: string): Promise<void> {
+    await this.channel.call('target_release', { ...this.caller, targetId });
+  }
+
+  /** Ends this client's use of the port. Tabs and turns are left as they are. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+  }
+
+  private get channel(): Channel {
+    if (this.isClosed) throw new TabtetherError('client_closed', 'The target port is closed.');
+    return this.sharedChannel;
+  }
+
+  private async toResult(pending: TargetOutcome | Promise<TargetOutcome>): Promise<TargetResult> {
+    try {
+      const outcome = await pending;
+      return outcome.state === 'ready' ? { ...outcome, target: this.toTarget(outcome.target) } : outcome;
+    } catch (error) {
+      if (!isBrokerLoss(error)) throw error;
+      return { state: 'unavailable', failure: { ...toErrorInfo(error), phase: 'pre_mutation', failoverSafe: false } };
+    }
+  }
+
+  private toTarget({ targetId, identity }: Pick<Target, 'targetId' | 'identity'>): Target {
+    const onTarget = { ...this.caller, targetId };
+    return {
+      targetId,
+      identity,
+      observe: async ({ includeUserHistory, includePageText } = {}) =>
+        this.channel.call('target_observe', { ...onTarget, includeUserHistory, includePageText }),
+      prepare: async (prompt, { mode } = {}) =>
+        this.channel.call('target_prepare', { ...onTarget, prompt, mode }).catch((error: unknown) => {
+          if (!isBrokerLoss(error)) throw error;
+          return { ready: false, reasonCode: error.code };
+        }),
+      dispatch: async (prompt, { mode, key } = {}) => dispatch(this.channel, { ...onTarget, prompt, mode, key }),
+    };
+  }
+}
+
+function isBrokerLoss(error: unknown): error is TabtetherError {
+  return hasCode(error, 'outcome_unknown', 'broker_unavailable');
+}
+
+async function dispatch(channel: Channel, params: Params<'target_dispatch'>): Promise<DispatchResult> {
+  const key = params.key ?? crypto.randomUUID();
+  // A key of the caller's may have been pressed by an earlier call.
+  let mayHavePressed = params.key !== undefined;
+  try {
+    const connection = await channel.open();
+    mayHavePressed = true;
+    return await connection.call('target_dispatch', { ...params, key }).catch((error: unknown) => {
+      if (!isBrokerLoss(error)) throw error;
+      return channel.call('target_settle', { key });
+    });
+  } catch (error) {
+    const { code } = toErrorInfo(error);
+    if (isWrongCall(code)) throw error;
+    return mayHavePressed
+      ? { mutation: 'attempted', confirmed: false, key }
+      : { mutation: 'not_attempted', reasonCode: code, key };
+  }
+}
