@@ -1,0 +1,134 @@
+import { type ListedConversation, makeMessage } from '../wire.js';
+import { Chat } from './chat.js';
+import { Composer } from './composer.js';
+import { createExchange } from './exchange.js';
+import { dialog } from './layouts/dialogs.js';
+import type { Layout, Navigation } from './layouts/layout.js';
+import { Picker } from './picker.js';
+import { api, invalidate, isClassic, settings, signedOut } from './runtime.js';
+import { Transcript } from './transcript.js';
+import { div, patch } from './vdom.js';
+
+interface Page {
+  chat: Chat;
+  composer: Composer;
+  transcript: Transcript;
+}
+
+const keptPages = 3;
+
+function chatAt({ pathname, searchParams }: URL): Chat {
+  const id = signedOut ? undefined : /\/c\/([^/]+)/.exec(pathname)?.[1];
+  return new Chat(id, /^\/g\/(g-p-[0-9a-f]{32})/.exec(pathname)?.[1], searchParams.get('temporary-chat') === 'true');
+}
+
+function staleChat(): Chat {
+  const message = (role: 'user' | 'assistant', text: string) =>
+    makeMessage(crypto.randomUUID(), role, { content: { content_type: 'text', parts: [text] } });
+  const answer = message('assistant', 'An answer on a stale page.');
+  const chat = new Chat(crypto.randomUUID());
+  chat.exchanges.push(
+    createExchange(message('user', 'A prompt on a stale page.'), { replies: new Map([[answer.id, answer]]) }),
+  );
+  return chat;
+}
+
+/** Routing and the whole page's render. */
+export class App implements Navigation {
+  conversations: ListedConversation[] = [];
+  projectConversations: ListedConversation[] = [];
+  /** Shell keeps the pages it has left; the last is the active one. */
+  #pages: Page[] = [];
+  #framePending = false;
+  readonly #picker = new Picker();
+
+  constructor(readonly layout: Layout) {}
+
+  start(): void {
+    if (settings.stalePage) this.#mount(staleChat(), '');
+    addEventListener('popstate', () => this.#open());
+    document.addEventListener('visibilitychange', invalidate);
+    this.#open();
+    this.render();
+  }
+
+  go(path: string, how: 'pushState' | 'replaceState' = 'pushState'): void {
+    history[how](null, '', path);
+    this.#open();
+  }
+
+  #mount(chat: Chat, prefill: string): Page {
+    const page = { chat, composer: new Composer(chat, prefill), transcript: new Transcript(chat, this.layout) };
+    this.#pages = [...(isClassic ? [] : this.#pages.slice(1 - keptPages)), page];
+    return page;
+  }
+
+  #open(): void {
+    const url = new URL(location.href);
+    const chat = chatAt(url);
+    const query = url.searchParams.get('q');
+    const { composer } = this.#mount(chat, query ?? url.searchParams.get('prompt') ?? '');
+    chat.onRouteChange = (cause) => this.#followRoute(chat, cause);
+    if (chat.id) void chat.load();
+    if (query) composer.submit('enter');
+    void this.#refreshLists(chat.id ? undefined : chat.projectId);
+    invalidate();
+  }
+
+  #followRoute(chat: Chat, cause: 'firstSend' | 'realId' | 'load'): void {
+    if (cause === 'realId') void this.#refreshLists();
+    if (this.#pages.at(-1)?.chat !== chat) return;
+    if (cause === 'realId' && settings.newChatLandsOn) this.go(`/c/${settings.newChatLandsOn}`, 'replaceState');
+    else if (chat.status !== 'unloadable') {
+      if (chat.path !== location.pathname)
+        history[cause === 'firstSend' ? 'pushState' : 'replaceState'](null, '', chat.path);
+      document.title = chat.title;
+    }
+  }
+
+  async #refreshLists(projectId?: string): Promise<void> {
+    if (signedOut) return;
+    const list = async (path: string) =>
+      ((await (await api(path)).json()) as { items?: ListedConversation[] }).items ?? [];
+    [this.conversations, this.projectConversations] = await Promise.all([
+      list('conversations?offset=0&limit=28&order=updated'),
+      projectId ? list(`gizmos/${projectId}/conversations`) : [],
+    ]);
+    invalidate();
+  }
+
+  render(inFrame = false): void {
+    const { layout } = this;
+    const pages = this.#pages.map(({ chat, composer, transcript }, index) =>
+      layout.page({
+        chat,
+        composer,
+        picker: this.#picker,
+        navigation: this,
+        active: index === this.#pages.length - 1,
+        turns: transcript.render(inFrame),
+        scrollHandlers: transcript.scrollHandlers,
+      }),
+    );
+    const blocking = dialog();
+    const root = document.getElementById('root') as HTMLElement;
+    patch(root, [div({ 'aria-hidden': blocking && 'true' }, layout.sidebar(this), pages)]);
+    patch(document.getElementById('portals') as HTMLElement, [
+      this.#picker.isOpen && layout.menu(this.#picker),
+      blocking,
+    ]);
+    if (inFrame) {
+      const scroller = [...root.querySelectorAll('.thread-scroll-container, [data-scroll-root]')].at(-1);
+      if (scroller) this.#pages.at(-1)?.transcript.keepPosition(scroller);
+    } else this.#requestFrame();
+  }
+
+  #requestFrame(): void {
+    if (this.#framePending) return;
+    this.#framePending = true;
+    requestAnimationFrame(() => {
+      this.#framePending = false;
+      this.render(true);
+    });
+  }
+}

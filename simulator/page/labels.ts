@@ -1,0 +1,3 @@
+export type Label = string;
+
+export const t = (label: Label): string => label;

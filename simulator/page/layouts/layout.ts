@@ -1,0 +1,43 @@
+import type { ListedConversation } from '../../wire.js';
+import type { Chat } from '../chat.js';
+import type { Composer } from '../composer.js';
+import type { Exchange, Reply } from '../exchange.js';
+import type { Picker } from '../picker.js';
+import type { Attributes, Child, VNode } from '../vdom.js';
+
+export interface Navigation {
+  conversations: ListedConversation[];
+  projectConversations: ListedConversation[];
+  go(path: string): void;
+}
+
+export interface PageParts {
+  chat: Chat;
+  composer: Composer;
+  picker: Picker;
+  navigation: Navigation;
+  active: boolean;
+  turns: Child;
+  scrollHandlers: Attributes;
+}
+
+export interface ExchangeParts {
+  chat: Chat;
+  exchange: Exchange;
+  reply: Reply;
+  /** Its place among the exchanges loaded so far, which shifts as older ones arrive. */
+  index: number;
+}
+
+/** One generation of the site's markup. */
+export interface Layout {
+  /** The scroller is `column-reverse`, so its offsets are negative. */
+  reversed: boolean;
+  needsWheel: boolean;
+  page(parts: PageParts): VNode;
+  exchange(parts: ExchangeParts): VNode;
+  /** What stands in for exchanges that are not mounted. */
+  spacer(key: string, exchanges: Exchange[], heightOfEach: number): Child;
+  sidebar(navigation: Navigation): Child;
+  menu(picker: Picker): Child;
+}

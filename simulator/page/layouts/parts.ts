@@ -1,0 +1,135 @@
+// Pieces of markup that the layouts share.
+import type { Mode } from '../../settings.js';
+import { textOf } from '../../wire.js';
+import type { Banner } from '../chat.js';
+import type { Composer } from '../composer.js';
+import { changeExchange, type Exchange } from '../exchange.js';
+import { type Label, t } from '../labels.js';
+import { boot, invalidate, logPress, settings, signedOut } from '../runtime.js';
+import { type Attributes, button, type Child, div, h, type VNode } from '../vdom.js';
+import type { Navigation, PageParts } from './layout.js';
+
+export const icon = (path = 'M3 10h14') => h('svg', { viewBox: '0 0 20 20' }, h('path', { d: path }));
+
+export const iconButton = (label: Label, attributes: Attributes = {}) =>
+  button({ 'aria-label': t(label), ...attributes }, icon());
+
+export const heading = (label: Label, attributes: Attributes = {}) =>
+  h('h4', { class: 'sr-only', ...attributes }, t(label));
+
+export function link(navigation: Navigation, href: string, text: string, attributes: Attributes = {}): VNode {
+  const onclick = (event: Event) => {
+    event.preventDefault();
+    navigation.go(href);
+  };
+  return h('a', { href, onclick, ...attributes }, text);
+}
+
+export function projectLinks(navigation: Navigation): Child {
+  return !signedOut && boot.projects.map(({ slug, name }) => link(navigation, `/g/${slug}/project`, name));
+}
+
+export function projectChats({ chat, composer, navigation }: PageParts, rowClass: string): Child {
+  const prefix = `/g/${chat.project?.slug}/c/`;
+  const rows = navigation.projectConversations.map(({ id, title }) =>
+    h('li', { key: id, class: rowClass }, link(navigation, prefix + id, title)),
+  );
+  return composer.isHome && chat.project && [h('h1', {}, chat.project.name), h('ol', {}, rows)];
+}
+
+export function loginControls(): Child {
+  return (
+    signedOut &&
+    h(
+      'header',
+      {},
+      button({ 'data-testid': 'login-button' }, t('Log in')),
+      h('a', { href: '/auth/login' }, t('Sign up')),
+    )
+  );
+}
+
+const bannerTexts: Record<Banner, Label> = {
+  usageCap: "You've hit your usage limit. Try again later.",
+  conversationFull: "You've reached the maximum length for this conversation.",
+  tooLong: 'The message you submitted was too long.',
+  uploadFailed: 'Unable to upload the file.',
+};
+
+export function banner({ chat, navigation }: PageParts): Child {
+  const newChat =
+    chat.banner === 'conversationFull' && button({ onclick: () => navigation.go('/') }, t('Start new chat'));
+  return chat.banner && h('aside', { role: 'alert' }, div({}, t(bannerTexts[chat.banner])), newChat);
+}
+
+export function loadFailure({ chat }: PageParts, text: Label): VNode {
+  const onclick = () => {
+    logPress('retry');
+    void chat.load();
+  };
+  return div({ class: 'text-center' }, div({}, t(text)), button({ onclick }, t('Retry')));
+}
+
+export function fileInput(composer: Composer, attributes: Attributes): VNode {
+  const onchange = ({ currentTarget }: Event) => {
+    const input = currentTarget as HTMLInputElement;
+    // An input with `accept` takes pictures only.
+    composer.attach([...(input.files ?? [])].filter(({ type }) => !input.accept || /^(image|video)\//.test(type)));
+    input.value = '';
+  };
+  return h('input', { type: 'file', class: 'hidden', multiple: true, onchange, ...attributes });
+}
+
+export function submitHandler(composer: Composer): (event: Event) => void {
+  return (event) => {
+    event.preventDefault();
+    composer.submit('send');
+  };
+}
+
+export function editorOrDecoy(composer: Composer): Child {
+  const id = composer.isHome ? 'pending-home-input' : 'pending-conversation-input';
+  return [
+    !composer.hydrated && h('textarea', { id, placeholder: t('Ask ChatGPT') }),
+    composer.showsEditor && composer.editor.view.dom,
+  ];
+}
+
+export function modeButtons(composer: Composer, attributes: (mode: Mode, chosen: boolean) => Attributes): Child {
+  return (['chat', 'work'] as const).map((mode) => {
+    const onclick = () => {
+      logPress('mode');
+      settings.mode = mode;
+      composer.editor.refreshLabel();
+      invalidate();
+    };
+    return button({ onclick, ...attributes(mode, settings.mode === mode) }, t(mode === 'chat' ? 'Chat' : 'Work'));
+  });
+}
+
+/** What a bubble holds, and the toggle's attributes if it is long enough to collapse. */
+export function bubbleText(exchange: Exchange): { text: string; collapsed: boolean; toggle: Attributes | undefined } {
+  const text = textOf(exchange.prompt);
+  if (text.length <= settings.collapseAbove) return { text, collapsed: false, toggle: undefined };
+  const { expanded } = exchange;
+  const toggle = {
+    'aria-expanded': String(expanded),
+    onclick: () => changeExchange(exchange, { expanded: !expanded }),
+  };
+  return { text: expanded ? text : text.slice(0, settings.collapsedLength), collapsed: !expanded, toggle };
+}
+
+export function withInlineCode(text: string): Child {
+  if (!settings.markdownBubbles) return text;
+  return text.split(/(?<!\\)`([^`\n]+)`/).map((part, index) => (index % 2 ? h('code', {}, part) : part));
+}
+
+export function choices(answers: Child[]): Child {
+  const prefer = () =>
+    button(
+      { 'data-testid': 'paragen-prefer-response-button', onclick: () => logPress('prefer') },
+      t('I prefer this response'),
+    );
+  const title = div({ 'data-testid': 'paragen-feedback-title' }, t('Which response do you prefer?'));
+  return answers.length > 0 && [title, answers.map((answer) => div({ 'data-paragen-root': 'true' }, answer, prefer()))];
+}

@@ -1,0 +1,187 @@
+import { type Message, textOf } from '../../wire.js';
+import { t } from '../labels.js';
+import { renderMarkdown } from '../markdown.js';
+import { settings } from '../runtime.js';
+import { retry } from '../send.js';
+import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
+import { componentDialect, shellDialect } from './dialects.js';
+import type { ExchangeParts } from './layout.js';
+import { bubbleText, choices, heading, iconButton, withInlineCode } from './parts.js';
+
+const sinceOctober = settings.layout !== 'shell-september';
+export const sinceNovember = settings.layout === 'shell-november';
+
+const markdownRoot = (attributes: Attributes, content: Child) =>
+  div(
+    { class: 'MarkdownRoot-w5Tn1c', dir: 'auto', 'data-markdown-text-style': 'assistant-message', ...attributes },
+    content,
+  );
+
+const unitKeys = (key: string, ids: string[]) => ({
+  'data-chatgpt-search-unit-key': key,
+  'data-chatgpt-search-message-ids': ids.join(' '),
+});
+
+function bubble({ exchange }: ExchangeParts): Child {
+  const { text, collapsed, toggle } = bubbleText(exchange);
+  const content =
+    settings.markdownBubbles && /^```/m.test(text)
+      ? markdownRoot(
+          { 'data-markdown-text-tone': 'user-message' },
+          renderMarkdown(text, shellDialect(undefined, false)),
+        )
+      : div({ class: 'text-size-chat whitespace-pre-wrap', dir: 'auto' }, withInlineCode(text));
+  return (
+    text !== '' &&
+    div(
+      { 'data-user-message-bubble': 'true', class: 'bg-user-message' },
+      div(
+        { class: 'relative' },
+        div({ 'data-search-result-target': true, class: collapsed && 'overflow-hidden' }, div({}, content)),
+        collapsed && span({ 'aria-hidden': 'true', class: 'block' }, '…'),
+      ),
+      toggle &&
+        button({ ...toggle, 'data-thread-find-skip': 'true' }, span({}, t(collapsed ? 'Show more' : 'Show less'))),
+    )
+  );
+}
+
+function userUnit(parts: ExchangeParts, turnKey: string): VNode {
+  const { prompt, pending } = parts.exchange;
+  const key = `${turnKey}:0:user`;
+  const cards = prompt.metadata.attachments?.map(({ name }) =>
+    div({ class: 'group/resource-card' }, button({ 'aria-label': name }), span({}, name)),
+  );
+  return div(
+    { key: 'prompt' },
+    heading('You said:', { 'data-conversation-role': sinceOctober && 'user' }),
+    div(
+      {
+        class: 'group/user-message',
+        ...unitKeys(key, pending ? [] : [prompt.id]),
+        'data-user-message-has-prompt': sinceNovember && 'true',
+      },
+      div(
+        { 'data-content-search-unit-key': key },
+        cards,
+        bubble(parts),
+        div({ class: 'flex turn-action-controls' }, iconButton('Copy message'), iconButton('Share prompt')),
+      ),
+    ),
+  );
+}
+
+function activity({ exchange, reply }: ExchangeParts): Child {
+  const thinking = exchange.state === 'in_progress' && reply.answers.length === 0;
+  const stopped = exchange.state === 'cancelled' && reply.answers.every((answer) => !textOf(answer));
+  const prose = reply.progress.map(({ text, tone }) =>
+    markdownRoot({ 'data-markdown-text-tone': tone }, renderMarkdown(text, shellDialect(undefined, false))),
+  );
+  const header = div(
+    { class: 'group/activity-header' },
+    span({}, t(thinking ? 'Thinking' : stopped ? 'Stopped thinking' : 'Worked for 4s')),
+  );
+  return div(
+    { key: 'activity' },
+    span({ hidden: true, 'data-chatgpt-agent-turn-start': true }),
+    (thinking || stopped || prose.length > 0) && div({}, header, prose),
+  );
+}
+
+function answerBody({ exchange }: ExchangeParts, message: Message): Child {
+  const streaming = exchange.state === 'in_progress';
+  const dil = sinceOctober ? message.metadata.model_dil_v2 : undefined;
+  if (!exchange.textMounted) return markdownRoot({}, undefined);
+  if (dil) {
+    const widgets = textOf(message).match(/<box\b[\s\S]*?<\/box>/g) ?? [];
+    const boxes = widgets.map((source) =>
+      div(
+        { 'data-d-component': 'box' },
+        div({ 'data-d-component': 'badge' }, source.replace(/<[^>]*>|\{[^}]*\}/g, '')),
+      ),
+    );
+    return div(
+      { 'data-dil-response': true, 'data-dil-message-id': message.id },
+      renderMarkdown(dil.fallbackMarkdown, componentDialect(message, streaming)),
+      boxes,
+    );
+  }
+  const content = renderMarkdown(textOf(message), shellDialect(message, streaming));
+  const editor = div({ class: 'ProseMirror', contenteditable: 'true', role: 'textbox' }, content);
+  const writingBlock = div({ 'data-markdown-copy': 'rich-block', 'data-markdown-copy-text': textOf(message) }, editor);
+  return markdownRoot({ 'data-markdown-animated': streaming }, settings.editableAnswers ? writingBlock : content);
+}
+
+function assistantUnit(parts: ExchangeParts, message: Message, key: string): VNode {
+  if (settings.unitlessAnswers) return div({ key: message.id }, answerBody(parts, message));
+  const ids = {
+    'data-chatgpt-selection-conversation-id': parts.chat.shownId,
+    'data-chatgpt-selection-message-id': message.id,
+  };
+  const body = div({ class: 'group', ...ids }, answerBody(parts, message));
+  return div(
+    { key: message.id },
+    div(
+      { 'data-content-search-unit-key': key, ...unitKeys(key, [message.id, message.id]) },
+      heading('ChatGPT said:', { 'data-conversation-role': 'assistant' }),
+      sinceNovember ? div({ 'data-response-body': message.id }, body) : body,
+    ),
+  );
+}
+
+function ending({ chat, exchange, reply }: ExchangeParts): Child {
+  const { state, notice } = exchange;
+  if (state === 'failed')
+    return h(
+      'aside',
+      { role: 'alert' },
+      div({}, t(notice ?? 'Something went wrong')),
+      button({ onclick: () => retry(chat, exchange) }, t('Retry')),
+    );
+  if (state === 'in_progress') return notice && div({ role: 'status' }, t(notice));
+  const regenerate = iconButton('Regenerate response', { onclick: () => retry(chat, exchange, 'regenerate') });
+  const buttons = [
+    iconButton('Copy'),
+    iconButton('Rate response'),
+    iconButton('Share'),
+    regenerate,
+    iconButton('More actions'),
+  ];
+  return reply.answers.length + reply.images.length > 0 && div({ class: 'mt-1.5 flex turn-action-controls' }, buttons);
+}
+
+const imageUrl = URL.createObjectURL(
+  new Blob(['<svg xmlns="http://www.w3.org/2000/svg" width="64" height="64"/>'], { type: 'image/svg+xml' }),
+);
+
+export function shellExchange(parts: ExchangeParts): VNode {
+  const { exchange, reply, index } = parts;
+  const key = exchange.pending ? 'pending-chatgpt-submit' : exchange.prompt.id;
+  const turnKey = sinceNovember
+    ? (exchange.prompt.metadata.turn_exchange_id ?? `fallback-turn-${index}`)
+    : `fallback-turn-${index}`;
+  const unit = (message: Message, place: number) =>
+    assistantUnit(parts, message, `${turnKey}:${reply.progress.length + place + 1}:assistant`);
+  const images = reply.images.map(() => h('img', { alt: t('Generated image'), src: imageUrl }));
+  // No state is known for a failed turn, so it gets the most misleading one.
+  const state = exchange.state === 'failed' ? 'complete' : exchange.state;
+  const turn = div(
+    { key, 'data-turn-key': key },
+    div(
+      { 'data-content-search-turn-key': turnKey },
+      div(
+        { class: 'group', 'data-talvt-turn-state': sinceOctober && state },
+        div(
+          { class: 'flex' },
+          userUnit(parts, turnKey),
+          activity(parts),
+          images.length > 0 && div({ key: 'images', 'data-testid': 'generated-image-gallery' }, images),
+          reply.answers.map(unit),
+          choices(reply.choices.map(unit)),
+        ),
+        ending(parts),
+      ),
+    ),
+  );
+  return div({ key, 'data-virtualized-turn': sinceNovember }, turn);
+}

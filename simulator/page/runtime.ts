@@ -1,0 +1,57 @@
+import type { GateName } from '../settings.js';
+import { type Boot, gatesHeader, type PageUpdate, type PressKind } from '../wire.js';
+
+export const boot = JSON.parse(document.getElementById('client-bootstrap')?.textContent ?? '') as Boot;
+export const { settings } = boot;
+export const isClassic = settings.layout.startsWith('classic');
+export const signedOut = settings.session !== 'active' || settings.layout === 'lite';
+
+export function applyUpdate(update: PageUpdate): void {
+  Object.assign(settings, update.settings);
+  Object.assign(boot, { revision: update.revision, gates: update.gates ?? boot.gates });
+}
+
+export const isGated = (name: GateName) => boot.gates.includes(name);
+
+/** The server does the waiting, since a hidden tab's timers are slow. */
+export async function pass(name: GateName): Promise<void> {
+  if (isGated(name)) await fetch(`/simulator/gate/${name}`);
+}
+
+export function logPress(kind: PressKind): void {
+  navigator.sendBeacon('/simulator/press', JSON.stringify({ kind, path: location.pathname }));
+}
+
+export async function api(path: string, body?: object, init: RequestInit = {}): Promise<Response> {
+  const response = await window.fetch(`/backend-api/${path}`, {
+    headers: { authorization: 'Bearer secret-access-token', 'content-type': 'application/json' },
+    ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    ...init,
+  });
+  boot.gates = (response.headers.get(gatesHeader) ?? '').split(' ') as GateName[];
+  if (response.status === 401) showDialog('expiredSession');
+  return response;
+}
+
+export function showDialog(dialog: typeof settings.dialog): void {
+  settings.dialog = dialog;
+  invalidate();
+}
+
+export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+const renderTasks = new MessageChannel();
+let renderPending = false;
+
+/** Asks for a render in a later task, as a state change in React does. */
+export function invalidate(): void {
+  if (!renderPending) renderTasks.port2.postMessage(null);
+  renderPending = true;
+}
+
+export function onRender(render: () => void): void {
+  renderTasks.port1.onmessage = () => {
+    renderPending = false;
+    render();
+  };
+}

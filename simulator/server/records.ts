@@ -1,0 +1,55 @@
+// The entries of the site's logs. Every time is the test process's `performance.now()`.
+import type { Mode } from '../settings.js';
+import type { PressKind } from '../wire.js';
+
+export interface Attachment {
+  name: string;
+  mimeType: string;
+  bytes: Buffer;
+}
+
+export interface SendRequest {
+  /** The user message's id, made by the page. */
+  id: string;
+  /** Absent for a new chat. */
+  conversationId: string | undefined;
+  parentId: string;
+  projectId: string | undefined;
+  text: string;
+  model: string;
+  effort: string | undefined;
+  mode: Mode;
+  temporary: boolean;
+  attachments: Attachment[];
+  account: string;
+  receivedAt: number;
+}
+
+export interface LoggedRequest extends SendRequest {
+  outcome: 'held' | 'accepted' | 'refused' | 'lost';
+  status?: number;
+}
+
+export interface UserMessage extends SendRequest {
+  conversationId: string;
+  /** `steered` is a follow-up sent into a turn that was still running. */
+  state: 'generating' | 'finished' | 'stopped' | 'failed' | 'steered';
+  /** The answer's source so far. */
+  answer: string;
+  answerId?: string;
+  answerModel?: string;
+  endedAt?: number;
+}
+
+export interface Load {
+  path: string;
+  conversationId: string | undefined;
+  account: string;
+  at: number;
+}
+
+export interface Press {
+  kind: PressKind;
+  path: string;
+  at: number;
+}

@@ -1,0 +1,46 @@
+import type { SendFault } from '../settings.js';
+import { type Call, reply, replyJson } from './http.js';
+
+const challengePage = `<!doctype html><html lang="en-US"><head><title>Just a moment...</title></head><body>
+<div class="main-content"><h1>chatgpt.com</h1><p>Verify you are human by completing the action below.</p>
+<form id="challenge-form" method="POST"></form>
+<iframe title="Security challenge" src="https://challenges.cloudflare.com/cdn-cgi/challenge-platform/turnstile"></iframe>
+</div><script src="/cdn-cgi/challenge-platform/h/b/orchestrate/chl_page/v1"></script></body></html>`;
+
+export function replyChallenge(call: Call): number {
+  call.response.setHeader('cf-mitigated', 'challenge');
+  reply(call, 403, 'text/html; charset=utf-8', challengePage);
+  return 403;
+}
+
+export function refuse(call: Call, status: number, detail: string | object): number {
+  replyJson(call, { detail }, status);
+  return status;
+}
+
+/** Answers a send that the settings refuse, and gives the status; gives nothing if it may go on. */
+export function refuseSend(call: Call, model: string): number | undefined {
+  const { settings } = call;
+  if (settings.challenge !== 'none') return replyChallenge(call);
+  if (settings.session === 'expired') return refuse(call, 401, { code: 'token_expired', message: 'Token expired.' });
+  const fault: SendFault = settings.cappedModels.includes(model) ? 'usageCap' : settings.sendFault;
+  switch (fault) {
+    case 'tooLong':
+      return refuse(call, 413, { code: 'message_length_exceeds_limit', message: 'The message was too long.' });
+    case 'usageCap':
+      return refuse(call, 429, {
+        code: 'model_cap_exceeded',
+        message: "You've hit your usage limit.",
+        clears_in: settings.capClearsInSeconds,
+      });
+    case 'rateLimit':
+      return refuse(call, 429, 'Too many requests');
+    case 'serverError':
+      return refuse(call, 500, 'Internal server error');
+    case 'badGateway':
+      reply(call, 502, 'text/html', '<html><body><h1>502 Bad Gateway</h1></body></html>');
+      return 502;
+    default:
+      return undefined;
+  }
+}

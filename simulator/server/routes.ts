@@ -1,0 +1,78 @@
+import type { GateName } from '../settings.js';
+import { gatesHeader, type PressKind } from '../wire.js';
+import { handleDocument } from './document.js';
+import { handleCreateFile, handleImage, handleUpload } from './files.js';
+import { type Call, readJson, reply, replyJson } from './http.js';
+import { handleList, handleLoad, handleMappingLoad, handleOlderMessages, handleStreamStatus } from './loads.js';
+import { refuse } from './refusals.js';
+import { handleResume, handleSend, handleSteer, handleStop } from './send.js';
+
+type Handler = (call: Call) => unknown;
+
+async function handlePreflight(call: Call): Promise<void> {
+  await readJson(call);
+  await call.state.gates.pass('preflight', call.settings);
+  replyJson(call, { status: 'ok', token: 'secret-sentinel' });
+}
+
+async function handlePress(call: Call): Promise<void> {
+  const press = await readJson<{ kind: PressKind; path: string }>(call);
+  call.state.presses.push({ ...press, at: performance.now() });
+  replyJson(call, {});
+}
+
+async function handleGate(call: Call): Promise<void> {
+  await call.state.gates.pass(call.id as GateName, call.settings);
+  replyJson(call, {});
+}
+
+/** Without the page's bearer token, a conversation is as good as deleted. */
+const signedIn =
+  (handler: Handler): Handler =>
+  (call) => {
+    if (call.settings.session === 'expired') return refuse(call, 401, { code: 'token_expired' });
+    const known = call.settings.session === 'active' && call.request.headers.authorization;
+    return known ? handler(call) : refuse(call, 404, 'Not found');
+  };
+
+function script(body: string | Buffer): Handler {
+  return (call) => {
+    call.response.setHeader('cache-control', 'max-age=3600');
+    reply(call, 200, 'text/javascript; charset=utf-8', body);
+  };
+}
+
+export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Promise<void> {
+  const table: Record<string, Handler> = {
+    'POST /backend-api/f/conversation': handleSend,
+    'POST /backend-api/f/conversation/prepare': handlePreflight,
+    'POST /backend-api/sentinel/chat-requirements/(prepare|finalize)': handlePreflight,
+    'POST /backend-api/f/conversation/resume': signedIn(handleResume),
+    'POST /backend-api/f/steer_turn': signedIn(handleSteer),
+    'POST /backend-api/stop_conversation': signedIn(handleStop),
+    'GET /backend-api/conversations': signedIn(handleList),
+    'GET /backend-api/gizmos/([^/]+)/conversations': signedIn(handleList),
+    'GET /backend-api/conversations/([^/]+)': signedIn(handleLoad),
+    'GET /backend-api/conversations/([^/]+)/messages': signedIn(handleOlderMessages),
+    'GET /backend-api/conversation/([^/]+)': signedIn(handleMappingLoad),
+    'GET /backend-api/conversation/([^/]+)/stream_status': signedIn(handleStreamStatus),
+    'POST /backend-api/files': signedIn(handleCreateFile),
+    'PUT /backend-api/files/([^/]+)/raw': signedIn(handleUpload),
+    'GET /backend-api/estuary/content': handleImage,
+    'POST /simulator/press': handlePress,
+    'GET /simulator/gate/(\\w+)': handleGate,
+    'GET /cdn/assets/page.js': script(pageScript),
+    'GET /cdn-cgi/challenge-platform/.*': script(''),
+    'GET /(?:|(?:c|g|uc|share|auth)/.*)': handleDocument,
+  };
+  const routes = Object.entries(table).map(([pattern, handler]) => ({ pattern: new RegExp(`^${pattern}$`), handler }));
+  return async (call) => {
+    call.response.setHeader(gatesHeader, call.state.gates.active(call.settings).join(' '));
+    call.response.setHeader('cache-control', 'no-store');
+    for (const { pattern, handler } of routes) {
+      const match = pattern.exec(`${call.request.method} ${call.url.pathname}`);
+      if (match) return void (await handler({ ...call, id: match[1] ?? '' }));
+    }
+    refuse({ ...call, id: '' }, 404, 'Not found');
+  };
+}

@@ -1,0 +1,146 @@
+import { type Message, type SendBody, textOf } from '../wire.js';
+import { Generation } from './generation.js';
+import { breakConnection, type Call, openEventStream, readJson, replyJson } from './http.js';
+import type { LoggedRequest, SendRequest, UserMessage } from './records.js';
+import { refuse, refuseSend } from './refusals.js';
+import type { SiteState } from './state.js';
+import type { Conversation } from './store.js';
+import { Turn } from './turn.js';
+
+const full = { error: 'This conversation has reached its maximum length.', code: 'conversation_too_large' };
+
+async function readSend(call: Call): Promise<{ request: SendRequest; logged: LoggedRequest; prompt: Message }> {
+  const body = await readJson<SendBody>(call);
+  const [prompt] = body.messages;
+  if (!prompt) throw new Error('A send needs a message.');
+  const request: SendRequest = {
+    id: prompt.id,
+    conversationId: body.conversation_id,
+    parentId: body.parent_message_id,
+    projectId: body.gizmo_id,
+    text: textOf(prompt),
+    model: body.model,
+    effort: body.thinking_effort,
+    mode: body.conversation_origin === 'tpp' ? 'work' : 'chat',
+    temporary: body.is_do_not_remember === true,
+    attachments: (prompt.metadata.attachments ?? []).flatMap(({ id }) => call.state.uploads.get(id) ?? []),
+    account: call.account,
+    receivedAt: performance.now(),
+  };
+  const logged: LoggedRequest = { ...request, outcome: 'held' };
+  call.state.requests.push(logged);
+  return { request, logged, prompt };
+}
+
+function takePlannedTurn({ plannedTurns }: SiteState, request: SendRequest): Turn | undefined {
+  const index = plannedTurns.findIndex(({ plan: { match = '' } }) =>
+    typeof match === 'string' ? request.text.includes(match) : match(request),
+  );
+  return index < 0 ? undefined : plannedTurns.splice(index, 1)[0];
+}
+
+function startConversation({ state, settings }: Call, request: SendRequest): Conversation {
+  const conversation = state.store.createConversation({ projectId: request.projectId, account: request.account });
+  Object.assign(conversation, { temporary: request.temporary, listed: false });
+  void state.gates.pass('listing', settings).then(() => {
+    conversation.listed = !request.temporary;
+  });
+  return conversation;
+}
+
+function accept(state: SiteState, request: SendRequest, conversation: Conversation): UserMessage {
+  const { id: conversationId, projectId } = conversation;
+  const record: UserMessage = { ...request, conversationId, projectId, state: 'generating', answer: '' };
+  state.messages.push(record);
+  state.store.touch(conversation);
+  // The account's last use is the default of every later page.
+  state.settings = { ...state.settings, model: request.model, effort: request.effort ?? 'none' };
+  return record;
+}
+
+async function respond({ state, settings }: Call, record: UserMessage, turn: Turn): Promise<void> {
+  if (settings.sendFault === 'failedTurn') turn.fail();
+  else if (settings.sendFault === 'conversationFull') turn.fail(full);
+  else {
+    const answer = await (state.scripts.shift() ?? state.responder)(record, turn);
+    if (typeof answer !== 'string') return;
+    if (settings.sendFault === 'fullAfterAnswer') turn.fail({ ...full, after: answer });
+    else turn.finish(answer);
+  }
+}
+
+async function isCutWhileHeld(state: SiteState, turn: Turn): Promise<boolean> {
+  state.heldTurns.add(turn);
+  const verdict = await turn.server.released;
+  state.heldTurns.delete(turn);
+  return verdict === 'cut';
+}
+
+export async function handleSend(call: Call): Promise<void> {
+  const { state, settings } = call;
+  const { request, logged, prompt } = await readSend(call);
+  const existing = state.store.find(request.conversationId, call.account);
+  const missing = request.conversationId !== undefined && !existing;
+  const status = refuseSend(call, request.model) ?? (missing ? refuse(call, 404, 'Conversation not found') : undefined);
+  if (status) return void Object.assign(logged, { outcome: 'refused', status });
+
+  const planned = settings.sendFault === 'lostBeforeStore' ? undefined : takePlannedTurn(state, request);
+  const turn = planned ?? new Turn();
+  turn.server.arrive(request);
+  if (settings.sendFault === 'lostBeforeStore' || (turn.plan.hold === 'store' && (await isCutWhileHeld(state, turn)))) {
+    logged.outcome = 'lost';
+    return breakConnection(call);
+  }
+
+  const conversation = existing ?? startConversation(call, request);
+  const record = accept(state, request, conversation);
+  Object.assign(logged, { outcome: 'accepted', status: 200 });
+  const generation = new Generation(conversation, record, settings, () => {
+    state.sockets.announceEnd(conversation);
+    turn.server.end(record);
+    state.changes.emit('message', record);
+  });
+  conversation.generation = generation;
+  if (settings.transport !== 'http') generation.handOff(settings.transport);
+  generation.open(prompt);
+
+  const startResponse = () => generation.firstLog.attach(openEventStream(call), 0);
+  if (settings.sendFault === 'lostAfterStore') breakConnection(call);
+  else if (turn.plan.hold !== 'response') startResponse();
+  else void isCutWhileHeld(state, turn).then((cut) => (cut ? breakConnection(call) : startResponse()));
+  turn.server.start(generation);
+  state.changes.emit('message', record);
+  if (!planned) await respond(call, record, turn);
+}
+
+/** A follow-up during generation joins the running turn, whose stream goes on. */
+export async function handleSteer(call: Call): Promise<void> {
+  const { request, logged, prompt } = await readSend(call);
+  const conversation = call.state.store.find(request.conversationId, call.account);
+  if (!conversation) return void Object.assign(logged, { outcome: 'refused', status: refuse(call, 404, 'Not found') });
+  const record = Object.assign(accept(call.state, request, conversation), { state: 'steered' });
+  Object.assign(logged, { outcome: 'accepted', status: 200 });
+  conversation.messages.push(prompt);
+  call.state.changes.emit('message', record);
+  replyJson(call, { status: 'ok' });
+}
+
+export async function handleStop(call: Call): Promise<void> {
+  const { conversation_id } = await readJson<{ conversation_id: string }>(call);
+  await call.state.gates.pass('stop', call.settings);
+  const generation = call.state.store.find(conversation_id, call.account)?.generation;
+  if (generation?.running) generation.stop();
+  replyJson(call, { status: 'ok' });
+}
+
+export async function handleResume(call: Call): Promise<unknown> {
+  const { conversation_id, offset } = await readJson<{ conversation_id: string; offset: number }>(call);
+  await call.state.gates.pass('resume', call.settings);
+  const generation = call.state.store.find(conversation_id, call.account)?.generation;
+  const { resume } = call.settings;
+  if (!generation || resume === 'tokenless') return refuse(call, 404, { code: 'tokenless_resume_unavailable' });
+  if (resume === 'unavailable') return refuse(call, 400, 'Resume stream unavailable');
+  if (resume === 'never') return refuse(call, 504, 'Gateway timeout');
+  if (resume === 'persisted' && !generation.running) return refuse(call, 410, { code: 'persisted_final_available' });
+  return generation.log.attach(openEventStream(call), offset);
+}

@@ -1,0 +1,34 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import type { Settings } from '../settings.js';
+import { Gates } from './gates.js';
+import type { Attachment, Load, LoggedRequest, Press, UserMessage } from './records.js';
+import { Sockets } from './sockets.js';
+import { Store } from './store.js';
+import type { Responder, Turn } from './turn.js';
+
+/** Everything that the request handlers and the test API share. */
+export class SiteState {
+  readonly store = new Store();
+  readonly gates = new Gates();
+  readonly sockets = new Sockets(this.store);
+  /** Emits `message` when a message is accepted and again when its turn ends. */
+  readonly changes = new EventEmitter().setMaxListeners(0);
+  readonly messages: UserMessage[] = [];
+  readonly requests: LoggedRequest[] = [];
+  readonly pageLoads: Load[] = [];
+  readonly conversationLoads: Load[] = [];
+  readonly presses: Press[] = [];
+  readonly uploads = new Map<string, Attachment>();
+  readonly plannedTurns: Turn[] = [];
+  readonly heldTurns = new Set<Turn>();
+  readonly scripts: Responder[] = [];
+  epoch = randomUUID();
+  /** Conversation loads since `loadsBeforeFault` was last set. */
+  loadsCounted = 0;
+
+  constructor(
+    public settings: Settings,
+    public responder: Responder,
+  ) {}
+}

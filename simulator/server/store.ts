@@ -1,0 +1,96 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { type ListedProject, type Message, makeMessage } from '../wire.js';
+import type { Generation } from './generation.js';
+
+export const origin = 'https://chatgpt.com';
+
+export interface Project extends ListedProject {
+  url: string;
+}
+
+export interface Conversation {
+  id: string;
+  url: string;
+  title: string;
+  account: string;
+  projectId: string | undefined;
+  temporary: boolean;
+  listed: boolean;
+  messages: Message[];
+  /** The latest turn, running or not. */
+  generation?: Generation;
+}
+
+export interface ConversationSeed {
+  exchanges?: { prompt: string; answer: string }[];
+  projectId?: string;
+  title?: string;
+  account?: string;
+}
+
+export const finishedMetadata = { is_complete: true, finish_details: { type: 'stop', stop_tokens: [200002] } };
+
+export function textContent(text: string): Message['content'] {
+  return { content_type: 'text', parts: [text] };
+}
+
+/** The site's conversation ids look like UUIDs but are not version 4. */
+function conversationId(): string {
+  const id = randomUUID();
+  return `${id.slice(0, 14)}83${id.slice(16)}`;
+}
+
+export class Store {
+  /** Least recently used first. */
+  readonly conversations = new Map<string, Conversation>();
+  readonly projects = new Map<string, Project>();
+
+  createProject(name: string): Project {
+    const id = `g-p-${randomBytes(16).toString('hex')}`;
+    const slug = [id, ...(name.toLowerCase().match(/[a-z0-9]+/g) ?? [])].join('-');
+    const project = { id, name, slug, url: `${origin}/g/${slug}/project` };
+    this.projects.set(id, project);
+    return project;
+  }
+
+  createConversation({ exchanges = [], projectId, title, account = 'default' }: ConversationSeed): Conversation {
+    const id = conversationId();
+    const prefix = projectId ? `/g/${this.projects.get(projectId)?.slug ?? projectId}` : '';
+    const conversation: Conversation = {
+      id,
+      url: `${origin}${prefix}/c/${id}`,
+      title: title ?? `Chat ${this.conversations.size + 1}`,
+      account,
+      projectId,
+      temporary: false,
+      listed: true,
+      messages: [],
+    };
+    for (const { prompt, answer } of exchanges) this.addExchange(conversation, prompt, answer);
+    this.touch(conversation);
+    return conversation;
+  }
+
+  addExchange(conversation: Conversation, prompt: string, answer: string): void {
+    const metadata = { turn_exchange_id: randomUUID() };
+    conversation.messages.push(
+      makeMessage(randomUUID(), 'user', { content: textContent(prompt), metadata }),
+      makeMessage(randomUUID(), 'assistant', {
+        content: textContent(answer),
+        channel: 'final',
+        end_turn: true,
+        metadata: { ...metadata, ...finishedMetadata, model_slug: 'gpt-6', parent_id: randomUUID() },
+      }),
+    );
+  }
+
+  touch(conversation: Conversation): void {
+    this.conversations.delete(conversation.id);
+    this.conversations.set(conversation.id, conversation);
+  }
+
+  find(id: string | undefined, account: string): Conversation | undefined {
+    const conversation = this.conversations.get(id ?? '');
+    return conversation?.account === account ? conversation : undefined;
+  }
+}

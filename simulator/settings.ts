@@ -1,0 +1,197 @@
+export type LayoutName =
+  'shell-september' | 'shell-october' | 'shell-november' | 'classic-article' | 'classic-section' | 'lite' | 'unknown';
+
+export type Language = 'en' | 'ja' | 'zh' | 'de' | 'pt';
+export type Mode = 'chat' | 'work';
+
+export interface ModelChoice {
+  slug: string;
+  label: string;
+  subtitle?: string;
+}
+
+export interface EffortChoice {
+  /** Sent as `thinking_effort`, except `none`, which is left out. */
+  value: string;
+  label: string;
+}
+
+/** Moments at which the site can be made to wait, for a time or until a test lets go. */
+export type GateName =
+  | 'document'
+  | 'hydration'
+  | 'draftRestore'
+  | 'modelLabel'
+  | 'load'
+  | 'answerMount'
+  | 'preflight'
+  | 'turnMount'
+  | 'realId'
+  | 'listing'
+  | 'resume'
+  | 'stop'
+  | 'upload'
+  | 'uploadBusySign';
+
+/** A page reads these when it loads. */
+export interface PageSettings {
+  layout: LayoutName;
+  language: Language;
+  rendering: 'always' | 'frames' | 'partialWhenHidden' | 'whenComplete';
+  stalePage: boolean;
+  dialog: 'none' | 'announcement' | 'rateLimit' | 'expiredSession' | 'subscription' | 'accountPicker';
+  challengeScript: boolean;
+
+  hydrationWipe: boolean;
+  unmarkedForm: boolean;
+  renamedSend: boolean;
+  ignoreSend: boolean;
+  enterSends: boolean;
+  steering: boolean;
+  preflight: 'onSend' | 'ahead';
+  corruptEditor: boolean;
+  nbspReadBack: boolean;
+  linkWidgets: boolean;
+  pasteLimit: number;
+  sendLimit: number;
+  savedDraft: string;
+  chipNames: 'exact' | 'numbered' | 'shortened';
+
+  models: ModelChoice[];
+  efforts: EffortChoice[];
+  model: string;
+  effort: string;
+  modelBeforeSettling: string;
+  pickerOpensOn: 'pointerdown' | 'click';
+  mode: Mode;
+
+  collapseAbove: number;
+  collapsedLength: number;
+  markdownBubbles: boolean;
+  mountedTurns: number;
+  turnsPerLoad: number;
+  loadFormat: 'messages' | 'mapping';
+  codeBlock: 'code' | 'pre' | 'codemirror';
+  codeLinesMounted: number;
+  editableAnswers: boolean;
+  unitlessAnswers: boolean;
+  stopVanishes: boolean;
+  keepLocalId: boolean;
+  newChatLandsOn: string;
+  silenceMs: number;
+  pollMs: number;
+}
+
+export type SendFault =
+  | 'none'
+  | 'tooLong'
+  | 'usageCap'
+  | 'rateLimit'
+  | 'serverError'
+  | 'badGateway'
+  | 'lostBeforeStore'
+  | 'lostAfterStore'
+  | 'failedTurn'
+  | 'conversationFull'
+  | 'fullAfterAnswer';
+
+/** The server reads these at each request. */
+export interface ServerSettings {
+  session: 'active' | 'expired' | 'signedOut';
+  challenge: 'none' | 'page' | 'send';
+  sendFault: SendFault;
+  cappedModels: string[];
+  capClearsInSeconds: number;
+  loadFault: 'none' | 'rateLimit' | 'throttled' | 'serverError';
+  loadsBeforeFault: number;
+  loadLags: boolean;
+  uploadFails: boolean;
+  answerModel: string;
+  answerStyle: 'plain' | 'dil' | 'merged' | 'noChannel' | 'wholeMessages';
+  echo: 'both' | 'delta' | 'input' | 'none';
+  transport: 'http' | 'websocket' | 'resume';
+  resume: 'continue' | 'replay' | 'tokenless' | 'persisted' | 'unavailable' | 'never';
+  deltaLength: number;
+  chunkBytes: number;
+  pingMs: number;
+  delays: Partial<Record<GateName, number>>;
+}
+
+export type Settings = PageSettings & ServerSettings;
+
+export const defaultSettings: Readonly<Settings> = {
+  layout: 'shell-november',
+  language: 'en',
+  rendering: 'always',
+  stalePage: false,
+  dialog: 'none',
+  challengeScript: true,
+
+  hydrationWipe: false,
+  unmarkedForm: false,
+  renamedSend: false,
+  ignoreSend: false,
+  enterSends: true,
+  steering: false,
+  preflight: 'onSend',
+  corruptEditor: false,
+  nbspReadBack: false,
+  linkWidgets: false,
+  pasteLimit: 10_000,
+  sendLimit: 139_300,
+  savedDraft: '',
+  chipNames: 'exact',
+
+  models: [
+    { slug: 'gpt-6-2', label: '6.2' },
+    { slug: 'gpt-6', label: '6' },
+    { slug: 'gpt-5-6', label: 'GPT-5.6 Sol', subtitle: 'Leaving soon' },
+  ],
+  efforts: [
+    { value: 'none', label: 'Instant' },
+    { value: 'standard', label: 'Medium' },
+    { value: 'extended', label: 'High' },
+    { value: 'max', label: 'Extra High' },
+    { value: 'pro', label: 'Pro' },
+  ],
+  model: 'gpt-6',
+  effort: 'none',
+  modelBeforeSettling: '',
+  pickerOpensOn: 'pointerdown',
+  mode: 'chat',
+
+  collapseAbove: 800,
+  collapsedLength: 10_240,
+  markdownBubbles: true,
+  mountedTurns: 6,
+  turnsPerLoad: 10,
+  loadFormat: 'messages',
+  codeBlock: 'pre',
+  codeLinesMounted: 66,
+  editableAnswers: false,
+  unitlessAnswers: false,
+  stopVanishes: false,
+  keepLocalId: false,
+  newChatLandsOn: '',
+  silenceMs: 60_000,
+  pollMs: 5000,
+
+  session: 'active',
+  challenge: 'none',
+  sendFault: 'none',
+  cappedModels: [],
+  capClearsInSeconds: 3600,
+  loadFault: 'none',
+  loadsBeforeFault: 0,
+  loadLags: false,
+  uploadFails: false,
+  answerModel: '',
+  answerStyle: 'plain',
+  echo: 'both',
+  transport: 'http',
+  resume: 'continue',
+  deltaLength: 2000,
+  chunkBytes: 0,
+  pingMs: 15_000,
+  delays: {},
+};

@@ -1,0 +1,125 @@
+// What the simulator's server and its page say to each other.
+import type { GateName, Settings } from './settings.js';
+
+export interface ImagePart {
+  content_type: 'image_asset_pointer';
+  asset_pointer: string;
+  size_bytes: number;
+}
+
+export interface FileReference {
+  id: string;
+  name: string;
+  size: number;
+  mime_type: string;
+}
+
+export interface ContentReference {
+  type: string;
+  matched_text: string;
+  alt: string;
+  items?: { title: string; url: string }[];
+}
+
+export interface Metadata {
+  [key: string]: unknown;
+  turn_exchange_id?: string;
+  model_slug?: string;
+  attachments?: FileReference[];
+  content_references?: ContentReference[];
+  finish_details?: { type: string; reason?: string; stop_tokens?: number[] };
+  model_dil_v2?: { [key: string]: unknown; fallbackMarkdown: string };
+}
+
+export interface Message {
+  id: string;
+  author: { role: 'system' | 'user' | 'assistant' | 'tool'; name: string | null; metadata: object };
+  create_time: number | null;
+  update_time: number | null;
+  content: {
+    [key: string]: unknown;
+    content_type: string;
+    parts?: (string | ImagePart)[];
+    thoughts?: { summary: string; content: string }[];
+  };
+  status: 'in_progress' | 'finished_successfully' | 'finished_partial_completion';
+  end_turn: boolean | null;
+  weight: number;
+  metadata: Metadata;
+  recipient: string;
+  channel: string | null;
+}
+
+export interface SendBody {
+  [key: string]: unknown;
+  action: string;
+  messages: Message[];
+  conversation_id?: string;
+  parent_message_id: string;
+  model: string;
+  thinking_effort?: string;
+  gizmo_id?: string;
+  conversation_origin?: string;
+  is_do_not_remember: boolean;
+}
+
+export interface Operation {
+  p: string;
+  o: 'add' | 'replace' | 'remove' | 'append' | 'truncate' | 'patch';
+  v?: unknown;
+}
+
+export interface ListedConversation {
+  id: string;
+  title: string;
+  gizmo_id: string | null;
+}
+
+export interface ListedProject {
+  id: string;
+  name: string;
+  slug: string;
+}
+
+export type PressKind = 'send' | 'enter' | 'stop' | 'retry' | 'regenerate' | 'picker' | 'mode' | 'prefer' | 'dialog';
+
+/** Embedded in each document. */
+export interface Boot {
+  settings: Settings;
+  gates: GateName[];
+  projects: ListedProject[];
+  /** Changes at each reset, so that drafts saved before it are forgotten. */
+  epoch: string;
+  /** How many pushed changes `settings` already holds. */
+  revision: number;
+}
+
+/** Pushed to open pages on the socket topic `simulator`. */
+export interface PageUpdate {
+  revision: number;
+  settings?: Partial<Settings>;
+  gates?: GateName[];
+}
+
+export const gatesHeader = 'x-simulator-gates';
+
+export function textOf(message: Message): string {
+  return (message.content.parts ?? []).filter((part) => typeof part === 'string').join('');
+}
+
+export function makeMessage(id: string, role: Message['author']['role'], fields: Partial<Message> = {}): Message {
+  return {
+    id,
+    author: { role, name: null, metadata: {} },
+    create_time: Date.now() / 1000,
+    update_time: null,
+    content: { content_type: 'text', parts: [''] },
+    status: 'finished_successfully',
+    end_turn: null,
+    weight: 1,
+    metadata: {},
+    recipient: 'all',
+    channel: null,
+    ...fields,
+  };
+}
