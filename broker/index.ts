@@ -10,7 +10,7 @@ export type { Attention, ProviderInfo, Status } from '../shared/wire/status.js';
 export type { DispatchResult, Inventory, PrepareResult, TargetFailure } from '../shared/wire/target-port.js';
 export type { Turn, TurnEvent, TurnState, WaitingFor } from '../shared/wire/turn.js';
 export { type Client, type ConnectOptions, connect, type FeedOptions, stopBroker } from './client/client.js';
-export type { AskOptions } from './client/request.js';
+export type { AskOptions, DryRun } from './client/request.js';
 export type { StreamEvent } from './client/stream.js';
 export type { Target, TargetPort, TargetResult } from './client/target-port.js';
 export type { WaitOptions } from './client/waiting.js';

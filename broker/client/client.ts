@@ -6,7 +6,7 @@ import { locateHome } from '../home.js';
 import { Channel } from './channel.js';
 import { Connection } from './connection.js';
 import { dialBroker } from './reach-broker.js';
-import { type AskOptions, withRequest } from './request.js';
+import { type AskOptions, type DryRun, dryRun, withRequest } from './request.js';
 import { type StreamEvent, streamTurn } from './stream.js';
 import { TargetPort } from './target-port.js';
 import { countdown, type WaitOptions } from './waiting.js';
@@ -44,6 +44,11 @@ export class Client {
     return withRequest(options, (params) =>
       this.channel.call('ask', { ...params, newKey, clientId, account: params.account ?? account }),
     );
+  }
+
+  /** What `ask` would send. It checks the request and the files, and queues nothing. */
+  dryRun(options: AskOptions): Promise<DryRun> {
+    return dryRun(options);
   }
 
   wait(key: string, { timeoutMs, signal }: WaitOptions = {}): Promise<Turn> {

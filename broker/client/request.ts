@@ -1,12 +1,62 @@
+import { TabtetherError } from '../../shared/errors.js';
+import { parseProjectUrl, parseTypedConversation } from '../../shared/identity.js';
+import { MAX_TYPED_CHARACTERS } from '../../shared/limits.js';
+import { parse } from '../../shared/parse.js';
 import { normalizePrompt } from '../../shared/prompt.js';
-import type { AskParams } from '../../shared/wire/ask.js';
+import { AskParams } from '../../shared/wire/ask.js';
+import type { AttachedFile } from './files/attach.js';
 
-export interface AskOptions extends Omit<AskParams, 'newKey' | 'clientId'> {}
+export interface AskOptions extends Omit<AskParams, 'newKey' | 'clientId'> {
+  /** Paths, folders and globs; `!` in front excludes. Text files become one bundle, and others are uploaded. */
+  files?: string[];
+  /** The folder that `files` are relative to. The default is the process's. */
+  cwd?: string;
+}
 
-/** Turns the library's options into the socket's request, and hands it to `use`. */
+export interface DryRun {
+  dryRun: true;
+  conversationUrl?: string;
+  projectUrl?: string;
+  /** With the bundle, if that is typed, and without the marker. */
+  prompt: string;
+  /** The prompt is too long to type. */
+  promptAsAttachment: boolean;
+  files: AttachedFile[];
+  uploads: { name: string; mimeType: string }[];
+}
+
+/** Throws for a wrong address, before any file is read. */
+function destinationOf({ conversation, project }: AskParams): Pick<DryRun, 'conversationUrl' | 'projectUrl'> {
+  return {
+    conversationUrl: conversation === undefined ? undefined : parseTypedConversation(conversation).conversationUrl,
+    projectUrl: project === undefined ? undefined : parseProjectUrl(project),
+  };
+}
+
+/** Turns the library's options into the socket's request. A bundle's temporary file lives until `use` ends. */
 export async function withRequest<Value>(
   options: AskOptions,
-  use: (params: AskParams) => Promise<Value>,
+  use: (params: AskParams, files: AttachedFile[]) => Promise<Value>,
 ): Promise<Value> {
-  return use({ ...options, prompt: normalizePrompt(options.prompt) });
+  const { files = [], cwd, ...rest } = options;
+  const checked = parse(AskParams, rest, 'the request');
+  const params = { ...checked, prompt: normalizePrompt(checked.prompt) };
+  destinationOf(params);
+  if (!Array.isArray(files) || files.some((pattern) => typeof pattern !== 'string')) {
+    throw new TabtetherError('invalid_request', 'In the request, files must be a list of paths and globs.');
+  }
+  if (files.length === 0) return use(params, []);
+  const { withFiles } = await import('./files/attach.js');
+  return withFiles(params, files, cwd ?? process.cwd(), use);
+}
+
+export function dryRun(options: AskOptions): Promise<DryRun> {
+  return withRequest(options, async (params, files) => ({
+    dryRun: true,
+    ...destinationOf(params),
+    prompt: params.prompt,
+    promptAsAttachment: params.prompt.length > MAX_TYPED_CHARACTERS,
+    files,
+    uploads: (params.uploads ?? []).map(({ name, mimeType }) => ({ name, mimeType })),
+  }));
 }

@@ -1,0 +1,64 @@
+import { relative, resolve } from 'node:path';
+import { TabtetherError } from '../../../shared/errors.js';
+import { MAX_FILE_BYTES } from '../../../shared/limits.js';
+import { GitIgnores } from './gitignore.js';
+import { exclusionTest, isInside, type PathTest, splitPattern, statIfPresent } from './patterns.js';
+import { walk } from './walk.js';
+
+export interface SelectedFile {
+  path: string;
+  /** The path as ChatGPT is told it. */
+  label: string;
+  bytes: number;
+}
+
+function measure(path: string, cwd: string): SelectedFile {
+  const fromCwd = relative(cwd, path);
+  const label = isInside(cwd, path) || fromCwd.length < path.length ? fromCwd : path;
+  const stats = statIfPresent(path);
+  if (!stats) throw new TabtetherError('file_missing', `${label} does not exist.`);
+  if (!stats.isFile()) {
+    throw new TabtetherError('file_unreadable', `${label} is not a regular file.`, { fix: 'Save it to a file first.' });
+  }
+  if (stats.size > MAX_FILE_BYTES) throw new TabtetherError('file_too_large', `${label} is over the limit of 100 MB.`);
+  return { path, label, bytes: stats.size };
+}
+
+async function expand(pattern: string, cwd: string, isExcluded: PathTest): Promise<SelectedFile[]> {
+  const { base, rest } = splitPattern(pattern, cwd);
+  if (!rest && !statIfPresent(base)?.isDirectory()) return isExcluded(base, false) ? [] : [measure(base, cwd)];
+
+  const ignores = new GitIgnores(isInside(cwd, base) ? cwd : base);
+  const isSkipped: PathTest = (path, isFolder) => isExcluded(path, isFolder) || ignores.excludes(path, isFolder);
+  const paths = await walk(base, rest.replace(/\/$/, '/**') || '**', isSkipped);
+  if (paths.length === 0) {
+    const why = ignores.hasExcluded ? ' that .gitignore lets through' : '';
+    throw new TabtetherError('file_missing', `${pattern} matches no file${why}.`, {
+      fix: 'Check the pattern and the exclusions. An ignored or hidden file, or a link, is taken if named outright.',
+    });
+  }
+  return paths.map((path) => measure(path, cwd));
+}
+
+/** The files that the patterns name, each once and sorted, so that the same files always make the same request. */
+export async function selectFiles(patterns: string[], folder: string): Promise<SelectedFile[]> {
+  if (patterns.some((pattern) => /^!?$|\0/.test(pattern))) {
+    throw new TabtetherError('file_missing', 'A file pattern is empty or holds a NUL character.');
+  }
+  const cwd = resolve(folder);
+  const isExclusion = (pattern: string): boolean => pattern.startsWith('!') && !statIfPresent(resolve(cwd, pattern));
+  const exclusions = patterns.filter(isExclusion).map((pattern) => exclusionTest(pattern.slice(1), cwd));
+  const isExcluded: PathTest = (path, isFolder) => exclusions.some((excludes) => excludes(path, isFolder));
+
+  const selected = new Map<string, SelectedFile>();
+  for (const pattern of patterns.filter((each) => !isExclusion(each))) {
+    const files = await expand(pattern, cwd, isExcluded);
+    if (files.length > 0 && files.every((file) => file.bytes === 0)) {
+      const subject = files.length === 1 ? files[0]?.label : `Every file that ${pattern} matches`;
+      throw new TabtetherError('file_empty', `${subject} is empty.`);
+    }
+    for (const file of files) selected.set(file.path, file);
+  }
+  if (selected.size === 0) throw new TabtetherError('file_missing', 'No file is left after the exclusions.');
+  return [...selected.values()].sort((one, other) => (one.label < other.label ? -1 : 1));
+}
