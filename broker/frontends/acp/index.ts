@@ -1,0 +1,12 @@
+import { Readable, Writable } from 'node:stream';
+import { ndJsonStream } from '@agentclientprotocol/sdk';
+import { type ConnectOptions, connect } from '../../index.js';
+import { createAgent } from './agent.js';
+
+/** Serves ACP on standard input and output, and resolves when the input ends. Turns go on without it. */
+export async function serveAcp(options: ConnectOptions = {}): Promise<void> {
+  const client = await connect(options);
+  const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin));
+  await createAgent(client).connect(stream).closed;
+  await client.close();
+}

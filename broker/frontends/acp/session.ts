@@ -1,0 +1,182 @@
+import { once } from 'node:events';
+import { setTimeout as pause } from 'node:timers/promises';
+import {
+  type AgentContext,
+  type ContentBlock,
+  type PromptResponse,
+  RequestError,
+  type SessionConfigOption,
+} from '@agentclientprotocol/sdk';
+import { describeError, hasCode } from '../../../shared/errors.js';
+import { isUnderWay } from '../../../shared/wire/turn.js';
+import type { Client, Turn, TurnReport } from '../../index.js';
+import { type PromptContent, toPromptContent } from './content.js';
+import { logFailure, toRequestError } from './errors.js';
+import { replayHistory } from './history.js';
+import { DEFAULT_MODEL, type ModelChoices } from './models.js';
+import { explainWait, relayTurn } from './relay.js';
+import { isUnsettled, SessionTurns } from './session-turns.js';
+import { Updates } from './updates.js';
+
+/** Clients end an agent that leaves a cancel unanswered for 5 s. Stop is still pressed after this. */
+const CANCEL_GRACE_MS = 3000;
+
+function failureOf(turn: Turn): RequestError {
+  return toRequestError(turn.error ?? describeError('turn_failed', `The turn ended as ${turn.state}.`), turn);
+}
+
+/** One conversation, as an editor sees it. */
+export class Session {
+  private readonly turns: SessionTurns;
+  private readonly updates: Updates;
+  private chosenModel?: string;
+  /** Aborts when the running prompt is cancelled. */
+  private prompting?: AbortController;
+  /** Ends the streaming of a turn that was found running by `load`. */
+  private catchingUp?: AbortController;
+  /** A turn that was running when the session was reopened, and whose answer the editor has not had. */
+  private interruptedKey?: string;
+  private cancelledKey?: string;
+
+  constructor(
+    sessionId: string,
+    private readonly client: Client,
+    editor: AgentContext,
+    private readonly models: ModelChoices,
+  ) {
+    this.turns = new SessionTurns(client, sessionId);
+    this.updates = new Updates(editor, sessionId);
+  }
+
+  get configOptions(): SessionConfigOption[] {
+    return [this.models.optionFor(this.model)];
+  }
+
+  announceOptions(): void {
+    this.updates.send({ sessionUpdate: 'config_option_update', configOptions: this.configOptions });
+  }
+
+  chooseModel(name: string): void {
+    this.chosenModel = name;
+  }
+
+  async resume(): Promise<void> {
+    await this.turns.refresh();
+    const turn = this.turns.latest?.turn;
+    this.interruptedKey = turn && isUnderWay(turn.state) ? turn.key : undefined;
+  }
+
+  async load(): Promise<void> {
+    this.catchingUp?.abort();
+    await this.resume();
+    await this.updates.keepAliveDuring(replayHistory(this.client, this.turns, this.updates));
+    if (this.interruptedKey && !this.prompting) this.catchUp(this.interruptedKey).catch(logFailure);
+  }
+
+  /** `hangUp` ends only the waiting: the turn goes on, and a later load finds its answer. */
+  async prompt(blocks: ContentBlock[], hangUp: AbortSignal): Promise<PromptResponse> {
+    if (this.prompting) throw RequestError.invalidRequest(undefined, 'this session is still answering a prompt');
+    const content = toPromptContent(blocks);
+    this.catchingUp?.abort();
+    this.prompting = new AbortController();
+    const cancelled = this.prompting.signal;
+    const graceOver = once(cancelled, 'abort').then(() => pause(CANCEL_GRACE_MS, undefined, { ref: false }));
+    const answered = this.answer(content, AbortSignal.any([cancelled, hangUp])).catch(async (error: unknown) => {
+      if (!cancelled.aborted) throw error;
+      await this.stopLatest().catch(logFailure);
+    });
+    try {
+      const turn = await this.updates.keepAliveDuring(Promise.race([answered, graceOver]));
+      return turn && !cancelled.aborted ? this.conclude(turn) : { stopReason: 'cancelled' };
+    } finally {
+      this.prompting = undefined;
+    }
+  }
+
+  cancel(): void {
+    if (this.prompting) this.prompting.abort();
+    else if (this.interruptedKey) this.stopLatest().catch(logFailure);
+  }
+
+  private get model(): string {
+    const last = this.turns.all.findLast(({ turn }) => turn.error?.code !== 'model_unavailable');
+    return this.chosenModel ?? last?.request?.model ?? DEFAULT_MODEL;
+  }
+
+  private async catchUp(key: string): Promise<void> {
+    this.catchingUp = new AbortController();
+    const { signal } = this.catchingUp;
+    try {
+      const { error } = await relayTurn(this.client, key, this.updates, signal);
+      this.interruptedKey = undefined;
+      if (error) this.updates.note(error.message);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  private async answer(content: PromptContent, signal: AbortSignal): Promise<Turn> {
+    await this.turns.refresh();
+    const { latest } = this.turns;
+    const isRepeat = latest && (await this.repeats(latest, content));
+    this.interruptedKey = undefined;
+    const key = isRepeat ? latest.turn.key : await this.send(content, signal);
+    return relayTurn(this.client, key, this.updates, signal);
+  }
+
+  /** Prompts carry no key, so one that equals the unanswered prompt before it is taken for the editor's retry. */
+  private async repeats({ turn, request }: TurnReport, content: PromptContent): Promise<boolean> {
+    const isUnanswered = isUnsettled(turn) || (turn.key === this.interruptedKey && turn.state !== 'not_sent');
+    const isBeingStopped = turn.key === this.cancelledKey && turn.state !== 'unknown';
+    if (!isUnanswered || isBeingStopped || !request) return false;
+    try {
+      await this.client.ask({ ...content, key: turn.key, conversation: request.conversation, model: request.model });
+      return true;
+    } catch (error) {
+      if (hasCode(error, 'key_conflict')) return false;
+      throw error;
+    }
+  }
+
+  private async send(content: PromptContent, signal: AbortSignal): Promise<string> {
+    await this.outwaitLatest(signal);
+    const { conversationUrl: conversation, latest, nextKey: key } = this.turns;
+    // The first prompt may have opened a conversation. Starting another would split the session.
+    if (!conversation && latest && isUnsettled(latest.turn)) throw failureOf(latest.turn);
+    signal.throwIfAborted();
+    await this.client.ask({
+      ...content,
+      key,
+      conversation,
+      model: this.model === DEFAULT_MODEL ? undefined : this.model,
+    });
+    return key;
+  }
+
+  private async outwaitLatest(signal: AbortSignal): Promise<void> {
+    const turn = this.turns.latest?.turn;
+    if (!turn || !isUnderWay(turn.state)) return;
+    this.updates.note('Waiting for the answer to the previous prompt to end.');
+    for await (const event of this.client.stream(turn.key, { signal })) {
+      if (event.type === 'progress') await explainWait(this.client, event.turn, this.updates);
+    }
+    await this.turns.refresh();
+  }
+
+  private async stopLatest(): Promise<void> {
+    await this.turns.refresh();
+    const turn = this.turns.latest?.turn;
+    if (!turn || !isUnderWay(turn.state)) return;
+    this.cancelledKey = turn.key;
+    await this.client.stop(turn.key);
+  }
+
+  private conclude(turn: Turn): PromptResponse {
+    const { key, state, conversationUrl, answer, error } = turn;
+    const _meta = { tabtether: { key, conversationUrl, model: answer?.model, lossy: answer?.lossy } };
+    if (state === 'done') return { stopReason: 'end_turn', _meta };
+    if (state === 'stopped' || error?.code === 'cancelled') return { stopReason: 'cancelled', _meta };
+    if (error?.code === 'model_unavailable') this.models.learnFrom(error.message);
+    throw failureOf(turn);
+  }
+}

@@ -1,0 +1,28 @@
+import { McpServer } from '@modelcontextprotocol/server';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { BUILD_VERSION } from '../../../shared/version.js';
+import { type Client, type ConnectOptions, connect } from '../../index.js';
+import { registerTools } from './tools.js';
+
+const INSTRUCTIONS = `Talks to ChatGPT in the user's own browser. Call ask with a key of your choosing, then wait with \
+that key until the turn ends: an answer can take many minutes. One key sends at most once, so repeating a call is \
+always safe, and a new key always sends a new message. Do what the "next" field of each result says.`;
+
+/** Serves MCP on standard input and output, and resolves when the input ends. Turns go on without it. */
+export async function serveMcp(options: ConnectOptions = {}): Promise<void> {
+  // Connecting at the first call lets the agent read why a broker does not start.
+  let connected: Client | undefined;
+  const client = async (): Promise<Client> => (connected ??= await connect(options));
+
+  const served = serveStdio(
+    () => {
+      const server = new McpServer({ name: 'tabtether', version: BUILD_VERSION }, { instructions: INSTRUCTIONS });
+      registerTools(server, client);
+      return server;
+    },
+    { onerror: (error) => console.error(`tabtether mcp: ${error.message}`) },
+  );
+  await new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
+  await served.close();
+  await connected?.close();
+}
