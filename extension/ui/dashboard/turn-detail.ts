@@ -13,7 +13,7 @@ import { resolveForm, turnButtons } from './turn-controls.js';
 
 /** A turn that waited for days can have thousands. */
 const SHOWN_EVENTS = 200;
-const UNKNOWN_ADVICE = 'tabtether will not press Send for it again. Recheck it, or look in ChatGPT and resolve it.';
+const UNKNOWN_ADVICE = 'It will not be sent again. Recheck it, or look in ChatGPT and resolve it.';
 
 function situation(turn: Turn): Content {
   const { error, state } = turn;
