@@ -1,5 +1,3 @@
-import { once } from 'node:events';
-import { setTimeout as pause } from 'node:timers/promises';
 import {
   type AgentContext,
   type ContentBlock,
@@ -80,7 +78,9 @@ export class Session {
     this.catchingUp?.abort();
     this.prompting = new AbortController();
     const cancelled = this.prompting.signal;
-    const graceOver = once(cancelled, 'abort').then(() => pause(CANCEL_GRACE_MS, undefined, { ref: false }));
+    const graceOver = new Promise<undefined>((resolve) => {
+      cancelled.addEventListener('abort', () => setTimeout(resolve, CANCEL_GRACE_MS).unref());
+    });
     const answered = this.answer(content, AbortSignal.any([cancelled, hangUp])).catch(async (error: unknown) => {
       if (!cancelled.aborted) throw error;
       await this.stopLatest().catch(logFailure);
