@@ -1,14 +1,24 @@
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { bundledLicenses } from './bundled-licenses.mjs';
+import { run } from './run.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
 // Bundled, these two load in a fraction of the time, and every command pays for them.
 const bundledForSpeed = ['zod', 'commander'];
-const forBrowser = { bundle: true, format: 'iife', target: 'es2023', minify: true, logLevel: 'warning' };
+const forBrowser = {
+  bundle: true,
+  format: 'iife',
+  target: 'es2023',
+  minify: true,
+  metafile: true,
+  logLevel: 'warning',
+};
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const [, ...bundles] = await Promise.all([
+  run('node_modules/.bin/tsc', ['-p', 'scripts/tsconfig.types.json']),
   build({
     ...forBrowser,
     outdir: 'dist/extension',
@@ -24,6 +34,7 @@ await Promise.all([
   build({
     bundle: true,
     splitting: true,
+    metafile: true,
     format: 'esm',
     platform: 'node',
     target: 'node20',
@@ -44,3 +55,4 @@ await Promise.all([
 ]);
 if (existsSync('extension/ui/static')) cpSync('extension/ui/static', 'dist/extension/ui', { recursive: true });
 if (existsSync('dist/node/cli.js')) chmodSync('dist/node/cli.js', 0o755);
+writeFileSync('dist/licenses.txt', bundledLicenses(bundles));

@@ -1,0 +1,32 @@
+// The npm scripts that work on a fresh clone: each does its own set-up first.
+import { ensureChromium, ensurePackages } from './prerequisites.mjs';
+import { main, run, toStderr } from './run.mjs';
+
+const [name, ...args] = process.argv.slice(2);
+const node = (...words) => run(process.execPath, words);
+const tool = (command, ...words) => run(`node_modules/.bin/${command}`, words);
+
+const withBrowser = (work) => async () => {
+  await ensureChromium();
+  await work();
+};
+
+const tasks = {
+  build: () => {},
+  package: () => node('scripts/package.mjs'),
+  start: withBrowser(() => node('dist/node/cli.js', 'demo', ...args)),
+  chaos: withBrowser(() => tool('tsx', 'test/chaos/main.ts', ...args)),
+  bench: withBrowser(() => tool('tsx', 'test/bench/main.ts', ...args)),
+  'check-install': withBrowser(() => node('scripts/check-install.mjs')),
+  test: withBrowser(async () => {
+    await tool('biome', 'check', '.');
+    await node('scripts/typecheck.mjs');
+    await tool('vitest', 'run', ...args);
+  }),
+};
+
+await main(async () => {
+  await ensurePackages();
+  await run(process.execPath, ['scripts/build.mjs'], toStderr);
+  await tasks[name]();
+});
