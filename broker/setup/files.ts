@@ -3,12 +3,11 @@ import { dirname, join } from 'node:path';
 import type { Home } from '../home.js';
 
 /** What set-up keeps in a home. */
-export function setupPaths(home: Home): { extension: string; wrapper: string; record: string; managedProfile: string } {
+export function setupPaths(home: Home): { extension: string; wrapper: string; record: string } {
   return {
     extension: join(home.dir, 'extension'),
     wrapper: join(home.dir, 'native-host'),
     record: join(home.dir, 'setup.json'),
-    managedProfile: join(home.dir, 'browser'),
   };
 }
 

@@ -9,6 +9,8 @@ export interface SignInWait {
   signal?: AbortSignal;
   /** The default is no limit. */
   timeoutMs?: number;
+  /** Only this provider counts. */
+  providerId?: string;
   /** Told what is still missing, each time that changes. */
   onProgress?: (message: string) => void;
 }
@@ -25,12 +27,13 @@ function whatIsMissing(connected: ProviderInfo[]): TabtetherError {
 /** Gives the first provider with a signed-in tab. When the time is up, it throws what is still missing. */
 export async function waitForSignedInTab(
   client: Pick<Client, 'status'>,
-  { signal, timeoutMs = Number.POSITIVE_INFINITY, onProgress }: SignInWait = {},
+  { signal, timeoutMs = Number.POSITIVE_INFINITY, providerId, onProgress }: SignInWait = {},
 ): Promise<ProviderInfo> {
   const deadline = Date.now() + timeoutMs;
   for (let told: string | undefined; ; await pause(POLL_MS, undefined, { signal })) {
     signal?.throwIfAborted();
-    const connected = (await client.status()).providers.filter((provider) => provider.connected);
+    const { providers } = await client.status();
+    const connected = providers.filter(({ id, connected }) => connected && id === (providerId ?? id));
     const ready = connected.find((provider) => provider.signedIn);
     if (ready) return ready;
     const missing = whatIsMissing(connected);

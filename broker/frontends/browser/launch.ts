@@ -1,0 +1,97 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { BrowserContext } from 'playwright-core';
+import { TabtetherError } from '../../../shared/errors.js';
+
+const START_LIMIT_MS = 60_000;
+const POLL_MS = 100;
+const READ_PROVIDER_ID = "globalThis.chrome?.storage?.local.get('providerId').then((stored) => stored.providerId)";
+
+export interface LaunchPlan {
+  program: string;
+  profileDir: string;
+  extensionDir: string;
+  headless: boolean;
+  args: string[];
+}
+
+export interface ManagedBrowser {
+  /** Resolves once the browser has gone, with how it went. */
+  ended: Promise<'quit' | 'crashed'>;
+  /** Loads the extension, and gives the id under which it reports to the broker. */
+  loadExtension(): Promise<{ pid: number | undefined; providerId: string }>;
+  open(url: string): Promise<void>;
+  close(): Promise<void>;
+}
+
+function explainFailure({ program, profileDir }: LaunchPlan, { message }: Error): TabtetherError {
+  if (/ProcessSingleton|already in use|existing browser session/i.test(message)) {
+    return new TabtetherError('invalid_request', `A browser is already running on the profile ${profileDir}.`, {
+      fix: 'Use that one, end it first, or give another --account.',
+    });
+  }
+  if (/Missing X server|\$DISPLAY|XServer/.test(message)) {
+    return new TabtetherError('invalid_request', 'There is no display to show the browser on.', {
+      fix: 'Sign in once on a desktop; after that, --headless needs no display.',
+    });
+  }
+  return new TabtetherError('browser_missing', `${program} did not start: ${message}`);
+}
+
+async function startContext(plan: LaunchPlan): Promise<BrowserContext> {
+  const { chromium } = await import('playwright-core');
+  return chromium
+    .launchPersistentContext(plan.profileDir, {
+      executablePath: plan.program,
+      headless: plan.headless,
+      args: ['--enable-automation', '--enable-unsafe-extension-debugging', '--hide-crash-restore-bubble', ...plan.args],
+      ignoreDefaultArgs: ['--disable-extensions'],
+      // Playwright turns the sandbox off for everyone, though only root cannot have it.
+      chromiumSandbox: process.getuid?.() !== 0,
+      viewport: null,
+      colorScheme: null,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      timeout: START_LIMIT_MS,
+    })
+    .catch((error: Error) => Promise.reject(explainFailure(plan, error)));
+}
+
+async function readProviderId(context: BrowserContext, extensionId: string): Promise<string> {
+  for (const deadline = Date.now() + START_LIMIT_MS; Date.now() < deadline; await pause(POLL_MS)) {
+    if (!context.browser()?.isConnected()) break;
+    const worker = context.serviceWorkers().find((found) => new URL(found.url()).host === extensionId);
+    const providerId = await worker?.evaluate(READ_PROVIDER_ID);
+    if (typeof providerId === 'string') return providerId;
+  }
+  throw new TabtetherError('provider_disconnected', 'The extension did not start in the managed browser.');
+}
+
+export async function launchBrowser(plan: LaunchPlan): Promise<ManagedBrowser> {
+  const context = await startContext(plan);
+  // With no listener, Playwright would answer the page's dialogs in the person's place.
+  if (!plan.headless) context.on('dialog', () => {});
+  const ended = new Promise((resolve) => context.once('close', resolve)).then(() =>
+    // Only a browser that shuts down in order takes its lock away.
+    lstatSync(join(plan.profileDir, 'SingletonLock'), { throwIfNoEntry: false }) ? 'crashed' : 'quit',
+  );
+  return {
+    ended,
+    async loadExtension() {
+      const session = await context.browser()?.newBrowserCDPSession();
+      if (!session) throw new TabtetherError('internal_error', 'The managed browser offers no DevTools session.');
+      // Branded Chrome ignores --load-extension; this way works in every build.
+      const { id } = await session.send('Extensions.loadUnpacked', { path: plan.extensionDir });
+      const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+      const pid = processInfo.find(({ type }) => type === 'browser')?.id;
+      return { pid, providerId: await readProviderId(context, id) };
+    },
+    async open(url) {
+      const page = context.pages()[0] ?? (await context.newPage());
+      await page.goto(url, { waitUntil: 'commit' });
+    },
+    close: () => context.close(),
+  };
+}
