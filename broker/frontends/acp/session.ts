@@ -79,7 +79,7 @@ export class Session {
     this.prompting = new AbortController();
     const cancelled = this.prompting.signal;
     const graceOver = new Promise<undefined>((resolve) => {
-      cancelled.addEventListener('abort', () => setTimeout(resolve, CANCEL_GRACE_MS).unref());
+      cancelled.addEventListener('abort', () => setTimeout(() => resolve(undefined), CANCEL_GRACE_MS).unref());
     });
     const answered = this.answer(content, AbortSignal.any([cancelled, hangUp])).catch(async (error: unknown) => {
       if (!cancelled.aborted) throw error;
