@@ -1,5 +1,7 @@
 export { type Chromium, type ChromiumOptions, confinementFlags, launchChromium, type Tab } from './browser/chromium.js';
 export { findChromium, findFirefox } from './browser/find.js';
+export { type Firefox, launchFirefox } from './browser/firefox.js';
+export type { LaunchOptions } from './browser/process-group.js';
 export type { Gate } from './server/gates.js';
 export type { Endpoint, SiteAddress } from './server/listener.js';
 export type { Attachment, Load, LoggedRequest, Press, SendRequest, UserMessage } from './server/records.js';

@@ -20,6 +20,7 @@ export interface EffortChoice {
 export type GateName =
   | 'document'
   | 'hydration'
+  | 'editorWipe'
   | 'draftRestore'
   | 'modelLabel'
   | 'load'
@@ -43,6 +44,7 @@ export interface PageSettings {
   challengeScript: boolean;
 
   hydrationWipe: boolean;
+  writesWiped: number;
   unmarkedForm: boolean;
   renamedSend: boolean;
   ignoreSend: boolean;
@@ -61,6 +63,7 @@ export interface PageSettings {
   efforts: EffortChoice[];
   model: string;
   effort: string;
+  disabledEfforts: string[];
   modelBeforeSettling: string;
   pickerOpensOn: 'pointerdown' | 'click';
   mode: Mode;
@@ -73,11 +76,16 @@ export interface PageSettings {
   loadFormat: 'messages' | 'mapping';
   codeBlock: 'code' | 'pre' | 'codemirror';
   codeLinesMounted: number;
+  mathMarkup: 'katex' | 'source';
   editableAnswers: boolean;
   unitlessAnswers: boolean;
+  messageIds: 'repeated' | 'several' | 'empty';
+  decoyButtons: boolean;
   stopVanishes: boolean;
+  stopLostOnReload: boolean;
   keepLocalId: boolean;
   newChatLandsOn: string;
+  bounceOnLoadFailure: boolean;
   silenceMs: number;
   pollMs: number;
 }
@@ -128,6 +136,7 @@ export const defaultSettings: Readonly<Settings> = {
   challengeScript: true,
 
   hydrationWipe: false,
+  writesWiped: 0,
   unmarkedForm: false,
   renamedSend: false,
   ignoreSend: false,
@@ -156,6 +165,7 @@ export const defaultSettings: Readonly<Settings> = {
   ],
   model: 'gpt-6',
   effort: 'none',
+  disabledEfforts: [],
   modelBeforeSettling: '',
   pickerOpensOn: 'pointerdown',
   mode: 'chat',
@@ -168,11 +178,16 @@ export const defaultSettings: Readonly<Settings> = {
   loadFormat: 'messages',
   codeBlock: 'pre',
   codeLinesMounted: 66,
+  mathMarkup: 'katex',
   editableAnswers: false,
   unitlessAnswers: false,
+  messageIds: 'repeated',
+  decoyButtons: false,
   stopVanishes: false,
+  stopLostOnReload: false,
   keepLocalId: false,
   newChatLandsOn: '',
+  bounceOnLoadFailure: false,
   silenceMs: 60_000,
   pollMs: 5000,
 

@@ -88,6 +88,8 @@ export interface Boot {
   settings: Settings;
   gates: GateName[];
   projects: ListedProject[];
+  /** The conversation on a share page. */
+  shared?: Message[];
   /** Changes at each reset, so that drafts saved before it are forgotten. */
   epoch: string;
   /** How many pushed changes `settings` already holds. */
@@ -101,6 +103,7 @@ export interface PageUpdate {
   gates?: GateName[];
 }
 
+export const litePath = '/unauth-mweb/conversation/updates';
 export const gatesHeader = 'x-simulator-gates';
 
 export function textOf(message: Message): string {

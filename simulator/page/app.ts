@@ -1,11 +1,11 @@
 import { type ListedConversation, makeMessage } from '../wire.js';
 import { Chat } from './chat.js';
 import { Composer } from './composer.js';
-import { createExchange } from './exchange.js';
+import { createExchange, groupExchanges } from './exchange.js';
 import { dialog } from './layouts/dialogs.js';
 import type { Layout, Navigation } from './layouts/layout.js';
 import { Picker } from './picker.js';
-import { api, invalidate, isClassic, settings, signedOut } from './runtime.js';
+import { api, boot, invalidate, isClassic, settings, signedOut } from './runtime.js';
 import { Transcript } from './transcript.js';
 import { div, patch } from './vdom.js';
 
@@ -48,6 +48,7 @@ export class App implements Navigation {
     if (settings.stalePage) this.#mount(staleChat(), '');
     addEventListener('popstate', () => this.#open());
     document.addEventListener('visibilitychange', invalidate);
+    document.addEventListener('keydown', (event) => this.#stopOnEscape(event), { capture: true });
     this.#open();
     this.render();
   }
@@ -55,6 +56,11 @@ export class App implements Navigation {
   go(path: string, how: 'pushState' | 'replaceState' = 'pushState'): void {
     history[how](null, '', path);
     this.#open();
+  }
+
+  #stopOnEscape({ key }: KeyboardEvent): void {
+    const chat = this.#pages.at(-1)?.chat;
+    if (key === 'Escape' && !this.#picker.isOpen && chat?.running) chat.stop();
   }
 
   #mount(chat: Chat, prefill: string): Page {
@@ -70,6 +76,7 @@ export class App implements Navigation {
     const { composer } = this.#mount(chat, query ?? url.searchParams.get('prompt') ?? '');
     chat.onRouteChange = (cause) => this.#followRoute(chat, cause);
     if (chat.id) void chat.load();
+    else if (boot.shared) chat.exchanges = groupExchanges(boot.shared);
     if (query) composer.submit('enter');
     void this.#refreshLists(chat.id ? undefined : chat.projectId);
     invalidate();
@@ -79,6 +86,7 @@ export class App implements Navigation {
     if (cause === 'realId') void this.#refreshLists();
     if (this.#pages.at(-1)?.chat !== chat) return;
     if (cause === 'realId' && settings.newChatLandsOn) this.go(`/c/${settings.newChatLandsOn}`, 'replaceState');
+    else if (chat.status === 'unloadable' && settings.bounceOnLoadFailure) this.go('/', 'replaceState');
     else if (chat.status !== 'unloadable') {
       if (chat.path !== location.pathname)
         history[cause === 'firstSend' ? 'pushState' : 'replaceState'](null, '', chat.path);

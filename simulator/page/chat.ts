@@ -1,7 +1,7 @@
 import { changeExchange, type Exchange } from './exchange.js';
 import { TurnFollower } from './follow-turn.js';
 import { fetchHistory } from './history.js';
-import { api, boot, invalidate, isClassic, isGated, logPress, pass, settings } from './runtime.js';
+import { api, boot, invalidate, isClassic, isGated, isLite, logPress, pass, settings } from './runtime.js';
 
 export type Banner = 'usageCap' | 'conversationFull' | 'tooLong' | 'uploadFailed';
 
@@ -38,6 +38,7 @@ export class Chat {
   }
 
   get path(): string {
+    if (isLite) return this.routeId ? `/uc/${this.routeId}` : '/';
     if (!this.routeId || this.temporary) {
       const local = isClassic ? this.localId : encodeURIComponent(this.localId);
       return `/c/${local}${this.temporary ? '?temporary-chat=true' : ''}`;
@@ -81,6 +82,7 @@ export class Chat {
     }
     if (last && streaming)
       await this.run(last, async (follower) => {
+        follower.hidesStop = settings.stopLostOnReload;
         await this.streamStatus();
         await follower.follow();
       });

@@ -14,6 +14,7 @@ export class Composer {
   readonly editor: Editor;
   readonly uploads: Uploads;
   hydrated = !isGated('hydration');
+  #wiped = 0;
 
   constructor(
     readonly chat: Chat,
@@ -26,14 +27,23 @@ export class Composer {
       label: () => this.#label(),
       onChange: () => {
         saveDraft(chat, this.editor.doc);
+        if (this.#wiped < settings.writesWiped && this.editor.hasText) this.#wipeSoon();
         invalidate();
       },
       onEnter: () => this.submit('enter'),
-      onEscape: () => chat.running && chat.stop(),
+
       onPasteFiles: (files) => this.attach(files),
       onLargePaste: (text) => void this.uploads.add(new File([text], 'Pasted text.txt', { type: 'text/plain' }), text),
     });
     void this.#start(prefill);
+    if (isGated('editorWipe')) void pass('editorWipe').then(() => this.editor.setText(''));
+  }
+
+  #wipeSoon(): void {
+    this.#wiped++;
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => this.editor.setText('');
+    port2.postMessage(null);
   }
 
   async #start(prefill: string): Promise<void> {
@@ -73,7 +83,7 @@ export class Composer {
     const { running } = this.chat;
     const reply = running && settings.stopVanishes ? readReply(running.exchange) : undefined;
     const betweenSteps = reply && reply.progress.length > 0 && reply.answers.length === 0;
-    if (running && !betweenSteps && !(settings.steering && this.hasContent)) return 'stop';
+    if (running && !running.hidesStop && !betweenSteps && !(settings.steering && this.hasContent)) return 'stop';
     return this.hasContent && this.hydrated ? 'send' : 'voice';
   }
 

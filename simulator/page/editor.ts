@@ -11,9 +11,14 @@ export interface EditorHost {
   label(): string;
   onChange(): void;
   onEnter(): void;
-  onEscape(): void;
+
   onPasteFiles(files: File[]): void;
   onLargePaste(text: string): void;
+}
+
+function identity(): Record<string, string> {
+  if (settings.layout === 'unknown') return {};
+  return isClassic ? { id: 'prompt-textarea' } : { 'data-composer-markdown': '' };
 }
 
 function pastedSlice(clipboard: DataTransfer): Slice {
@@ -35,13 +40,12 @@ export class Editor {
       Enter: () => settings.enterSends && handled(host.onEnter)(),
       'Mod-Enter': handled(host.onEnter),
       'Shift-Enter': splitBlock,
-      Escape: handled(host.onEscape),
     });
-    const identity: Record<string, string> = isClassic ? { id: 'prompt-textarea' } : { 'data-composer-markdown': '' };
+
     this.view = new EditorView(null, {
       state: EditorState.create({ schema, plugins: [keys, keymap(baseKeymap), quirks(host.label)] }),
       attributes: () => ({
-        ...identity,
+        ...identity(),
         role: 'textbox',
         'aria-multiline': 'true',
         'aria-label': host.label(),

@@ -43,14 +43,16 @@ export interface Reply {
   /** Two answers to choose from. */
   choices: Message[];
   images: string[];
+  research: boolean;
 }
 
 export function readReply({ replies }: Exchange): Reply {
-  const reply: Reply = { progress: [], answers: [], choices: [], images: [] };
+  const reply: Reply = { progress: [], answers: [], choices: [], images: [], research: false };
   for (const message of replies.values()) {
     const { author, content, metadata, recipient, channel } = message;
     if (metadata.is_visually_hidden_from_conversation) continue;
     for (const part of content.parts ?? []) if (typeof part !== 'string') reply.images.push(part.asset_pointer);
+    if (metadata.research_report) reply.research = true;
     if (author.role !== 'assistant') continue;
     const thought = recipient === 'all' ? content.thoughts?.[0]?.summary : 'Searched the web';
     if (thought) reply.progress.push({ message, text: thought, tone: 'tertiary' });

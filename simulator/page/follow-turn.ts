@@ -1,3 +1,4 @@
+import { litePath } from '../wire.js';
 import type { Chat } from './chat.js';
 import { changeExchange, type Exchange } from './exchange.js';
 import type { Label } from './labels.js';
@@ -15,6 +16,7 @@ export class TurnFollower {
   #reader = this.#newReader();
   #handoff: StreamEvent['options'];
   #failed = false;
+  hidesStop = false;
 
   constructor(
     readonly chat: Chat,
@@ -25,13 +27,20 @@ export class TurnFollower {
     return new StreamReader((event) => this.#receive(event));
   }
 
-  #receive({ type, conversation_id, message, error, error_code, options }: StreamEvent): void {
+  #receive(event: StreamEvent): void {
+    const { type, conversation_id, message, error, error_code, options } = event;
+    const cited = this.exchange.replies.get(event.message_id ?? '');
+    if (cited && event.content_references) cited.metadata.content_references = event.content_references;
     if (conversation_id) this.chat.learnId(conversation_id);
     if (type === 'stream_handoff') this.#handoff = options;
     if (message && message.author.role !== 'user') this.exchange.replies.set(message.id, message);
     if (error_code === 'conversation_too_large') this.chat.banner = 'conversationFull';
     else if (error) this.#failed = true;
-    changeExchange(this.exchange, { pending: false, notice: undefined });
+    const delayed = type === 'safety_review_update' && event.active;
+    changeExchange(this.exchange, {
+      pending: false,
+      notice: delayed ? 'Our systems are thinking a bit more…' : undefined,
+    });
   }
 
   end(state: Exchange['state'], notice?: Label): void {
@@ -63,6 +72,14 @@ export class TurnFollower {
     if (!response.ok) return response;
     await this.#read(response, () => connection.abort());
     return undefined;
+  }
+
+  /** Lite's turn: one JSON value a line, shown when all has come, with no way to resume. */
+  async requestLines(body: object): Promise<void> {
+    const response = await window.fetch(litePath, { method: 'POST', body: JSON.stringify(body) });
+    const lines = response.ok ? (await response.text()).trim().split('\n') : [];
+    for (const line of lines) this.#reader.feed(`${'v' in JSON.parse(line) ? 'event: delta\n' : ''}data: ${line}\n\n`);
+    this.end(response.ok && !this.#failed ? 'complete' : 'failed');
   }
 
   /** Goes on from wherever the last stream stopped. */

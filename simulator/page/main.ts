@@ -1,6 +1,9 @@
 import { App } from './app.js';
+import { classic } from './layouts/classic.js';
+import { lite } from './layouts/lite.js';
 import { shell } from './layouts/shell.js';
-import { onRender, signedOut } from './runtime.js';
+import { unknown } from './layouts/unknown.js';
+import { isClassic, isLite, onRender, settings, signedOut } from './runtime.js';
 import { prepareAhead } from './send.js';
 import { acknowledgeUpdates, connect } from './socket.js';
 
@@ -8,7 +11,13 @@ import { acknowledgeUpdates, connect } from './socket.js';
 const earlierFetch = window.fetch;
 window.fetch = (...request) => earlierFetch(...request);
 
-const app = new App(shell);
+function chooseLayout() {
+  if (isLite) return lite;
+  if (settings.layout === 'unknown') return unknown;
+  return isClassic ? classic : shell;
+}
+
+const app = new App(chooseLayout());
 onRender(() => {
   app.render();
   acknowledgeUpdates();

@@ -14,6 +14,7 @@ export class Picker {
     document.addEventListener('pointerdown', ({ target }) => {
       if (!(target instanceof Element && target.closest('[role=menu], [aria-haspopup=menu]'))) this.close();
     });
+    if (settings.disabledEfforts.includes(settings.effort)) settings.effort = 'none';
     if (settings.modelBeforeSettling && isGated('modelLabel')) void this.#settleLate();
   }
 
@@ -74,6 +75,7 @@ export class Picker {
   }
 
   choose(choice: { model: string } | { effort: string }): void {
+    if ('effort' in choice && settings.disabledEfforts.includes(choice.effort)) return;
     Object.assign(settings, choice);
     invalidate();
   }

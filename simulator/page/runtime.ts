@@ -4,7 +4,10 @@ import { type Boot, gatesHeader, type PageUpdate, type PressKind } from '../wire
 export const boot = JSON.parse(document.getElementById('client-bootstrap')?.textContent ?? '') as Boot;
 export const { settings } = boot;
 export const isClassic = settings.layout.startsWith('classic');
-export const signedOut = settings.session !== 'active' || settings.layout === 'lite';
+export const isLite =
+  settings.layout === 'lite' || Boolean(boot.shared) || (settings.session === 'signedOut' && !isClassic);
+export const signedOut = settings.session !== 'active' || isLite;
+if (settings.session === 'expired') settings.dialog = 'expiredSession';
 
 export function applyUpdate(update: PageUpdate): void {
   Object.assign(settings, update.settings);

@@ -2,7 +2,7 @@ import { type FileReference, type ImagePart, type Message, makeMessage, type Sen
 import type { Chat } from './chat.js';
 import { changeExchange, createExchange, type Exchange } from './exchange.js';
 import type { TurnFollower } from './follow-turn.js';
-import { api, isClassic, isGated, logPress, pass, settings, showDialog } from './runtime.js';
+import { api, isClassic, isGated, isLite, logPress, pass, settings, showDialog } from './runtime.js';
 
 let ahead: Promise<void> | undefined;
 
@@ -63,6 +63,7 @@ async function post(chat: Chat, exchange: Exchange): Promise<void> {
   const body = makeBody(chat, exchange);
   chat.banner = undefined;
   await chat.run(exchange, async (follower) => {
+    if (isLite) return follower.requestLines(body);
     await (ahead ?? preflight());
     const refusal = await follower.request('f/conversation', body);
     await (refusal ? showRefusal(follower, refusal) : follower.follow());

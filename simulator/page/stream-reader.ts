@@ -1,5 +1,5 @@
 import { applyOperation } from '../apply-operation.js';
-import type { Message, Operation } from '../wire.js';
+import type { ContentReference, Message, Operation } from '../wire.js';
 
 export interface StreamEvent {
   type?: string;
@@ -7,6 +7,9 @@ export interface StreamEvent {
   message?: Message | null;
   error?: string | null;
   error_code?: string | null;
+  message_id?: string;
+  content_references?: ContentReference[];
+  active?: boolean;
   options?: { type: string; topic_id: string }[];
 }
 

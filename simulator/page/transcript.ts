@@ -2,13 +2,13 @@ import type { Chat } from './chat.js';
 import { type Exchange, readReply } from './exchange.js';
 import type { Layout } from './layouts/layout.js';
 import { boot, invalidate, settings } from './runtime.js';
-import type { Attributes, Child, VNode } from './vdom.js';
+import type { Attributes, Child } from './vdom.js';
 
 const estimatedHeight = 200;
 
 interface Drawn {
   version: string;
-  vnode: VNode;
+  vnode: Child;
   hasAnswer: boolean;
   /** Drawing a long answer is slow, so while it streams the next drawing waits in proportion. */
   notBefore: number;
@@ -48,7 +48,7 @@ export class Transcript {
     },
   };
 
-  #draw(exchange: Exchange, index: number): VNode {
+  #draw(exchange: Exchange, index: number): Child {
     const version = `${exchange.revision} ${index} ${boot.revision}`;
     const drawn = this.#drawn.get(exchange);
     const generating = exchange.state === 'in_progress';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ContentReference, Message, Operation } from '../wire.js';
-import { type Generation, hidden } from './generation.js';
-import { finishedMetadata } from './store.js';
+import type { Generation } from './generation.js';
+import { finishedMetadata, hidden } from './store.js';
 
 const append = (p: string, v: unknown): Operation => ({ p: `/message/${p}`, o: 'append', v });
 const replace = (p: string, v: unknown): Operation => ({ p: `/message/${p}`, o: 'replace', v });
@@ -72,8 +72,15 @@ export class AnswerWriter {
     this.#generation.change(this.message, append('metadata', { model_dil_v2: dil }));
   }
 
-  addReferences(references: ContentReference[]): void {
-    this.#generation.change(this.message, append('metadata/content_references', references));
+  addReferences(references: ContentReference[], late: boolean): void {
+    const { id, metadata } = this.message;
+    if (late) {
+      metadata.content_references?.push(...references);
+      this.#generation.event('content_references_patch', {
+        message_id: id,
+        content_references: metadata.content_references,
+      });
+    } else this.#generation.change(this.message, append('metadata/content_references', references));
   }
 
   finish(endTurn: boolean, lastText = ''): void {

@@ -36,6 +36,7 @@ export async function handleDocument(call: Call): Promise<unknown> {
     settings,
     gates: state.gates.active(settings),
     projects: [...state.store.projects.values()],
+    shared: state.store.conversations.get(url.pathname.replace('/share/', ''))?.messages,
     epoch: state.epoch,
     revision: state.sockets.revision,
   };

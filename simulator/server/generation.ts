@@ -4,9 +4,7 @@ import type { Settings } from '../settings.js';
 import { type Message, makeMessage, type Operation } from '../wire.js';
 import { EventLog } from './event-log.js';
 import type { UserMessage } from './records.js';
-import type { Conversation } from './store.js';
-
-export const hidden = { is_visually_hidden_from_conversation: true };
+import { type Conversation, hidden } from './store.js';
 
 /** A running turn. It changes the stored conversation and its event log together, whether or not a page listens. */
 export class Generation {
@@ -88,6 +86,13 @@ export class Generation {
 
   mark(messageId: string, marker: string): void {
     this.event('message_marker', { message_id: messageId, marker, event: marker === 'last_token' ? 'last' : 'first' });
+  }
+
+  /** An error as a frame of its own, or in the root of a delta. */
+  sendError(error: string, error_code: string, inDelta: boolean): void {
+    const document = { message: null, conversation_id: this.conversation.id, error, error_code };
+    if (inDelta) this.log.delta(this.#channels.length, { p: '', o: 'add', v: document });
+    else this.log.data(document);
   }
 
   /** Ends the HTTP stream with no answer; the rest is a new stream on the turn's topic. */

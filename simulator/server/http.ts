@@ -1,6 +1,7 @@
 import { constants, type Http2ServerRequest, type Http2ServerResponse } from 'node:http2';
 import { text } from 'node:stream/consumers';
 import type { Settings } from '../settings.js';
+import { litePath } from '../wire.js';
 import type { Reader } from './event-log.js';
 import type { SiteState } from './state.js';
 
@@ -35,13 +36,18 @@ export function breakConnection({ request }: Call): void {
   else request.socket.destroy();
 }
 
+function toJsonLines(events: string): string {
+  return [...events.matchAll(/(?:^|\n)data: (\{[^\n]*)/g)].map(([, json]) => `${json}\n`).join('');
+}
+
 export function openEventStream(call: Call): Reader {
   const { response, settings } = call;
-  response.writeHead(200, { 'content-type': 'text/event-stream; charset=utf-8' });
+  const asLines = call.url.pathname === litePath;
+  response.writeHead(200, { 'content-type': asLines ? 'application/x-ndjson' : 'text/event-stream; charset=utf-8' });
   let flushed = Promise.resolve();
   const flush = (bytes: Buffer) => new Promise<void>((resolve) => response.write(bytes, () => resolve()));
   const write = (event: string) => {
-    const bytes = Buffer.from(event);
+    const bytes = Buffer.from(asLines ? toJsonLines(event) : event);
     if (!settings.chunkBytes) flushed = flush(bytes);
     else
       for (let start = 0; start < bytes.length; start += settings.chunkBytes)

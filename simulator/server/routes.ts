@@ -1,5 +1,5 @@
 import type { GateName } from '../settings.js';
-import { gatesHeader, type PressKind } from '../wire.js';
+import { gatesHeader, litePath, type PressKind } from '../wire.js';
 import { handleDocument } from './document.js';
 import { handleCreateFile, handleImage, handleUpload } from './files.js';
 import { type Call, readJson, reply, replyJson } from './http.js';
@@ -35,6 +35,8 @@ const signedIn =
     return known ? handler(call) : refuse(call, 404, 'Not found');
   };
 
+const anonymous = (call: Call): Call => ({ ...call, account: 'anonymous' });
+
 function script(body: string | Buffer): Handler {
   return (call) => {
     call.response.setHeader('cache-control', 'max-age=3600');
@@ -44,7 +46,9 @@ function script(body: string | Buffer): Handler {
 
 export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Promise<void> {
   const table: Record<string, Handler> = {
-    'POST /backend-api/f/conversation': handleSend,
+    'POST /backend-api/f/conversation': (call) =>
+      handleSend(call.settings.session === 'signedOut' ? anonymous(call) : call),
+    [`POST ${litePath}`]: (call) => handleSend(anonymous(call)),
     'POST /backend-api/f/conversation/prepare': handlePreflight,
     'POST /backend-api/sentinel/chat-requirements/(prepare|finalize)': handlePreflight,
     'POST /backend-api/f/conversation/resume': signedIn(handleResume),

@@ -22,12 +22,13 @@ export interface Conversation {
 }
 
 export interface ConversationSeed {
-  exchanges?: { prompt: string; answer: string }[];
+  exchanges?: { prompt: string; answer: string; scheduled?: boolean }[];
   projectId?: string;
   title?: string;
   account?: string;
 }
 
+export const hidden = { is_visually_hidden_from_conversation: true };
 export const finishedMetadata = { is_complete: true, finish_details: { type: 'stop', stop_tokens: [200002] } };
 
 export function textContent(text: string): Message['content'] {
@@ -66,15 +67,18 @@ export class Store {
       listed: true,
       messages: [],
     };
-    for (const { prompt, answer } of exchanges) this.addExchange(conversation, prompt, answer);
+    for (const { prompt, answer, scheduled } of exchanges) this.addExchange(conversation, prompt, answer, scheduled);
     this.touch(conversation);
     return conversation;
   }
 
-  addExchange(conversation: Conversation, prompt: string, answer: string): void {
+  addExchange(conversation: Conversation, prompt: string, answer: string, scheduled = false): void {
     const metadata = { turn_exchange_id: randomUUID() };
     conversation.messages.push(
-      makeMessage(randomUUID(), 'user', { content: textContent(prompt), metadata }),
+      makeMessage(randomUUID(), 'user', {
+        content: textContent(prompt),
+        metadata: { ...metadata, ...(scheduled && hidden) },
+      }),
       makeMessage(randomUUID(), 'assistant', {
         content: textContent(answer),
         channel: 'final',

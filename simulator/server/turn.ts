@@ -127,16 +127,19 @@ export class Turn {
   }
 
   /** Writes a citation marker, then the reference that explains it. */
-  cite(source: { title: string; url: string }): this {
+  cite(source: { title: string; url: string }, { late = false } = {}): this {
     return this.#answer((writer) => {
       const marker = `\ue200cite\ue202turn0search${writer.message.metadata.content_references?.length}\ue201`;
       const alt = `([${source.title}](${source.url}))`;
       writer.write(marker.slice(0, 7), '');
       writer.write(marker.slice(7), alt);
-      writer.addReferences([
-        { type: 'sources_footnote', matched_text: ' ', alt: '' },
-        { type: 'grouped_webpages', matched_text: marker, alt, items: [source] },
-      ]);
+      writer.addReferences(
+        [
+          { type: 'sources_footnote', matched_text: ' ', alt: '' },
+          { type: 'grouped_webpages', matched_text: marker, alt, items: [source] },
+        ],
+        late,
+      );
     });
   }
 
@@ -156,6 +159,11 @@ export class Turn {
     const pointer = `sediment://file_${randomBytes(16).toString('hex')}`;
     const part = { content_type: 'image_asset_pointer', asset_pointer: pointer, size_bytes: 68 } as const;
     return this.#aside('tool', { content: { content_type: 'multimodal_text', parts: [part] } });
+  }
+
+  /** A deep research report, which the page shows in a frame of another origin. */
+  research(): this {
+    return this.#aside('tool', { metadata: { research_report: true } });
   }
 
   /** Ends the turn with no answer text, as an image reply does. */
@@ -182,10 +190,10 @@ export class Turn {
   }
 
   /** Ends the turn with an error inside the stream. With `after`, a finished answer comes first. */
-  fail({ error = 'Error in message stream', code = 'server_error', after = '' } = {}): this {
+  fail({ error = 'Error in message stream', code = 'server_error', after = '', inDelta = false } = {}): this {
     if (after) this.#close(after, true);
     return this.#step((generation) => {
-      generation.log.data({ message: null, conversation_id: generation.conversation.id, error, error_code: code });
+      generation.sendError(error, code, inDelta);
       generation.end(after ? 'finished' : 'failed');
     });
   }

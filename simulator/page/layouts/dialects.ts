@@ -53,6 +53,7 @@ function table(header: Child[], rows: Child[][]): Child {
 /** As in KaTeX, the formula's text appears three times over. */
 function math(tex: string, display: boolean): Child {
   const glyphs = tex.replace(/\\[a-z]+|[{}^_]/gi, '');
+  if (settings.mathMarkup === 'source') return span({ 'data-math-source': tex, class: display && 'block' }, glyphs);
   const semantics = h('semantics', {}, h('mrow', {}, glyphs), h('annotation', { encoding: 'application/x-tex' }, tex));
   const formula = span(
     { class: 'katex' },

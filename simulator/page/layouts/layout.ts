@@ -35,7 +35,7 @@ export interface Layout {
   reversed: boolean;
   needsWheel: boolean;
   page(parts: PageParts): VNode;
-  exchange(parts: ExchangeParts): VNode;
+  exchange(parts: ExchangeParts): Child;
   /** What stands in for exchanges that are not mounted. */
   spacer(key: string, exchanges: Exchange[], heightOfEach: number): Child;
   sidebar(navigation: Navigation): Child;

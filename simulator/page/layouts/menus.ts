@@ -91,7 +91,7 @@ export function classicMenu(picker: Picker): Child {
     return radio(
       value === settings.effort,
       choose,
-      {},
+      { 'aria-disabled': settings.disabledEfforts.includes(value) && 'true' },
       span({ class: 'flex' }, span({ class: 'truncate' }, t(label)), version),
     );
   });

@@ -3,7 +3,7 @@ import type { Mode } from '../../settings.js';
 import { textOf } from '../../wire.js';
 import type { Banner } from '../chat.js';
 import type { Composer } from '../composer.js';
-import { changeExchange, type Exchange } from '../exchange.js';
+import { changeExchange, type Exchange, type Reply } from '../exchange.js';
 import { type Label, t } from '../labels.js';
 import { boot, invalidate, logPress, settings, signedOut } from '../runtime.js';
 import { type Attributes, button, type Child, div, h, type VNode } from '../vdom.js';
@@ -122,6 +122,19 @@ export function bubbleText(exchange: Exchange): { text: string; collapsed: boole
 export function withInlineCode(text: string): Child {
   if (!settings.markdownBubbles) return text;
   return text.split(/(?<!\\)`([^`\n]+)`/).map((part, index) => (index % 2 ? h('code', {}, part) : part));
+}
+
+export function renamedSend(composer: Composer): VNode {
+  const onclick = () => composer.submit('send');
+  return iconButton('Go', { class: 'composer-go', 'data-composer-go': true, disabled: composer.sendDisabled, onclick });
+}
+
+export function decoyButtons(...versionLabels: Label[]): Child {
+  return settings.decoyButtons && [...versionLabels, 'Stop reading aloud'].map((label) => iconButton(label));
+}
+
+export function researchFrame({ research }: Reply): Child {
+  return research && h('iframe', { title: 'Deep research', sandbox: true, srcdoc: '<p>The report.</p>' });
 }
 
 export function choices(answers: Child[]): Child {

@@ -5,7 +5,7 @@ import { settings } from '../runtime.js';
 import type { Upload } from '../uploads.js';
 import { button, type Child, div, h, span, type VNode } from '../vdom.js';
 import type { PageParts } from './layout.js';
-import { editorOrDecoy, fileInput, icon, iconButton, submitHandler } from './parts.js';
+import { editorOrDecoy, fileInput, icon, iconButton, renamedSend, submitHandler } from './parts.js';
 import { sinceNovember } from './shell-exchange.js';
 
 const reasoningLevels: Record<string, string> = {
@@ -26,15 +26,8 @@ function primaryButton(composer: Composer): VNode {
     );
   if (composer.primary === 'voice')
     return iconButton('Start Voice', { ...slot, 'data-state': 'closed', 'data-composer-voice-start': sinceNovember });
-  const disabled = composer.sendDisabled;
-  if (settings.renamedSend)
-    return iconButton('Go', {
-      class: 'composer-go',
-      'data-composer-go': true,
-      disabled,
-      onclick: () => composer.submit('send'),
-    });
-  return iconButton('Send', { ...slot, type: 'submit', disabled });
+  if (settings.renamedSend) return renamedSend(composer);
+  return iconButton('Send', { ...slot, type: 'submit', disabled: composer.sendDisabled });
 }
 
 function chip({ uploads, editor }: Composer, upload: Upload): VNode {
@@ -61,6 +54,8 @@ function chip({ uploads, editor }: Composer, upload: Upload): VNode {
 }
 
 function pickerTrigger(picker: Picker): Child {
+  // September's label names the effort alone.
+  const namesModel = settings.layout !== 'shell-september' || !picker.effort;
   return button(
     {
       ...picker.triggerAttributes,
@@ -71,7 +66,11 @@ function pickerTrigger(picker: Picker): Child {
       'data-selected-reasoning-effort': picker.effort && (reasoningLevels[settings.effort] ?? settings.effort),
     },
     span({ 'aria-hidden': 'true', class: 'invisible' }, span({}, t('Thinking effort'))),
-    span({ class: 'ModelPickerTriggerLabel-h2Rw6e' }, span({}, picker.model.label), ' ', span({}, picker.effortLabel)),
+    span(
+      { class: 'ModelPickerTriggerLabel-h2Rw6e' },
+      namesModel && [span({}, picker.model.label), ' '],
+      span({}, picker.effortLabel),
+    ),
   );
 }
 

@@ -6,7 +6,7 @@ import { retry } from '../send.js';
 import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
 import { componentDialect, shellDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';
-import { bubbleText, choices, heading, iconButton, withInlineCode } from './parts.js';
+import { bubbleText, choices, decoyButtons, heading, iconButton, researchFrame, withInlineCode } from './parts.js';
 
 const sinceOctober = settings.layout !== 'shell-september';
 export const sinceNovember = settings.layout === 'shell-november';
@@ -46,8 +46,9 @@ function bubble({ exchange }: ExchangeParts): Child {
   );
 }
 
-function userUnit(parts: ExchangeParts, turnKey: string): VNode {
+function userUnit(parts: ExchangeParts, turnKey: string): Child {
   const { prompt, pending } = parts.exchange;
+  if (prompt.metadata.is_visually_hidden_from_conversation) return undefined;
   const key = `${turnKey}:0:user`;
   const cards = prompt.metadata.attachments?.map(({ name }) =>
     div({ class: 'group/resource-card' }, button({ 'aria-label': name }), span({}, name)),
@@ -118,11 +119,16 @@ function assistantUnit(parts: ExchangeParts, message: Message, key: string): VNo
     'data-chatgpt-selection-conversation-id': parts.chat.shownId,
     'data-chatgpt-selection-message-id': message.id,
   };
+  const searchIds = {
+    repeated: [message.id, message.id],
+    several: [...parts.exchange.replies.keys()].filter((id) => id !== message.id).concat(message.id),
+    empty: [],
+  };
   const body = div({ class: 'group', ...ids }, answerBody(parts, message));
   return div(
     { key: message.id },
     div(
-      { 'data-content-search-unit-key': key, ...unitKeys(key, [message.id, message.id]) },
+      { 'data-content-search-unit-key': key, ...unitKeys(key, searchIds[settings.messageIds]) },
       heading('ChatGPT said:', { 'data-conversation-role': 'assistant' }),
       sinceNovember ? div({ 'data-response-body': message.id }, body) : body,
     ),
@@ -146,8 +152,12 @@ function ending({ chat, exchange, reply }: ExchangeParts): Child {
     iconButton('Share'),
     regenerate,
     iconButton('More actions'),
+    decoyButtons('See versions'),
   ];
-  return reply.answers.length + reply.images.length > 0 && div({ class: 'mt-1.5 flex turn-action-controls' }, buttons);
+  return (
+    (reply.answers.length + reply.images.length > 0 || reply.research) &&
+    div({ class: 'mt-1.5 flex turn-action-controls' }, buttons)
+  );
 }
 
 const imageUrl = URL.createObjectURL(
@@ -176,6 +186,7 @@ export function shellExchange(parts: ExchangeParts): VNode {
           userUnit(parts, turnKey),
           activity(parts),
           images.length > 0 && div({ key: 'images', 'data-testid': 'generated-image-gallery' }, images),
+          researchFrame(reply),
           reply.answers.map(unit),
           choices(reply.choices.map(unit)),
         ),
