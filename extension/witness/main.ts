@@ -1,0 +1,3 @@
+import { installWitness } from './witness.js';
+
+installWitness(window);

@@ -1,0 +1,43 @@
+import * as z from 'zod/mini';
+import { Answer, Trouble } from './answer.js';
+
+const text = z.optional(z.string());
+const keys = z.array(z.number());
+
+/** Text to add to the old, or with `isWhole` to put in its place. */
+const TextChange = z.object({ add: z.string(), isWhole: z.optional(z.boolean()) });
+export type TextChange = z.output<typeof TextChange>;
+
+/** The texts and the answer are left out while they are unchanged. */
+const ExchangeUpdate = z.object({
+  key: z.number(),
+  userMessageId: z.string(),
+  conversationId: text,
+  prompt: text,
+  delivered: z.boolean(),
+  status: z.enum(['pending', 'refused', 'streaming', 'waiting', 'broken', 'done', 'stopped', 'failed']),
+  partial: z.optional(TextChange),
+  thoughts: z.optional(TextChange),
+  answer: z.optional(Answer),
+  replyId: text,
+  trouble: z.optional(Trouble),
+  activity: z.number(),
+});
+export type ExchangeUpdate = z.output<typeof ExchangeUpdate>;
+
+/** What the witness tells the content script. Any script of the page can forge one. */
+export const WitnessUpdate = z.object({
+  /** It holds the whole state. */
+  isReplay: z.optional(z.boolean()),
+  exchanges: z.array(ExchangeUpdate),
+  /** Present when the order changes. An exchange that is in no list is forgotten. */
+  lists: z.optional(
+    z.object({
+      sent: keys,
+      conversations: z.array(
+        z.object({ id: z.string(), keys, complete: z.boolean(), loadTrouble: z.optional(Trouble) }),
+      ),
+    }),
+  ),
+});
+export type WitnessUpdate = z.output<typeof WitnessUpdate>;

@@ -1,0 +1,66 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { capturesDir, describeCaptures } from '../../support/captures.js';
+import { witnessedPage } from './fake-page.js';
+
+const read = (name) => readFileSync(join(capturesDir, 'streams', name), 'utf8');
+const id = (end) => `00000000-0000-4000-8000-0000000000${end}`;
+const firstRequest = () => JSON.parse(read('2026-10-07-first-turn.request.json'));
+const FIRST_ANSWER = 'Zorblax Holdings NV\n\nZ-o-r-b-l-a-x H-o-l-d-i-n-g-s N-V';
+
+describeCaptures('recorded streams', () => {
+  test('a first turn', async () => {
+    const site = witnessedPage();
+    const exchange = await site.play(firstRequest(), read('2026-10-07-first-turn.sse'));
+    expect(exchange).toMatchObject({ userMessageId: id('03'), conversationId: id('04'), status: 'done', thoughts: '' });
+    expect(exchange.answer).toEqual({ markdown: FIRST_ANSWER, messageId: id(16), model: 'gpt-5-6', source: 'stream' });
+    expect(site.view.conversation(id('04'))).toEqual({ exchanges: [exchange], complete: true });
+    expect(site.page.crossed.join()).not.toContain('<token>');
+  });
+
+  test('a load', async () => {
+    const site = witnessedPage();
+    await site.get(`conversations/${id(27)}?num_turns=10`, JSON.parse(read('2026-10-07-conversation-load.json')));
+    expect(site.view.conversation(id(27))).toMatchObject({
+      complete: true,
+      exchanges: [
+        { userMessageId: id(31), replyId: id(34), answer: { markdown: FIRST_ANSWER } },
+        { userMessageId: id(36), replyId: id(39), prompt: 'what does this image say', status: 'done' },
+      ],
+    });
+    expect(site.exchanges(id(27))[1].answer.artifacts).toBeUndefined();
+  });
+
+  test('a plain reply in the component format has no added backslash', async () => {
+    const { answer, prompt } = await witnessedPage().play({}, read('2026-10-14-dil-plain-reply.sse'));
+    expect(prompt).toBe('Test');
+    expect(answer).toEqual({
+      markdown: 'Test successful! ✅ I’m here and ready to help.',
+      messageId: id('0c'),
+      model: 'gpt-6',
+      source: 'stream',
+    });
+  });
+
+  test('fragments add nothing to a merged answer', async () => {
+    const { answer } = await witnessedPage().play({}, read('2026-10-14-merged-fragments-abridged.sse'));
+    expect(answer.messageId).toBe(id('0d'));
+    expect(answer.markdown).toHaveLength(274);
+  });
+
+  test('a stopped stream is unfinished', async () => {
+    const exchange = await witnessedPage().play({}, read('2026-10-14-stopped.sse'));
+    expect(exchange).toMatchObject({ status: 'broken', answer: undefined });
+    expect(exchange.partial).toHaveLength(643);
+  });
+
+  test('a hand-off', async () => {
+    const site = witnessedPage();
+    const exchange = await site.play(firstRequest(), read('synthetic-handoff.sse'));
+    expect(exchange).toMatchObject({ status: 'waiting', partial: '' });
+    site.socket()(...read('synthetic-handoff.ws.jsonl').trim().split('\n'));
+    expect(exchange.answer.markdown).toBe(FIRST_ANSWER);
+    expect(site.page.crossed.join()).not.toContain('<token>');
+  });
+});
