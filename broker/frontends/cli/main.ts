@@ -1,14 +1,5 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { runCommandLine } from './program.js';
 
-const program = new Command('tabtether');
-program
-  .command('setup')
-  .option('--browser <name>')
-  .option('--user-data-dir <dir>')
-  .option('--json')
-  .action(async ({ browser, userDataDir }) => {
-    const { setup } = await import('../../setup/index.js');
-    console.log(JSON.stringify(await setup({ browser, userDataDir })));
-  });
-await program.parseAsync();
+// The process ends by running out of work, never by `process.exit`, which would cut output that is still on its way.
+await runCommandLine(process.argv.slice(2));

@@ -1,0 +1,41 @@
+import { TabtetherError } from '../../../../shared/errors.js';
+import { TURN_STATES, type TurnState } from '../../../../shared/wire/turn.js';
+import type { Output } from '../terminal/output.js';
+import { styled } from '../terminal/screen.js';
+import { table } from '../terminal/table.js';
+import { shellQuote } from '../terminal/text.js';
+import { ago } from '../views/time.js';
+import { stateLabel } from '../views/turn.js';
+import { withClient } from '../with-client.js';
+
+interface ListFlags {
+  state?: string[];
+  since?: string;
+  conversation?: string;
+  before?: string;
+  limit?: number;
+}
+
+function stateNamed(name: string): TurnState {
+  const state = TURN_STATES.find((known) => known === name.toLowerCase().replace('-', '_'));
+  if (state) return state;
+  throw new TabtetherError('invalid_request', `There is no state '${name}'.`, {
+    fix: `Use ${TURN_STATES.join(', ')}.`,
+  });
+}
+
+export async function list(output: Output, { state, ...filter }: ListFlags): Promise<void> {
+  const states = state?.map(stateNamed);
+  const page = await withClient((client) => client.list({ ...filter, states }));
+  const rows = page.turns.map((turn) => {
+    const { style, text } = stateLabel(turn.state);
+    const label = styled(style, turn.waitingFor ? `${text} (${turn.waitingFor})` : text);
+    return [turn.key, label, ago(turn.createdAt), turn.promptPreview];
+  });
+  const layout = { headings: ['KEY', 'STATE', 'ASKED', 'PROMPT'], columns: output.stdout.columns };
+  output.result(page, () => (rows.length > 0 ? table(rows, layout) : ''));
+  if (output.json) return;
+  const oldest = page.turns.at(-1);
+  if (!oldest) output.say('No turns.');
+  else if (page.more) output.say(`There are more: add --before ${shellQuote(oldest.key)}`);
+}

@@ -1,0 +1,56 @@
+import { TabtetherError } from '../../../../shared/errors.js';
+import type { TurnReport } from '../../../../shared/wire/methods.js';
+import type { Output } from '../terminal/output.js';
+import { styled, type Text } from '../terminal/screen.js';
+import { table } from '../terminal/table.js';
+import { localTime } from '../views/time.js';
+import { activityOf, detailOf, obstacleOf, remarksOn, stateLabel, waitCommand } from '../views/turn.js';
+import { withClient } from '../with-client.js';
+
+const section = (title: string, body: Text): Text => ['\n', styled('bold', title), '\n', body];
+const lines = (texts: Text[]): Text => texts.map((text) => [text, '\n']);
+
+function reportView({ turn, request, timeline, evidence }: TurnReport): Text {
+  const facts = Object.entries({
+    Key: turn.key,
+    State: styled(stateLabel(turn.state).style, activityOf(turn)),
+    Send: turn.mutation === 'attempted' ? 'attempted' : 'not attempted',
+    Asked: localTime(turn.createdAt),
+    Account: turn.account,
+    Conversation: turn.conversationUrl ?? request?.conversation,
+    Project: request?.project,
+    After: request?.after,
+    Model: [request?.model, request?.effort].filter(Boolean).join(', '),
+    'Written by': turn.answer?.model,
+    Marker: request?.marker,
+    Files: request?.files.map(({ name, size }) => `${name} (${size} bytes)`).join(', '),
+    Answer: turn.answer && `${turn.answer.markdown.length} characters from the ${turn.answer.source}`,
+    'To print it': turn.answer && waitCommand(turn.key),
+  }).flatMap(([name, value]) => (value ? [[name, value]] : []));
+  const steps = timeline.map((event) => [
+    `+${((Date.parse(event.at) - Date.parse(turn.createdAt)) / 1000).toFixed(3)}s`,
+    event.type,
+    detailOf(event),
+  ]);
+  const obstacle = obstacleOf(turn);
+  const remarks = [...(obstacle ? [obstacle] : []), ...remarksOn(turn)];
+  return [
+    table(facts),
+    remarks.length > 0 ? ['\n', lines(remarks)] : '',
+    request ? section('Prompt', lines([request.prompt.trimEnd()])) : '',
+    section('Timeline', table(steps)),
+    evidence.length > 0 ? section('Evidence', lines(evidence.map((sentence) => `- ${sentence}`))) : '',
+  ];
+}
+
+export async function show(output: Output, key: string, flags: { draft?: boolean }): Promise<void> {
+  const report = await withClient((client) => client.show(key));
+  if (!flags.draft) return output.result(report, () => reportView(report));
+  const { stashedDrafts } = report;
+  if (stashedDrafts.length === 0) {
+    throw new TabtetherError('state_conflict', `The turn ${key} stashed no draft.`, {
+      fix: 'Only `ask --draft stash` puts a draft aside.',
+    });
+  }
+  output.result({ key, stashedDrafts }, () => output.exact(stashedDrafts.join('\n\n')));
+}

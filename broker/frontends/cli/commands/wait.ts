@@ -1,0 +1,12 @@
+import { TurnFollower, type WaitFlags } from '../follow-turn.js';
+import { checkOutputFile } from '../output-file.js';
+import type { Output } from '../terminal/output.js';
+import { withClient } from '../with-client.js';
+
+export async function wait(output: Output, key: string, flags: WaitFlags): Promise<void> {
+  if (flags.output !== undefined) checkOutputFile(flags.output);
+  await withClient(async (client) => {
+    const turn = await client.wait(key, { timeoutMs: 0 });
+    await new TurnFollower(output, flags).follow(client, turn, output.interruption());
+  });
+}

@@ -1,0 +1,75 @@
+import { Argument, type Command, Option } from 'commander';
+import type { Output } from '../terminal/output.js';
+import { examples } from './examples.js';
+import { parseDuration, parseLabel } from './values.js';
+
+const BROWSER_NAMES = 'chrome, chromium, edge, brave, vivaldi or firefox';
+
+export function defineRunning(program: Command, output: Output): void {
+  program.commandsGroup('Setting up and running:');
+
+  program
+    .command('setup')
+    .description('register with your browsers, and print the next steps')
+    .option('--browser <name>', `only this one: ${BROWSER_NAMES}`)
+    .option('--user-data-dir <dir>', 'only the browser that is started with this folder')
+    .option('--wait', 'go on until a signed-in tab has reported')
+    .addOption(
+      new Option('--timeout <duration>', 'wait at most this long').argParser(parseDuration).implies({ wait: true }),
+    )
+    .addOption(new Option('--remove', 'undo the set-up; the journal stays').conflicts('wait'))
+    .addHelpText('after', examples('tabtether setup --wait', 'tabtether setup --browser brave'))
+    .action(async (options) => (await import('../commands/setup.js')).setUp(output, options));
+
+  program
+    .command('doctor')
+    .description('check every part, without sending')
+    .option('-c, --conversation <url>', 'check the page of this conversation')
+    .option('--account <name>', 'the account, if several are connected')
+    .option('--capture [file]', "write the page's structure, without its text, for a bug report")
+    .addHelpText('after', examples('tabtether doctor', 'tabtether doctor --conversation <url> --capture page.html'))
+    .action(async (options) => (await import('../commands/doctor.js')).doctor(output, options));
+
+  program
+    .command('providers')
+    .description('list and label the browser profiles')
+    .option('--label <id=account>', 'name its account; failover stays inside one account', parseLabel)
+    .option('--forget <id>', 'forget a profile that is gone')
+    .addHelpText('after', examples('tabtether providers', 'tabtether providers --label <id>=work'))
+    .action(async (options) => (await import('../commands/providers.js')).providers(output, options));
+
+  program
+    .command('broker')
+    .description('run the broker in the foreground, or stop it')
+    .addArgument(new Argument('[action]', 'end the running broker').choices(['stop']))
+    .addHelpText('after', examples('tabtether broker', 'tabtether broker stop'))
+    .action(async (action) => (await import('../commands/broker.js')).broker(output, action));
+
+  program
+    .command('browser')
+    .description('run a browser of its own, and restart it after a crash')
+    .argument('[flags...]', 'more flags for the browser, after --')
+    .option('--browser <name>', 'a Chromium-based browser, by name or path')
+    .option('--account <name>', 'its account label; each label has its own profile')
+    .option('--headless', 'without a window, once its profile is signed in')
+    .addHelpText('after', examples('tabtether browser --account work', 'tabtether browser --headless -- --lang=en'))
+    .action(async (args, options) => (await import('../commands/browser.js')).browser(output, args, options));
+
+  program
+    .command('demo')
+    .description('see it work on a simulator, without an account')
+    .action(async () => (await import('../commands/demo.js')).demo(output));
+
+  program.commandsGroup('Serving agents:');
+
+  program
+    .command('mcp')
+    .description('an MCP server on standard input and output')
+    .addHelpText('after', examples('claude mcp add --scope user tabtether -- tabtether mcp'))
+    .action(async () => (await import('../../mcp/index.js')).serveMcp());
+
+  program
+    .command('acp')
+    .description('an ACP agent on standard input and output')
+    .action(async () => (await import('../../acp/index.js')).serveAcp());
+}

@@ -1,0 +1,82 @@
+import type { Command } from 'commander';
+import type { Output } from '../terminal/output.js';
+import { examples } from './examples.js';
+import { collectList, parseInteger, parseSince } from './values.js';
+
+const steering = () => import('../commands/steer.js');
+
+const VERBS = {
+  cancel: 'withdraw a turn that is not yet sent',
+  stop: 'press Stop on a turn, or withdraw it if unsent',
+  retry: 'queue a not_sent turn again',
+  recheck: 'look again for an unknown, failed or stopped turn',
+} as const;
+
+export function defineTurns(program: Command, output: Output): void {
+  program.commandsGroup('Looking:');
+
+  program
+    .command('status')
+    .description('the broker, the browsers, and what needs you')
+    .action(async () => (await import('../commands/status.js')).status(output));
+
+  program
+    .command('list')
+    .description('turns, newest first')
+    .option('--state <states>', 'only these states, separated by commas', collectList)
+    .option('--since <time>', 'only since this time, or this long ago', (typed) => parseSince(typed))
+    .option('-c, --conversation <url>', 'only in this conversation')
+    .option('--before <key>', 'only older than this turn')
+    .option('--limit <count>', 'at most this many, up to 1000', parseInteger)
+    .addHelpText('after', examples('tabtether list --state unknown,failed', 'tabtether list --since 2h --json'))
+    .action(async (options) => (await import('../commands/list.js')).list(output, options));
+
+  program
+    .command('show')
+    .description("a turn's request, timeline and evidence")
+    .argument('<key>')
+    .option('--draft', 'print the draft that this turn stashed')
+    .addHelpText('after', examples('tabtether show plan', 'tabtether show plan --draft > draft.txt'))
+    .action(async (key, options) => (await import('../commands/show.js')).show(output, key, options));
+
+  program
+    .command('events')
+    .description('the event feed')
+    .option('--cursor <number>', 'start after this event', parseInteger)
+    .option('--consumer <name>', 'start after what this consumer has acknowledged')
+    .option('--follow', 'go on as events come; with --json, one object a line')
+    .option('--ack [cursor]', 'acknowledge what is printed; with a cursor, only acknowledge', parseInteger)
+    .option('--limit <count>', 'at most this many, up to 1000', parseInteger)
+    .addHelpText('after', examples('tabtether events --cursor 120', 'tabtether events --consumer ci --follow --ack'))
+    .action(async (options) => (await import('../commands/events.js')).events(output, options));
+
+  program.commandsGroup('Steering:');
+
+  for (const verb of Object.keys(VERBS) as (keyof typeof VERBS)[]) {
+    program
+      .command(verb)
+      .description(VERBS[verb])
+      .argument('<key>')
+      .addHelpText('after', examples(`tabtether ${verb} plan`))
+      .action(async (key) => (await steering())[verb](output, key));
+  }
+
+  program
+    .command('resolve')
+    .description('give your verdict on an unknown turn')
+    .argument('<key>')
+    .option('-c, --conversation <url>', 'the prompt is in this conversation')
+    .option('--abandon', 'give the turn up; any resend takes a new key')
+    .addHelpText('after', examples('tabtether resolve plan --conversation <url>', 'tabtether resolve plan --abandon'))
+    .action(async (key, verdict) => (await steering()).resolve(output, key, verdict));
+
+  program
+    .command('pause')
+    .description('hold all sending, also through restarts')
+    .action(async () => (await steering()).hold(output, 'pause'));
+
+  program
+    .command('resume')
+    .description('send again after a pause')
+    .action(async () => (await steering()).hold(output, 'resume'));
+}

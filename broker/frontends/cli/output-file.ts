@@ -1,0 +1,49 @@
+import { accessSync, chmodSync, constants, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { TabtetherError } from '../../../shared/errors.js';
+
+const REASONS: Record<string, string> = {
+  ENOENT: 'its folder does not exist',
+  ENOTDIR: 'its folder does not exist',
+  EACCES: 'permission is denied',
+  ENOSPC: 'the disk is full',
+};
+
+/** Writes beside the target and renames, so that a reader sees the old file or the whole new one. */
+function replace(path: string, text: string | undefined): void {
+  const existing = statSync(path, { throwIfNoEntry: false });
+  if (existing?.isDirectory() || path === '' || path.endsWith('/')) throw new Error('it names a folder');
+  if (existing) accessSync(path, constants.W_OK);
+  // Renaming over a device or a named pipe would destroy it.
+  if (existing && !existing.isFile()) {
+    if (text !== undefined) writeFileSync(path, text);
+    return;
+  }
+  const target = existing ? realpathSync(path) : path;
+  const temporary = join(dirname(target), `.tabtether-${crypto.randomUUID()}.tmp`);
+  try {
+    writeFileSync(temporary, text ?? '', { flag: 'wx', flush: true, mode: existing?.mode });
+    if (existing) chmodSync(temporary, existing.mode);
+    if (text !== undefined) renameSync(temporary, target);
+  } finally {
+    rmSync(temporary, { force: true });
+  }
+}
+
+function replaceOrExplain(path: string, text: string | undefined, advice: { fix?: string }): void {
+  try {
+    replace(path, text);
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new TabtetherError('output_unwritable', `${path} cannot be written: ${REASONS[code] ?? message}.`, advice);
+  }
+}
+
+/** Tries every step but the last, so that a bad path is found before anything is sent. */
+export function checkOutputFile(path: string): void {
+  replaceOrExplain(path, undefined, { fix: 'Choose another path.' });
+}
+
+export function writeOutputFile(path: string, text: string): void {
+  replaceOrExplain(path, text, {});
+}

@@ -1,0 +1,59 @@
+import type { ErrorInfo } from '../../../../shared/errors.js';
+import { EXIT } from '../exit-codes.js';
+import { ProgressLine } from './progress-line.js';
+import { Screen, styled, type Text } from './screen.js';
+
+/** Results go to standard output, and everything else to standard error. */
+export class Output {
+  readonly stdout = new Screen(process.stdout);
+  readonly stderr = new Screen(process.stderr);
+  readonly progress = new ProgressLine(this.stderr);
+  private readonly ending = new AbortController();
+
+  constructor(readonly json: boolean) {
+    process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+      const isNews = !this.ending.signal.aborted;
+      this.ending.abort();
+      // A reader such as `head` that has had enough is no fault.
+      if (error.code === 'EPIPE' || !isNews) return;
+      this.say(`Standard output cannot be written: ${error.message}.`);
+      process.once('exit', () => {
+        process.exitCode = EXIT.other;
+      });
+    });
+    // With standard error gone there is nowhere to report to, and the result must still come.
+    process.stderr.on('error', () => undefined);
+  }
+
+  /** Aborts at Ctrl-C, at SIGTERM, or when standard output closes. A second Ctrl-C ends the process. */
+  interruption(): AbortSignal {
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.ending.abort());
+    return this.ending.signal;
+  }
+
+  /** Prints the value as JSON if that was asked for, or else its view. */
+  result(value: object, view: () => Text): void {
+    this.progress.stop();
+    this.stdout.write(this.json ? `${JSON.stringify(value)}\n` : view());
+  }
+
+  /** A text of ChatGPT's or the user's. Only a terminal gets a line end added. */
+  exact(text: string): string {
+    return this.stdout.isTerminal && text && !text.endsWith('\n') ? `${text}\n` : text;
+  }
+
+  say(line: Text): void {
+    this.progress.erase();
+    this.stderr.write([line, '\n']);
+  }
+
+  fail(error: ErrorInfo): void {
+    this.progress.stop();
+    if (this.json) this.result({ error }, () => '');
+    else this.say([styled('red', 'error'), ': ', explain(error)]);
+  }
+}
+
+export function explain({ code, message, fix }: Pick<ErrorInfo, 'code' | 'message' | 'fix'>): Text {
+  return [message, message.includes(code) ? '' : styled('dim', ` (${code})`), `\n  ${fix}`];
+}
