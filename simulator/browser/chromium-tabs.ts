@@ -32,7 +32,10 @@ export function tabControls(devtools: DevTools) {
   }
 
   async function replaceDocument(tab: TabRef, method: string, params: object): Promise<void> {
-    const before = await waitFor(tab, 'performance.timeOrigin');
+    const before = await waitFor(tab, 'performance.timeOrigin').catch((error: Error) => {
+      if (!/crashed/.test(error.message)) throw error;
+      return 0;
+    });
     await devtools.attached(tab.id, (send) => send(method, params));
     await waitFor(tab, `performance.timeOrigin !== ${before} && document.readyState !== 'loading'`);
   }
@@ -86,8 +89,8 @@ export function tabControls(devtools: DevTools) {
       const { send, detach } = await devtools.attach(id);
       await send('Inspector.enable');
       const crashed = devtools.nextEvent('Inspector.targetCrashed');
-      // The command is never answered: detaching fails it.
-      const command = Promise.allSettled([send('Page.crash')]);
+      // `Page.crash` can spend seconds on a crash dump. The crash itself fails this command.
+      const command = Promise.allSettled([send('Page.navigate', { url: 'chrome://kill' })]);
       await crashed;
       await detach();
       await command;

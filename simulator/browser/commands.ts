@@ -6,6 +6,7 @@ interface Reply {
   error?: string | { message: string };
   message?: string;
   method?: string;
+  sessionId?: string;
   params?: { sessionId?: string };
 }
 
@@ -34,9 +35,10 @@ export class Commands {
   }
 
   receive(json: string): void {
-    const { id = 0, result, error, message, method, params } = JSON.parse(json) as Reply;
+    const { id = 0, result, error, message, method, params, sessionId } = JSON.parse(json) as Reply;
     if (method) this.events.emit(method, params);
     if (method === 'Target.detachedFromTarget') this.#fail('the target is gone', params?.sessionId);
+    if (method === 'Inspector.targetCrashed') this.#fail('the target has crashed', sessionId);
     const pending = this.#pending.get(id);
     this.#pending.delete(id);
     if (error) pending?.reject(new Error(`${pending.method}: ${typeof error === 'string' ? message : error.message}`));

@@ -68,7 +68,11 @@ export class DevTools {
   evaluate<Arg, Result>(targetId: string, fn: Script<Arg, Result>, arg?: Arg): Promise<Awaited<Result>> {
     return this.attached(targetId, async (send) => {
       const params = { expression: callSource(fn, arg), awaitPromise: true, returnByValue: true };
-      const { result, exceptionDetails: thrown } = await send<Evaluation>('Runtime.evaluate', params);
+      // A crashed target never answers, and says that it has crashed only to the Inspector domain.
+      const [{ result, exceptionDetails: thrown }] = await Promise.all([
+        send<Evaluation>('Runtime.evaluate', params),
+        send('Inspector.enable'),
+      ]);
       if (thrown) throw new Error(thrown.exception?.description ?? thrown.text);
       return result.value;
     }) as Promise<Awaited<Result>>;
