@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { runCommandLine } from './program.js';
+import { printQuickStatus } from './quick-status.js';
 
 // The process ends by running out of work, never by `process.exit`, which would cut output that is still on its way.
-await runCommandLine(process.argv.slice(2));
+const args = process.argv.slice(2);
+if (!(await printQuickStatus(args))) await (await import('./program.js')).runCommandLine(args);

@@ -1,6 +1,6 @@
 import { accessSync, chmodSync, constants, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { TabtetherError } from '../../../shared/errors.js';
+import { type ErrorCode, TabtetherError } from '../../../shared/errors.js';
 
 const REASONS: Record<string, string> = {
   ENOENT: 'its folder does not exist',
@@ -30,20 +30,20 @@ function replace(path: string, text: string | undefined): void {
   }
 }
 
-function replaceOrExplain(path: string, text: string | undefined, advice: { fix?: string }): void {
+function replaceOrExplain(path: string, text: string | undefined, code: ErrorCode, fix?: string): void {
   try {
     replace(path, text);
   } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new TabtetherError('output_unwritable', `${path} cannot be written: ${REASONS[code] ?? message}.`, advice);
+    const { code: cause = '', message } = error as NodeJS.ErrnoException;
+    throw new TabtetherError(code, `${path} cannot be written: ${REASONS[cause] ?? message}.`, { fix });
   }
 }
 
 /** Tries every step but the last, so that a bad path is found before anything is sent. */
 export function checkOutputFile(path: string): void {
-  replaceOrExplain(path, undefined, { fix: 'Choose another path.' });
+  replaceOrExplain(path, undefined, 'invalid_request', 'Choose another path.');
 }
 
 export function writeOutputFile(path: string, text: string): void {
-  replaceOrExplain(path, text, {});
+  replaceOrExplain(path, text, 'output_unwritable');
 }

@@ -56,9 +56,12 @@ export async function runCommandLine(args: string[]): Promise<void> {
     .hook('preSubcommand', (_program, chosen) => {
       command = chosen.name();
     })
+    .hook('preAction', (_program, chosen) => {
+      if (chosen.registeredArguments[0]?.name() === 'key') output.key = chosen.args[0];
+    })
     .exitOverride();
   for (const define of [defineAsking, defineTurns, defineRunning]) define(program, output);
-  program.helpCommand('help [command]', 'print help for a command');
+  program.commandsGroup('Help:').helpCommand('help [command]', 'print help for a command');
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -31,7 +31,7 @@ function checkShellSlips(output: Output, argument: string | undefined, flags: As
   }
   const input = fstatSync(0);
   if (input.isFIFO() || (input.isFile() && input.size > 0)) {
-    output.say([styled('yellow', 'note'), ': Standard input is not read, since the prompt is an argument.']);
+    output.say([styled('yellow', 'note'), ': The prompt is the argument, so standard input is not read.']);
   }
 }
 
@@ -66,6 +66,7 @@ export async function ask(output: Output, argument: string | undefined, flags: A
       return { turn: await client.ask(params), signal };
     });
   });
+  output.key = turn.key;
   output.say(styled('dim', `key: ${turn.key}`));
   if (turn.replayed) output.say(styled('dim', 'This request is already known, so it is not sent again.'));
 

@@ -10,7 +10,7 @@ import { withClient } from '../with-client.js';
 const section = (title: string, body: Text): Text => ['\n', styled('bold', title), '\n', body];
 const lines = (texts: Text[]): Text => texts.map((text) => [text, '\n']);
 
-function reportView({ turn, request, timeline, evidence }: TurnReport): Text {
+function reportView({ turn, request, timeline, evidence, stashedDrafts }: TurnReport): Text {
   const facts = Object.entries({
     Key: turn.key,
     State: styled(stateLabel(turn.state).style, activityOf(turn)),
@@ -38,6 +38,8 @@ function reportView({ turn, request, timeline, evidence }: TurnReport): Text {
     table(facts),
     remarks.length > 0 ? ['\n', lines(remarks)] : '',
     request ? section('Prompt', lines([request.prompt.trimEnd()])) : '',
+    turn.textToPaste ? section('Text to paste', lines([turn.textToPaste])) : '',
+    stashedDrafts.map((draft) => section('Stashed draft', lines([draft]))),
     section('Timeline', table(steps)),
     evidence.length > 0 ? section('Evidence', lines(evidence.map((sentence) => `- ${sentence}`))) : '',
   ];

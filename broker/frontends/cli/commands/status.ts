@@ -1,26 +1,6 @@
-import type { Status } from '../../../../shared/wire/status.js';
 import type { Output } from '../terminal/output.js';
-import { styled, type Text } from '../terminal/screen.js';
-import { table } from '../terminal/table.js';
-import { providersView } from '../views/providers.js';
-import { explainFor } from '../views/turn.js';
+import { statusView } from '../views/status.js';
 import { withClient } from '../with-client.js';
-
-function statusView(current: Status, columns: number): Text {
-  const { brokerPid, build, paused, providers, turns, attention, configError } = current;
-  const counts = Object.entries(turns).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
-  const needs: Status['attention'] = configError ? [configError, ...attention] : attention;
-  return [
-    table([
-      ['Broker', `running, pid ${brokerPid}, version ${build}`],
-      ['Sending', paused ? styled('yellow', 'paused; `tabtether resume` goes on') : 'on'],
-      ['Turns', counts.join(', ') || 'none'],
-    ]),
-    '\n',
-    providersView(providers, columns),
-    needs.map((need) => ['\n', styled('yellow', need.key ?? 'needs you'), ': ', explainFor(need.key, need), '\n']),
-  ];
-}
 
 export async function status(output: Output): Promise<void> {
   const current = await withClient((client) => client.status());

@@ -10,7 +10,7 @@ export function defineRunning(program: Command, output: Output): void {
 
   program
     .command('setup')
-    .description('register with your browsers, and print the next steps')
+    .description('register with your browsers; print what is next')
     .option('--browser <name>', `only this one: ${BROWSER_NAMES}`)
     .option('--user-data-dir <dir>', 'only the browser that is started with this folder')
     .option('--wait', 'go on until a signed-in tab has reported')
@@ -47,7 +47,7 @@ export function defineRunning(program: Command, output: Output): void {
 
   program
     .command('browser')
-    .description('run a browser of its own, and restart it after a crash')
+    .description('run a separate browser, restarted after a crash')
     .argument('[flags...]', 'more flags for the browser, after --')
     .option('--browser <name>', 'a Chromium-based browser, by name or path')
     .option('--account <name>', 'its account label; each label has its own profile')

@@ -9,7 +9,7 @@ const VERBS = {
   cancel: 'withdraw a turn that is not yet sent',
   stop: 'press Stop on a turn, or withdraw it if unsent',
   retry: 'queue a not_sent turn again',
-  recheck: 'look again for an unknown, failed or stopped turn',
+  recheck: 'look again for an unknown or failed turn',
 } as const;
 
 export function defineTurns(program: Command, output: Output): void {
@@ -35,7 +35,7 @@ export function defineTurns(program: Command, output: Output): void {
     .command('show')
     .description("a turn's request, timeline and evidence")
     .argument('<key>')
-    .option('--draft', 'print the draft that this turn stashed')
+    .option('--draft', 'print only the draft that this turn stashed')
     .addHelpText('after', examples('tabtether show plan', 'tabtether show plan --draft > draft.txt'))
     .action(async (key, options) => (await import('../commands/show.js')).show(output, key, options));
 

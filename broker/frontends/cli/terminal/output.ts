@@ -2,12 +2,15 @@ import type { ErrorInfo } from '../../../../shared/errors.js';
 import { EXIT } from '../exit-codes.js';
 import { ProgressLine } from './progress-line.js';
 import { Screen, styled, type Text } from './screen.js';
+import { keyArgument } from './text.js';
 
 /** Results go to standard output, and everything else to standard error. */
 export class Output {
   readonly stdout = new Screen(process.stdout);
   readonly stderr = new Screen(process.stderr);
   readonly progress = new ProgressLine(this.stderr);
+  /** The turn that the command is about, once that is known. */
+  key?: string;
   private readonly ending = new AbortController();
 
   constructor(readonly json: boolean) {
@@ -49,11 +52,13 @@ export class Output {
 
   fail(error: ErrorInfo): void {
     this.progress.stop();
-    if (this.json) this.result({ error }, () => '');
-    else this.say([styled('red', 'error'), ': ', explain(error)]);
+    if (this.json) this.result({ key: this.key, error }, () => '');
+    else this.say([styled('red', 'error'), ': ', explain(error, this.key)]);
   }
 }
 
-export function explain({ code, message, fix }: Pick<ErrorInfo, 'code' | 'message' | 'fix'>): Text {
-  return [message, message.includes(code) ? '' : styled('dim', ` (${code})`), `\n  ${fix}`];
+/** The cause and the next step, with the real key in its commands. */
+export function explain({ code, message, fix }: Pick<ErrorInfo, 'code' | 'message' | 'fix'>, key?: string): Text {
+  const step = key === undefined ? fix : fix.replace(/\bKEY\b/g, () => keyArgument(key));
+  return [message, message.includes(code) ? '' : styled('dim', ` (${code})`), `\n  ${step}`];
 }

@@ -41,25 +41,19 @@ export const activityOf = ({ state, waitingFor }: Turn): string =>
 
 export const waitCommand = (key: string): string => `tabtether wait ${keyArgument(key)}`;
 
-/** The cause and the next step, with the real key in its commands. */
-export function explainFor(key: string | undefined, error: Parameters<typeof explain>[0]): Text {
-  if (key === undefined) return explain(error);
-  return explain({ ...error, fix: error.fix.replace(/\bKEY\b/g, () => keyArgument(key)) });
-}
-
 /** What a waiting turn needs from a person. Nothing for a wait that ends by itself, such as pacing. */
 export function obstacleOf({ key, waitingFor, retryAt, error }: Turn): Text | undefined {
   const obstacle = waitingFor && (error ?? USUAL_OBSTACLES[waitingFor]);
   if (!obstacle) return undefined;
   const until = retryAt && waitingFor === 'limit' ? ` until ${localTime(retryAt)}` : '';
-  return [styled('yellow', `waiting for ${AWAITED[waitingFor]}${until}`), ': ', explainFor(key, obstacle)];
+  return [styled('yellow', `waiting for ${AWAITED[waitingFor]}${until}`), ': ', explain(obstacle, key)];
 }
 
 /** What a person should know beside the answer, or in place of it. */
 export function remarksOn({ key, state, error, waitingFor, answer, ...turn }: Turn): Text[] {
   const note = (text: string): Text => [styled('yellow', 'note'), `: ${text}`];
   const remarks = [
-    error && !waitingFor && [stateLabel(state), ': ', explainFor(key, error)],
+    error && !waitingFor && [stateLabel(state), ': ', explain(error, key)],
     answer?.lossy && note(`The answer may lack something: ${answer.lossy}`),
     answer?.modelMismatch &&
       note(`The answer was written by ${answer.model ?? 'another model'}, not the one asked for.`),
