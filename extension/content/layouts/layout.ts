@@ -1,0 +1,72 @@
+/** What every layout names. The comment says where a selector is looked up, when that is not the document. */
+interface RequiredSelectors {
+  /** Any part that only this layout has. */
+  sign: string;
+  turn: string;
+  /** In a turn: the user's message with its controls, and the part of it that holds the text. */
+  user: string;
+  prompt: string;
+  /** In a turn: the rendered Markdown of an answer. */
+  answer: string;
+  /** In a turn, outside the user's message: proof that it has ended. */
+  finished: string;
+}
+
+type OptionalName =
+  | 'thread'
+  | 'scroller'
+  | 'placeholder'
+  | 'collapsed'
+  | 'message'
+  | 'progress'
+  | 'activity'
+  | 'running'
+  | 'stopped'
+  | 'image'
+  | 'error'
+  | 'form'
+  | 'editor'
+  | 'literal'
+  | 'send'
+  | 'stop'
+  | 'fileInput'
+  | 'attachments'
+  | 'uploading'
+  | 'picker'
+  | 'modelList'
+  | 'modelRow'
+  | 'effortRow'
+  | 'effortSlider'
+  | 'chatMode'
+  | 'workMode'
+  | 'projectChat'
+  | 'sidebarChat';
+
+export type LayoutSelectors = RequiredSelectors & Partial<Record<OptionalName, string>>;
+
+/** The elements of one prompt and its reply. Either side may be unmounted. */
+export interface ExchangeParts {
+  userMessageId: string | undefined;
+  /** Holds the user's message. It may be the same element as `replyTurn`. */
+  promptTurn: Element | undefined;
+  replyTurn: Element | undefined;
+}
+
+export interface Layout {
+  name: string;
+  selectors: LayoutSelectors;
+  /** Only a signed-out visitor gets it. */
+  isSignedOut?: boolean;
+  /** The attribute of the span that keeps the editor from escaping Markdown signs. */
+  literalAttribute?: string;
+  /** `turns` are the visible turns and placeholders, in order. */
+  pair(turns: Element[], css: LayoutSelectors): ExchangeParts[];
+  /** The id of an assistant message, given its element. */
+  messageId(message: Element): string | undefined;
+  /** The markup numbers this turn as not being the first. */
+  followsAnother?(turn: Element): boolean;
+  /** The attributes that may carry the conversation's id, best first. */
+  conversationIdAttributes?: string[];
+  /** Commentary and answer look alike, so only a turn's last message counts as its answer. */
+  mixesCommentary?: boolean;
+}

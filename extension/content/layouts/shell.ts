@@ -1,0 +1,81 @@
+import type { Layout } from './layout.js';
+
+const unit = (role: string): string =>
+  `[data-chatgpt-search-unit-key$=":${role}"],[data-content-search-unit-key$=":${role}"]`;
+const MARKDOWN = '[data-markdown-text-style="assistant-message"]';
+const MODES = '[role="group"]:not(form *,[data-turn-key] *):has([aria-pressed="true"])';
+
+/** Since September 2026. One turn element holds a whole exchange. */
+export const shell: Layout = {
+  name: 'shell',
+  selectors: {
+    sign: '[data-app-shell-main-surface],[data-composer-markdown],#pending-home-input,#pending-conversation-input',
+    thread: '[data-thread-find-target="conversation"]',
+    scroller: '[data-app-action-timeline-scroll],.thread-scroll-container',
+    turn: '[data-turn-key]',
+    user: `${unit('user')},[class~="group/user-message"],[data-user-message-bubble]`,
+    prompt: '[data-user-message-bubble]',
+    collapsed: '[data-thread-find-skip][aria-expanded="false"]',
+    message: `${unit('assistant')},[data-response-body],[data-chatgpt-selection-message-id],[data-dil-message-id]`,
+    answer: `${MARKDOWN},[data-dil-response],[data-dil-message-id],[data-markdown-copy="rich-block"]`,
+    progress: `${MARKDOWN}[data-markdown-text-tone]`,
+    activity: '[class~="group/activity-header"]',
+    running: '[data-talvt-turn-state="in_progress"],[data-markdown-animated]:not([data-markdown-text-tone])',
+    stopped: '[data-talvt-turn-state="cancelled"]',
+    finished: '.turn-action-controls',
+    image: '[data-testid="generated-image-gallery"] img',
+    error: 'aside[role="alert"]',
+    form: 'form[data-chatgpt-composer],form[data-composer-placement],form:has([data-composer-markdown])',
+    editor: '[contenteditable="true"]:is(.ProseMirror,[data-composer-markdown])',
+    literal: '[data-prompt-literal-paste]',
+    send: 'button[type="submit"]',
+    // One slot shows Voice, Send or Stop. Only Voice has a tooltip state, and only Send submits.
+    stop:
+      'button.bg-composer-primary[type="button"]:not([data-state],[data-composer-voice-start]),' +
+      'button.bg-composer-primary:has(path[d^="M4.5 5.75"]),button[aria-label="Stop"]',
+    fileInput: 'input[type="file"]:not([accept])',
+    attachments: '[data-composer-attachments]',
+    uploading: '[aria-busy="true"],[role="progressbar"]',
+    picker: '[data-codex-intelligence-trigger],[data-composer-navigation-target="reasoning"]',
+    modelList: '[role="menuitem"]:is([aria-expanded],[aria-haspopup]):not(:has([role="slider"]))',
+    modelRow: '[role="menuitemradio"]',
+    effortSlider: '[role="slider"]',
+    // The group's label is translated, so the switch is known by its shape: a pair of toggles, Chat first.
+    chatMode: `${MODES} > button[aria-pressed]:nth-of-type(1):nth-last-of-type(2)`,
+    workMode: `${MODES} > button[aria-pressed]:nth-of-type(2):last-of-type`,
+    projectChat: 'li[class~="group/project-chat"] a[href*="/c/"]',
+    sidebarChat: '[data-sidebar-chatgpt-conversation-key] a[href*="/c/"]',
+  },
+  literalAttribute: 'data-prompt-literal-paste',
+  conversationIdAttributes: [
+    'data-chatgpt-selection-conversation-id',
+    'data-chatgpt-conversation-selection-target',
+    'data-map-composer-conversation',
+    'data-above-composer-conversation-id',
+  ],
+
+  pair: (turns) =>
+    turns.map((turn) => {
+      const key = turn.getAttribute('data-turn-key');
+      const userMessageId = key && !/^(pending|fallback)-/.test(key) ? key : undefined;
+      return { userMessageId, promptTurn: turn, replyTurn: turn };
+    }),
+
+  messageId(message) {
+    for (const name of [
+      'data-chatgpt-search-message-ids',
+      'data-chatgpt-selection-message-id',
+      'data-response-body',
+      'data-dil-message-id',
+    ]) {
+      const holder = message.hasAttribute(name) ? message : message.querySelector(`[${name}]`);
+      const id = holder?.getAttribute(name)?.trim().split(/\s+/).at(-1);
+      if (id) return id;
+    }
+    return undefined;
+  },
+
+  followsAnother: (turn) =>
+    turn.querySelector('[data-content-search-turn-key^="fallback-turn-"]:not([data-content-search-turn-key$="-0"])') !==
+    null,
+};
