@@ -36,7 +36,7 @@ export async function withFiles<Value>(
   use: (params: AskParams, files: AttachedFile[]) => Promise<Value>,
 ): Promise<Value> {
   const selected = await selectFiles(patterns, cwd);
-  const sorted = await sortFiles(selected, params.uploads?.length ?? 0);
+  const sorted = sortFiles(selected, params.uploads?.length ?? 0);
   const uploads = [...(params.uploads ?? []), ...uploadsOf(sorted.uploads)];
   const bundle = bundleOf(sorted.texts);
   const prompt = bundle ? `${params.prompt.trimEnd()}\n\n${bundle}` : params.prompt;

@@ -36,7 +36,7 @@ const DOCUMENT_TYPES: Record<string, string> = {
   '.webm': 'video/webm',
 };
 
-/** For text that is not UTF-8, and so goes as it is. */
+/** For text that is very large or not UTF-8, and so goes as it is. */
 const TEXT_TYPES: Record<string, string> = {
   '.txt': 'text/plain',
   '.log': 'text/plain',

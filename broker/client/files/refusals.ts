@@ -7,10 +7,12 @@ export function isAbsent(error: unknown): boolean {
 
 /** Names the file that the system would not give. */
 export function cannotRead(name: string, error: unknown): TabtetherError {
-  if (isAbsent(error)) return new TabtetherError('file_missing', `${name} does not exist.`);
+  const advice = { fix: 'Check the path.' };
+  if (isAbsent(error)) return new TabtetherError('file_missing', `${name} does not exist.`, advice);
   const { code, message } = error as NodeJS.ErrnoException;
-  const reasons: Record<string, string> = { EACCES: 'permission is denied', EISDIR: 'it is a folder' };
-  return new TabtetherError('file_unreadable', `${name} cannot be read: ${reasons[code ?? ''] ?? message}.`);
+  if (code === 'EISDIR') return new TabtetherError('file_unreadable', `${name} is a folder.`, advice);
+  const cause = code === 'EACCES' ? 'permission is denied' : message;
+  return new TabtetherError('file_unreadable', `${name} cannot be read: ${cause}.`);
 }
 
 export function checkUploadCount(count: number): void {

@@ -6,6 +6,7 @@ import { defineAsking } from './grammar/asking.js';
 import { defineRunning } from './grammar/running.js';
 import { defineTurns } from './grammar/turns.js';
 import { Output } from './terminal/output.js';
+import { oneLine, truncate } from './terminal/text.js';
 
 const EPILOGUE = `
 Examples:
@@ -27,7 +28,9 @@ const QUOTING_ADVICE: Record<string, string> = {
 };
 
 function describeMisuse({ code, message }: CommanderError, command: string | undefined): ErrorInfo {
-  const cause = code === 'commander.help' ? 'name a command' : message.replace(/^error: /, '').replace('\n', ' ');
+  // The message quotes what was typed, which may be a whole prompt.
+  const quoted = truncate(oneLine(message.replace(/^error: /, '').slice(0, 1000)), 300);
+  const cause = code === 'commander.help' ? 'name one of the commands' : quoted;
   const sentence = cause.charAt(0).toUpperCase() + cause.slice(1) + (/[.)]$/.test(cause) ? '' : '.');
   const advice = (command === 'ask' && QUOTING_ADVICE[code]) || '';
   const help = ['tabtether help', command].filter(Boolean).join(' ');

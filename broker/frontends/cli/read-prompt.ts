@@ -38,7 +38,7 @@ export async function readPrompt(argument: string | undefined, file: string | un
   }
   if (argument === '-' || file === '-') return readText(process.stdin, 'Standard input');
   if (argument !== undefined) return argument;
-  if (file !== undefined) return readText(createReadStream(file), `The file ${file}`);
+  if (file !== undefined) return readText(createReadStream(file), `The prompt file ${file}`);
   if (!process.stdin.isTTY) return readText(process.stdin, 'Standard input');
   throw new TabtetherError('prompt_required', 'There is no prompt.', {
     fix: 'Give it as an argument, with --prompt-file, or on standard input.',

@@ -59,7 +59,7 @@ export async function ask(output: Output, argument: string | undefined, flags: A
   // The request is checked and its files are read before a broker is started.
   const { turn, signal } = await withRequest(request, (params, files) => {
     const uploaded = files.filter(({ sentAs }) => sentAs === 'upload').map(({ path }) => path);
-    if (uploaded.length > 0) output.say(styled('dim', `uploading, as not UTF-8 text: ${uploaded.join(', ')}`));
+    if (uploaded.length > 0) output.say(styled('dim', `to upload, not bundled as text: ${uploaded.join(', ')}`));
     return withClient(async (client) => {
       // From here on, Ctrl-C must not end the process before it has printed the key.
       const signal = output.interruption();

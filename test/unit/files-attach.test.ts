@@ -1,0 +1,89 @@
+import { existsSync, readFileSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { bundleOf } from '../../broker/client/files/bundle.js';
+import { dryRun, withRequest } from '../../broker/client/request.js';
+import { MAX_FILE_BYTES, MAX_TYPED_CHARACTERS, MAX_UPLOADS } from '../../shared/limits.js';
+import { scratchFolder } from './cli/scratch.js';
+
+const plan = (files) => dryRun({ prompt: 'Review', files: ['.'], cwd: scratchFolder(files) });
+const images = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`${at}.png`, 'image']));
+
+test('text files follow the prompt, with paths and line numbers', async () => {
+  const { prompt, uploads } = await plan({ 'b/c.py': 'if x:\n\n\tgo()\n', 'a.md': '```\n', 'd.txt': '' });
+  expect(prompt).toBe(
+    [
+      'Review',
+      '### File: a.md\n````\n1 | ```\n````',
+      '### File: b/c.py\n```\n1 | if x:\n2 |\n3 | \tgo()\n```',
+      '### File: d.txt\n(empty)',
+    ].join('\n\n'),
+  );
+  expect(uploads).toEqual([]);
+});
+
+test.for(['\uFEFFé\nb\n', 'é\r\nb\r\n', 'é\rb', 'é\nb'])('%j is bundled like clean text', async (text) => {
+  expect((await plan({ 'a.txt': text })).prompt).toBe('Review\n\n### File: a.txt\n```\n1 | é\n2 | b\n```');
+});
+
+test('the numbers run on through a long file', () => {
+  const lines = Array.from({ length: 30_000 }, (_, at) => `line ${at + 1}`);
+  const bundled = bundleOf([{ label: 'long', text: lines.join('\n') }]).split('\n');
+  expect(bundled.slice(2, -1)).toEqual(lines.map((line, at) => `${String(at + 1).padStart(5)} | ${line}`));
+});
+
+test('what is not UTF-8 text is uploaded as it is, under names that differ', async () => {
+  const { prompt, uploads } = await plan({
+    'a/logo.png': 'image',
+    'b/logo.png': 'image',
+    'data.bin': Buffer.from([1, 0, 2]),
+    'latin.csv': Buffer.from('café;1', 'latin1'),
+    'wide.txt': Buffer.from('\uFEFFtext', 'utf16le'),
+  });
+  expect(prompt).toBe('Review');
+  expect(uploads).toEqual([
+    { name: 'a-logo.png', mimeType: 'image/png' },
+    { name: 'b-logo.png', mimeType: 'image/png' },
+    { name: 'data.bin', mimeType: 'application/octet-stream' },
+    { name: 'latin.csv', mimeType: 'text/csv' },
+    { name: 'wide.txt', mimeType: 'text/plain' },
+  ]);
+});
+
+test('a bundle too long to type is uploaded from a file that is then removed', async () => {
+  const text = 'x'.repeat(MAX_TYPED_CHARACTERS);
+  const options = { prompt: 'Review', files: ['big.txt'], cwd: scratchFolder({ 'big.txt': text }) };
+  const path = await withRequest(options, async ({ prompt, uploads }, files) => {
+    expect(prompt).toBe('Review');
+    expect(files).toEqual([{ path: 'big.txt', bytes: text.length, sentAs: 'bundle' }]);
+    expect(readFileSync(uploads[0].path, 'utf8')).toBe(`### File: big.txt\n\`\`\`\n1 | ${text}\n\`\`\``);
+    return uploads[0].path;
+  });
+  expect(existsSync(path)).toBe(false);
+});
+
+test('20 uploads pass, and the bundle counts as one', async () => {
+  expect((await plan(images(MAX_UPLOADS))).uploads).toHaveLength(MAX_UPLOADS);
+  const tooMany = { code: 'too_many_uploads' };
+  await expect(plan(images(MAX_UPLOADS + 1))).rejects.toMatchObject(tooMany);
+  const long = 'x'.repeat(MAX_TYPED_CHARACTERS);
+  await expect(plan({ ...images(MAX_UPLOADS), 'long.txt': long })).rejects.toMatchObject(tooMany);
+});
+
+test('a text of 100 MB goes as it is, and one byte more is refused by name', async () => {
+  const options = { prompt: 'Look', files: ['big.log'], cwd: scratchFolder({ 'big.log': 'x'.repeat(10_000) }) };
+  truncateSync(join(options.cwd, 'big.log'), MAX_FILE_BYTES);
+  expect((await dryRun(options)).files).toEqual([{ path: 'big.log', bytes: MAX_FILE_BYTES, sentAs: 'upload' }]);
+  truncateSync(join(options.cwd, 'big.log'), MAX_FILE_BYTES + 1);
+  await expect(dryRun(options)).rejects.toMatchObject({
+    code: 'file_too_large',
+    message: expect.stringContaining('big.log'),
+  });
+});
+
+test('text files that are over the limit only together are refused', async () => {
+  const head = 'x'.repeat(10_000);
+  const cwd = scratchFolder({ 'a.log': head, 'b.log': head, 'c.log': head });
+  for (const name of ['a.log', 'b.log', 'c.log']) truncateSync(join(cwd, name), MAX_FILE_BYTES * 0.4);
+  await expect(dryRun({ prompt: 'Look', files: ['*.log'], cwd })).rejects.toMatchObject({ code: 'file_too_large' });
+});
