@@ -6,14 +6,29 @@ import { retry } from '../send.js';
 import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
 import { classicDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';
-import { bubbleText, choices, decoyButtons, heading, iconButton, researchFrame, withInlineCode } from './parts.js';
+import {
+  actionButton,
+  bubbleText,
+  choices,
+  decoyButtons,
+  heading,
+  iconButton,
+  opensMenu,
+  researchFrame,
+  withInlineCode,
+} from './parts.js';
 
 export const usesArticles = settings.layout === 'classic-article';
 
 const copyButton = (label: string) => iconButton(label, { 'data-testid': 'copy-turn-action-button' });
 
 function turn(role: 'user' | 'assistant', id: string, number: number, ...content: Child[]): VNode {
-  const attributes = { 'data-testid': `conversation-turn-${number}`, 'data-turn': role, 'data-turn-id': id };
+  const attributes = {
+    'data-testid': `conversation-turn-${number}`,
+    'data-turn': role,
+    'data-turn-id': id,
+    'data-turn-id-container': !usesArticles && id,
+  };
   return div(
     { key: id, 'data-turn-id-container': id, 'data-is-intersecting': 'true' },
     h(
@@ -48,7 +63,11 @@ function userTurn({ exchange, index }: ExchangeParts): Child {
     id,
     index * 2 + 1,
     div({ 'data-message-author-role': 'user', 'data-message-id': id }, files, bubble),
-    copyButton('Copy message'),
+    div(
+      { role: 'group', 'aria-label': t('Your message actions') },
+      copyButton('Copy message'),
+      iconButton('Edit message'),
+    ),
   );
 }
 
@@ -58,11 +77,11 @@ function assistantMessage(id: string, attributes: Attributes, content: Child): V
 
 function markdownMessage({ exchange }: ExchangeParts, message: Message): VNode {
   const streaming = exchange.state === 'in_progress' && message.status === 'in_progress';
-  const state = streaming ? (usesArticles ? ' result-streaming' : ' streaming-animation') : '';
+  const state = streaming ? (usesArticles ? 'result-streaming ' : 'streaming-animation ') : '';
   const source = message.metadata.model_dil_v2?.fallbackMarkdown ?? textOf(message);
   const content = exchange.textMounted && renderMarkdown(source, classicDialect(message));
-  const markdown = div({ key: 'markdown', class: `markdown prose${state}` }, content);
-  return assistantMessage(message.id, { 'data-message-model-slug': message.metadata.model_slug }, markdown);
+  const markdown = div({ key: 'markdown', class: `${state}markdown prose` }, content);
+  return assistantMessage(message.id, { 'data-message-model-slug': message.metadata.model_slug }, div({}, markdown));
 }
 
 function ending({ chat, exchange }: ExchangeParts): Child {
@@ -74,12 +93,16 @@ function ending({ chat, exchange }: ExchangeParts): Child {
   if (state === 'failed')
     return div({ class: 'text-token-text-error' }, div({}, t(notice ?? 'Something went wrong')), again);
   if (state === 'in_progress') return notice && div({ role: 'status' }, t(notice));
-  const rate = usesArticles && iconButton('Rate response', { 'data-testid': 'good-response-turn-action-button' });
+  const rate = usesArticles && [
+    iconButton('Good response', { 'data-testid': 'good-response-turn-action-button', 'aria-pressed': 'false' }),
+    iconButton('Bad response', { 'data-testid': 'bad-response-turn-action-button', 'aria-pressed': 'false' }),
+  ];
   return div(
-    { key: 'actions', role: 'group' },
+    { key: 'actions', role: 'group', 'aria-label': t('Response actions') },
     copyButton('Copy response'),
     rate,
-    iconButton('More actions'),
+    actionButton('Switch model', opensMenu),
+    iconButton('More actions', opensMenu),
     decoyButtons('Previous response', 'Next response'),
   );
 }

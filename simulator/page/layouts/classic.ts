@@ -7,6 +7,7 @@ import type { Layout, PageParts } from './layout.js';
 import { classicMenu } from './menus.js';
 import {
   banner,
+  disclaimer,
   editorOrDecoy,
   fileInput,
   icon,
@@ -98,7 +99,12 @@ function page(parts: PageParts): VNode {
   const thread = [
     composer.isHome && !chat.projectId && div({ key: 'modes', role: 'radiogroup' }, modes),
     div({ key: 'thread', id: 'thread' }, turns),
-    div({ class: 'sticky', id: 'thread-bottom-container' }, banner(parts), form(parts)),
+    div(
+      { class: 'sticky', id: 'thread-bottom-container' },
+      banner(parts),
+      form(parts),
+      !composer.isHome && disclaimer({}),
+    ),
     projectChats(parts, 'group/project-item'),
   ];
   return div(

@@ -134,12 +134,17 @@ export function classicDialect(message: Message): Dialect {
       const header = div(
         { class: 'select-none' },
         div({}, icon(), languageName(language)),
-        div({}, iconButton('Copy'), button({}, t('Run'))),
+        div({}, iconButton('Copy'), button({ 'aria-label': t('Run code') }, t('Run'))),
       );
       const lines = code.split('\n').map((line, index) => [index > 0 && h('br'), span({}, line)]);
+      // The inner `pre` was recorded with breaks in May, and with newline characters in July.
+      const usesBreaks = settings.layout === 'classic-article';
       const body = {
-        code: div({ class: 'cm-content whitespace-pre' }, lines),
-        pre: h('pre', { class: 'cm-content' }, h('code', {}, span({}, code))),
+        code: div({ class: 'cm-scroller' }, div({ class: 'cm-content whitespace-pre' }, lines)),
+        pre: div(
+          { class: 'cm-scroller' },
+          h('pre', { class: 'cm-content' }, h('code', {}, usesBreaks ? lines : span({}, code))),
+        ),
         codemirror: settings.codeBlock === 'codemirror' && codeMirror(code, language),
       };
       return h(

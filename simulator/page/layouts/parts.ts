@@ -6,13 +6,23 @@ import type { Composer } from '../composer.js';
 import { changeExchange, type Exchange, type Reply } from '../exchange.js';
 import { type Label, t } from '../labels.js';
 import { boot, invalidate, logPress, settings, signedOut } from '../runtime.js';
-import { type Attributes, button, type Child, div, h, type VNode } from '../vdom.js';
+import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
 import type { Navigation, PageParts } from './layout.js';
 
 export const icon = (path = 'M3 10h14') => h('svg', { viewBox: '0 0 20 20' }, h('path', { d: path }));
 
 export const iconButton = (label: Label, attributes: Attributes = {}) =>
   button({ 'aria-label': t(label), ...attributes }, icon());
+
+/** Action buttons sit in a tooltip's wrapper, so they are never children of their row. */
+export const actionButton = (label: Label, attributes: Attributes = {}) =>
+  span({ class: 'contents', 'data-state': 'closed' }, iconButton(label, attributes));
+
+/** The model picker is far from the only button that opens a menu. */
+export const opensMenu: Attributes = { 'aria-haspopup': 'menu', 'aria-expanded': 'false' };
+
+export const disclaimer = (attributes: Attributes) =>
+  div({ class: 'text-xs', ...attributes }, t('ChatGPT can make mistakes. Check important info.'));
 
 export const heading = (label: Label, attributes: Attributes = {}) =>
   h('h4', { class: 'sr-only', ...attributes }, t(label));

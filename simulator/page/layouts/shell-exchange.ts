@@ -3,19 +3,23 @@ import { t } from '../labels.js';
 import { renderMarkdown } from '../markdown.js';
 import { settings } from '../runtime.js';
 import { retry } from '../send.js';
-import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
+import { button, type Child, div, h, span, type VNode } from '../vdom.js';
 import { componentDialect, shellDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';
-import { bubbleText, choices, decoyButtons, heading, iconButton, researchFrame, withInlineCode } from './parts.js';
+import {
+  actionButton,
+  bubbleText,
+  choices,
+  decoyButtons,
+  heading,
+  opensMenu,
+  researchFrame,
+  withInlineCode,
+} from './parts.js';
+import { activity, markdownRoot } from './shell-activity.js';
 
 const sinceOctober = settings.layout !== 'shell-september';
 export const sinceNovember = settings.layout === 'shell-november';
-
-const markdownRoot = (attributes: Attributes, content: Child) =>
-  div(
-    { class: 'MarkdownRoot-w5Tn1c', dir: 'auto', 'data-markdown-text-style': 'assistant-message', ...attributes },
-    content,
-  );
 
 const unitKeys = (key: string, ids: string[]) => ({
   'data-chatgpt-search-unit-key': key,
@@ -47,11 +51,17 @@ function bubble({ exchange }: ExchangeParts): Child {
 }
 
 function userUnit(parts: ExchangeParts, turnKey: string): Child {
-  const { prompt, pending } = parts.exchange;
+  const { prompt, pending, state } = parts.exchange;
   if (prompt.metadata.is_visually_hidden_from_conversation) return undefined;
   const key = `${turnKey}:0:user`;
   const cards = prompt.metadata.attachments?.map(({ name }) =>
     div({ class: 'group/resource-card' }, button({ 'aria-label': name }), span({}, name)),
+  );
+  const controls = div(
+    { class: 'flex turn-action-controls' },
+    actionButton('Copy message'),
+    actionButton('Share prompt'),
+    state !== 'in_progress' && actionButton('Edit message'),
   );
   return div(
     { key: 'prompt' },
@@ -64,28 +74,9 @@ function userUnit(parts: ExchangeParts, turnKey: string): Child {
       },
       div(
         { 'data-content-search-unit-key': key },
-        cards,
-        bubble(parts),
-        div({ class: 'flex turn-action-controls' }, iconButton('Copy message'), iconButton('Share prompt')),
+        div({ class: 'group/user-message' }, cards, bubble(parts), div({}, controls)),
       ),
     ),
-  );
-}
-
-function activity({ exchange, reply }: ExchangeParts): Child {
-  const thinking = exchange.state === 'in_progress' && reply.answers.length === 0;
-  const stopped = exchange.state === 'cancelled' && reply.answers.every((answer) => !textOf(answer));
-  const prose = reply.progress.map(({ text, tone }) =>
-    markdownRoot({ 'data-markdown-text-tone': tone }, renderMarkdown(text, shellDialect(undefined, false))),
-  );
-  const header = div(
-    { class: 'group/activity-header' },
-    span({}, t(thinking ? 'Thinking' : stopped ? 'Stopped thinking' : 'Worked for 4s')),
-  );
-  return div(
-    { key: 'activity' },
-    span({ hidden: true, 'data-chatgpt-agent-turn-start': true }),
-    (thinking || stopped || prose.length > 0) && div({}, header, prose),
   );
 }
 
@@ -145,18 +136,21 @@ function ending({ chat, exchange, reply }: ExchangeParts): Child {
       button({ onclick: () => retry(chat, exchange) }, t('Retry')),
     );
   if (state === 'in_progress') return notice && div({ role: 'status' }, t(notice));
-  const regenerate = iconButton('Regenerate response', { onclick: () => retry(chat, exchange, 'regenerate') });
+  const regenerate = actionButton('Regenerate response', {
+    ...opensMenu,
+    onclick: () => retry(chat, exchange, 'regenerate'),
+  });
   const buttons = [
-    iconButton('Copy'),
-    iconButton('Rate response'),
-    iconButton('Share'),
+    actionButton('Copy'),
+    actionButton('Rate response'),
+    actionButton('Share'),
     regenerate,
-    iconButton('More actions'),
+    actionButton('More actions', opensMenu),
     decoyButtons('See versions'),
   ];
   return (
     (reply.answers.length + reply.images.length > 0 || reply.research) &&
-    div({ class: 'mt-1.5 flex turn-action-controls' }, buttons)
+    div({ class: 'mt-1.5 flex turn-action-controls' }, div({ class: 'flex' }, buttons))
   );
 }
 
@@ -180,17 +174,20 @@ export function shellExchange(parts: ExchangeParts): VNode {
     div(
       { 'data-content-search-turn-key': turnKey },
       div(
-        { class: 'group', 'data-talvt-turn-state': sinceOctober && state },
+        { class: 'contents' },
         div(
-          { class: 'flex' },
-          userUnit(parts, turnKey),
-          activity(parts),
-          images.length > 0 && div({ key: 'images', 'data-testid': 'generated-image-gallery' }, images),
-          researchFrame(reply),
-          reply.answers.map(unit),
-          choices(reply.choices.map(unit)),
+          { class: 'group', 'data-talvt-turn-state': sinceOctober && state },
+          div(
+            { class: 'flex' },
+            userUnit(parts, turnKey),
+            activity(parts),
+            images.length > 0 && div({ key: 'images', 'data-testid': 'generated-image-gallery' }, images),
+            researchFrame(reply),
+            reply.answers.map(unit),
+            choices(reply.choices.map(unit)),
+          ),
+          ending(parts),
         ),
-        ending(parts),
       ),
     ),
   );

@@ -1,10 +1,25 @@
 import { t } from '../labels.js';
+import { settings } from '../runtime.js';
 import { type Child, div, h, span } from '../vdom.js';
 import type { Layout, PageParts } from './layout.js';
 import { shellMenu } from './menus.js';
-import { banner, link, loadFailure, loginControls, modeButtons, projectChats, projectLinks } from './parts.js';
+import {
+  banner,
+  disclaimer,
+  heading,
+  iconButton,
+  link,
+  loadFailure,
+  loginControls,
+  modeButtons,
+  projectChats,
+  projectLinks,
+} from './parts.js';
 import { shellComposer } from './shell-composer.js';
 import { shellExchange, sinceNovember } from './shell-exchange.js';
+
+/** September's recordings have no `main` element. */
+const hasMain = settings.layout !== 'shell-september';
 
 function thread(parts: PageParts): Child {
   const { chat, composer, turns, scrollHandlers } = parts;
@@ -26,9 +41,14 @@ function thread(parts: PageParts): Child {
       composer.isHome &&
         !chat.projectId &&
         div({ key: 'modes', role: 'group', 'aria-label': t('Composer mode') }, modes),
-      !composer.isHome && chat.status === 'ready' && div(transcript, turns),
+      !composer.isHome && chat.status === 'ready' && div(transcript, span({ hidden: true }), div({}, turns)),
+      !composer.isHome && disclaimer({ 'data-markdown-copy': 'exclude' }),
       div(
         { class: 'sticky', 'data-thread-scroll-footer': 'true' },
+        !composer.isHome && [
+          iconButton('Scroll to bottom', { 'aria-hidden': 'true', tabindex: -1 }),
+          heading('Latest response'),
+        ],
         span({ class: 'sr-only', role: 'status' }),
         span({ class: 'sr-only', role: 'alert' }, chat.running && t('Generating a response')),
         banner(parts),
@@ -55,8 +75,8 @@ export const shell: Layout = {
         style: !parts.active && 'display:none',
       },
       h(
-        'main',
-        { 'data-app-shell-main-surface': 'browser' },
+        hasMain ? 'main' : 'div',
+        hasMain ? { 'data-app-shell-main-surface': 'browser' } : { 'data-app-shell-focus-area': 'main' },
         loginControls(),
         parts.chat.status === 'unloadable'
           ? loadFailure(parts, 'Could not load this ChatGPT conversation')
