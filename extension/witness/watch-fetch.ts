@@ -9,50 +9,69 @@ export interface Observer {
 }
 
 /** The request's body, read from a copy. A stream has no copy, so it is left to the page. */
-function bodyOf(request?: Request, init?: RequestInit): string | Promise<string> {
+async function bodyOf(request?: Request, init?: RequestInit): Promise<string> {
   const body = init?.body;
   if (typeof body === 'string') return body;
   if (body instanceof ReadableStream) return '';
-  return (body ? new Response(body) : request?.clone())?.text().catch(() => '') ?? '';
+  return (body ? new Response(body) : request?.clone())?.text() ?? '';
 }
 
-async function follow(call: Call, copy: Response | undefined, { step }: Observer, isWanted: () => boolean) {
-  const { ok, status = 0, headers } = copy ?? {};
-  if (ok && call.stream) {
-    const connection = step(() => call.stream?.(!!headers?.get('content-type')?.includes('event-stream')));
-    const reader = copy?.body?.getReader();
+/**
+ * Hands on a response's text, then undefined. The page aborts its request as soon as it has read the last line, which
+ * discards whatever the copy has not read. So this starts at once and waits for nothing but the next chunk.
+ */
+async function copyText(response: Response, take: (piece?: string) => void, isWanted: () => boolean): Promise<void> {
+  try {
+    const reader = response.clone().body?.getReader();
     const decoder = new TextDecoder();
-    // The page aborts its request at the end and on Stop, so a failed read is just the end of the stream.
-    const read = () => reader?.read().catch(() => undefined);
-    for (let chunk = await read(); chunk?.value && isWanted(); chunk = await read()) {
-      const piece = decoder.decode(chunk.value, { stream: true });
-      if (!step(() => connection?.write(piece))) break;
-    }
-    step(() => connection?.close());
+    for (let chunk = await reader?.read(); chunk?.value && isWanted(); chunk = await reader?.read())
+      take(decoder.decode(chunk.value, { stream: true }));
     // The page can only let go of the connection once the copy has.
-    await reader?.cancel().catch(() => undefined);
-    return;
+    reader?.cancel().catch(() => undefined);
+  } catch {
+    // An aborted or broken response just ends here. Only its events can prove a turn whole.
   }
-  const body = (await copy?.text().catch(() => '')) ?? '';
-  step(() =>
-    ok
-      ? call.json?.(parseJson(body))
-      : call.fail?.({ status, body, mitigated: headers?.get('cf-mitigated'), retryAfter: headers?.get('retry-after') }),
-  );
+  take();
+}
+
+/** Makes the function that gives a call its response, piece by piece. It returns whether more is wanted. */
+function receiver(call: Call, status: number): (piece?: string) => boolean {
+  const isOk = status >= 200 && status < 300;
+  const connection = isOk ? call.stream?.() : undefined;
+  let body = '';
+  return (piece) => {
+    if (piece !== undefined) {
+      if (connection) return connection.write(piece);
+      body += piece;
+    } else if (connection) connection.close();
+    else if (isOk) call.json?.(parseJson(body));
+    else call.fail?.({ status, body });
+    return true;
+  };
 }
 
 /** Wraps `fetch`. The page gets the very promise and response that it would have got. */
-export function watchFetch(page: typeof window, observer: Observer): void {
-  const { current, step } = observer;
-
-  function begin(input: unknown, init?: RequestInit): Call | Promise<Call | undefined> | undefined {
+export function watchFetch(page: typeof window, { current, step }: Observer): void {
+  /** Only the copy of the body is made before the request goes out. */
+  function begin(input: unknown, init?: RequestInit): Promise<Call | undefined> | undefined {
     const request = input instanceof Request ? input : undefined;
     const url = new URL(request?.url ?? String(input), page.location.href);
     if (url.origin !== page.location.origin) return undefined;
     const start = current()?.route((init?.method ?? request?.method ?? 'GET').toUpperCase(), url);
     if (!start) return undefined;
-    const body = bodyOf(request, init);
-    return typeof body === 'string' ? start(body) : body.then((text) => step(() => start(text)));
+    const startWith = (body: string): Call | undefined => step(() => start(body));
+    return bodyOf(request, init).then(startWith, () => startWith(''));
+  }
+
+  function follow(begun: Promise<Call | undefined>, traffic?: Traffic, response?: Response): void {
+    const ready = begun.then((call) => call && step(() => receiver(call, response?.status ?? 0)));
+    let isWanted = true;
+    const take = (piece?: string): void =>
+      void ready.then((receive) => {
+        if (isWanted || piece === undefined) isWanted = !!step(() => receive?.(piece));
+      });
+    if (response) void copyText(response, take, () => isWanted && current() === traffic);
+    else take();
   }
 
   page.fetch = new Proxy(page.fetch, {
@@ -62,14 +81,10 @@ export function watchFetch(page: typeof window, observer: Observer): void {
       const outcome: Promise<Response> = Reflect.apply(target, self, parameters);
       // Attached ahead of the page's own handlers, so the copy is made before the body can be consumed.
       if (begun)
-        outcome
-          .then((response) => response.clone())
-          .catch(() => undefined)
-          .then(async (copy) => {
-            const call = await begun;
-            if (call) await follow(call, copy, observer, () => current() === traffic);
-          })
-          .catch((error) => console.debug('tabtether could not copy a response:', error));
+        outcome.then(
+          (response) => follow(begun, traffic, response),
+          () => follow(begun),
+        );
       return outcome;
     },
   });

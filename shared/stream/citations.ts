@@ -17,8 +17,11 @@ function refName(ref: unknown): string {
   return text(ref) || `turn${Number(turn_index)}${text(ref_type)}${Number(ref_index)}`;
 }
 
-/** Makes the function that turns markers into Markdown. Search results may sit on any message of the reply. */
-export function citationWriter(reply: Message[]): (source: string, message: Message) => string {
+/**
+ * Makes the function that turns markers into Markdown. Search results may sit on any message of the reply.
+ * `dropped` collects the markers that stood for content, not for a source, and have no text.
+ */
+export function citationWriter(reply: Message[], dropped: string[]): (source: string, message: Message) => string {
   const results = new Map<string, Fields>();
   for (const message of reply)
     for (const group of records(metadataOf(message).search_result_groups))
@@ -38,6 +41,7 @@ export function citationWriter(reply: Message[]): (source: string, message: Mess
         (kind === 'entity' && text(list(parseJson(text(values[0])))[1])) ||
         (kind === 'url' && (link({ title: values[0], url: values[1] }) || text(values[0]))) ||
         (kind === 'cite' ? links(values.map((ref) => fields(results.get(ref)))) : '');
+      if (!written && kind && !kind.endsWith('cite') && entry.type !== 'hidden') dropped.push(marker);
       // Straight after an exclamation mark, a link would be an image.
       return written[0] === '[' && source[at - 1] === '!' ? ` ${written}` : written;
     });

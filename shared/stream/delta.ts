@@ -12,6 +12,7 @@ export type DeltaListener = (document: unknown, path: string, appended: string) 
 export const firstDelta = (): Fields => ({ c: 0, p: '', o: 'add' });
 export const emptyDeltaState = (): DeltaState => ({ documents: {}, last: firstDelta() });
 
+const OPERATION = /^(add|replace|remove|append|truncate)$/;
 const UNSAFE_KEY = /^(__proto__|constructor|prototype)$/;
 
 function joined(old: unknown, added: unknown): unknown {
@@ -49,20 +50,20 @@ function operate(root: Fields, keys: string[], operation: unknown, value: unknow
   return false;
 }
 
-export function applyDelta(state: DeltaState, delta: Fields, listener: DeltaListener): void {
+/** Returns false if it may have changed a message's text in a way that is not understood. */
+export function applyDelta(state: DeltaState, delta: Fields, listener: DeltaListener): boolean {
   const { documents, last } = state;
   for (const key of ['c', 'p', 'o']) last[key] = delta[key] ?? last[key];
-  if (typeof last.c !== 'number') return;
+  if (typeof last.c !== 'number') return false;
   const channel = `${last.c}`;
 
-  const apply = (path: string, operation: unknown, value: unknown): void => {
-    if (operation === 'patch') {
-      for (const item of records(value)) apply(path + text(item.p), item.o, item.v);
-      return;
-    }
+  const apply = (path: string, operation: unknown, value: unknown): boolean => {
+    if (operation === 'patch') return records(value).every((item) => apply(path + text(item.p), item.o, item.v));
+    if (!OPERATION.test(text(operation))) return path.startsWith('/message/metadata');
     const keys = path.split('/').map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
     const grew = operate(documents, keys.with(0, channel), operation, value);
     listener(documents[channel], path, grew ? text(value) : '');
+    return true;
   };
-  apply(text(last.p), last.o, delta.v);
+  return apply(text(last.p), last.o, delta.v);
 }

@@ -29,7 +29,7 @@ export interface Ending {
 export type Certainty = 'none' | 'idle' | 'over';
 
 export const failure = (reason: Trouble): Ending => ({ status: 'failed', trouble: reason });
-export const CUT_SHORT = failure(trouble('interrupted', 'The reply ended before its answer was finished.'));
+const CUT_SHORT = failure(trouble('interrupted', 'The reply ended before its answer was finished.'));
 export const TWO_ANSWERS = failure(trouble('answer_choice', 'ChatGPT wrote two answers to choose from.'));
 
 const joinTexts = (messages: Message[], write: (message: Message) => string): string =>
@@ -39,7 +39,8 @@ const joinTexts = (messages: Message[], write: (message: Message) => string): st
 export function answerOf(reply: Message[], servedModel = ''): Answer {
   const written = reply.filter(isAnswer).filter(textOf);
   const fallbacks = new Map(written.map((message) => [message, fallbackOf(message)]));
-  const cite = citationWriter(reply);
+  const dropped: string[] = [];
+  const cite = citationWriter(reply, dropped);
   const markdown = joinTexts(written, (message) => cite(fallbacks.get(message) || textOf(message), message));
   const source = joinTexts(written, textOf);
   const last = reply.findLast(isVisibleReply);
@@ -56,6 +57,7 @@ export function answerOf(reply: Message[], servedModel = ''): Answer {
     model: slug('resolved_model_slug') || servedModel || slug('model_slug') || undefined,
     source: 'stream',
     ...(artifacts.length > 0 && { artifacts }),
+    ...(dropped.length > 0 && { lossy: 'The answer has a widget with no text form, which is left out.' }),
     ...([...fallbacks.values()].some(Boolean) && {
       lossy: "The answer has components, and this is ChatGPT's plain rendering, which may leave their content out.",
       componentSource: source,
@@ -63,30 +65,27 @@ export function answerOf(reply: Message[], servedModel = ''): Answer {
   };
 }
 
-/** Two messages that each end the turn are rivals unless one follows from the other. */
-function hasRivals(reply: Message[], isStored: boolean): boolean {
+/** Two messages that each end the turn are rivals if their lines of descent part before the first. */
+function hasRivals(reply: Message[]): boolean {
   const [first, second] = reply.filter((message) => isAnswer(message) && message.end_turn === true);
   if (!second) return false;
-  const parentOf = (message?: Message): unknown => metadataOf(message).parent_id;
-  let parent = parentOf(second);
-  // A load is one branch, with links of the chain left out.
-  if (isStored) return !!parent && parent === parentOf(first);
-  for (const message of reply.toReversed()) if (message.id === parent && message !== first) parent = parentOf(message);
-  return parent !== first?.id;
+  const parents = new Map(reply.map((message) => [message.id, metadataOf(message).parent_id]));
+  const lineOf = (message?: Message): Set<unknown> => {
+    const line = new Set([message?.id]);
+    for (const id of line) if (parents.get(id)) line.add(parents.get(id));
+    return line;
+  };
+  const [firstLine, secondLine] = [lineOf(first), lineOf(second)];
+  return !secondLine.has(first?.id) && [...secondLine].some((id) => firstLine.has(id));
 }
 
 /** How the reply ended, if its messages prove that it did. */
-export function endingOf(
-  reply: Message[],
-  certainty: Certainty,
-  isStored: boolean,
-  model?: string,
-): Ending | undefined {
+export function endingOf(reply: Message[], certainty: Certainty, model?: string): Ending | undefined {
   const visible = reply.filter(isVisibleReply);
   const answer = reply.findLast(isAnswer);
   const newest = reply.findLast((message) => roleOf(message) !== 'system');
   const isOver = certainty === 'over';
-  if (hasRivals(reply, isStored)) return TWO_ANSWERS;
+  if (hasRivals(reply)) return TWO_ANSWERS;
   for (const message of [answer, answer?.end_turn ? answer : newest]) {
     const { finish_details, is_error } = metadataOf(message);
     const { type, reason = 'client_stopped' } = fields(finish_details);

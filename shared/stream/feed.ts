@@ -1,7 +1,7 @@
 import { createParser } from 'eventsource-parser';
 import { isProvisionalId } from '../place.js';
 import { MARKER_SIGN } from './citations.js';
-import { applyDelta, type DeltaState, emptyDeltaState, firstDelta } from './delta.js';
+import { applyDelta, type DeltaListener, type DeltaState, emptyDeltaState, firstDelta } from './delta.js';
 import { failure } from './ending.js';
 import { type Fields, fields, isFields, parseJson, records, text } from './json.js';
 import type { Ledger } from './ledger.js';
@@ -25,6 +25,7 @@ export class Feed {
   owner?: Turn;
   /** It answers a send whose request could not be read, so the echo must stand in for that. */
   isUnreadSend = false;
+  onFirstEvent?: () => void;
   /** The socket topics that it was handed off to. */
   topics?: unknown[];
 
@@ -34,7 +35,10 @@ export class Feed {
   #connection?: Connection;
   #isHttp = false;
   #count = 0;
+  /** Its start was missed, which the prompt's echo makes good. */
   #hasGap = false;
+  /** An event could not be read, which nothing makes good. */
+  #isDamaged = false;
   #isComplete = false;
   #hasJustHandedOff = false;
 
@@ -49,6 +53,7 @@ export class Feed {
     const copy = new Feed(this.#ledger, this.conversationId, this.owner);
     copy.#state = JSON.parse(JSON.stringify(this.#state));
     copy.#hasGap = this.#hasGap;
+    copy.#isDamaged = this.#isDamaged;
     return copy;
   }
 
@@ -80,14 +85,17 @@ export class Feed {
         const payload = data.trim();
         if (!isCurrent() || !payload || event === 'ping') return;
         if (payload === '[DONE]') return connection.close();
+        this.onFirstEvent?.();
+        this.onFirstEvent = undefined;
         if (event === 'delta_encoding') {
+          this.#isDamaged ||= parseJson(payload) !== 'v1';
           if (offset > 0) return;
           this.#state.last = firstDelta();
         }
         // The page may resume from further back than this copy has read.
         if (++position <= this.#count) return;
         this.#count = position;
-        this.#read(fields(parseJson(payload)), event);
+        this.#read(parseJson(payload), event);
       },
     });
     const connection: Connection = {
@@ -109,7 +117,7 @@ export class Feed {
   take(message: Message, path?: string, appended?: string): void {
     if (!idOf(message)) return;
     if (isPrompt(message)) this.#takePrompt(message);
-    else if (!this.#hasGap) this.#turnOf(message)?.put(message, path, appended);
+    else if (!this.#hasGap && !this.#isDamaged) this.#turnOf(message)?.put(message, path, appended);
     this.#hasJustHandedOff = false;
   }
 
@@ -128,6 +136,8 @@ export class Feed {
       if (this.#isHttp) turn.openStreams--;
       turn.isHandedOff = isAwaited;
       turn.idle = isAwaited || turn.isStopping ? 'waiting' : 'broken';
+      // With no echo, only the reply names the exchange.
+      turn.exchangeId ||= exchangeIdOf([...turn.messages.values()].at(-1));
       turn.touch(false);
       if (!this.#hasJustHandedOff) turn.conclude(this.#isComplete ? 'over' : 'none');
     }
@@ -186,7 +196,7 @@ export class Feed {
       turns.findLast((other) => isVariant && other.id === parent_id) ??
       turns.at(-1);
     if (!turn) return undefined;
-    if (named.length === 0 && exchangeId && turn.exchangeId) {
+    if (named.length === 0 && ((exchangeId && turn.exchangeId) || (turn.isDone && turn !== owner))) {
       // Another exchange's message is never this prompt's answer, unless it is a regeneration.
       if (!isVariant) return undefined;
       turn.restart();
@@ -216,13 +226,14 @@ export class Feed {
     }
   }
 
-  #read(event: Fields, name?: string): void {
+  #read(data: unknown, name?: string): void {
+    const event = fields(data);
     const { type } = event;
     // Only the fields named here are ever read, so a resume token goes no further.
     if (name === 'delta' || (!type && ('v' in event || 'o' in event))) {
-      applyDelta(this.#state, event, (document, path, appended) =>
-        this.#readEnvelope(fields(document), path, appended),
-      );
+      const changed: DeltaListener = (document, path, appended) => this.#readEnvelope(fields(document), path, appended);
+      // A damaged feed's documents are left alone, as its turns still hold their messages.
+      this.#isDamaged ||= !isFields(data) || !applyDelta(this.#state, event, changed);
       return;
     }
     this.#readEnvelope(event);
@@ -233,12 +244,12 @@ export class Feed {
     if (type === 'content_references_patch') {
       const message = owner?.messages.get(text(event.message_id));
       if (!message) return;
-      const late = [metadataOf(message).late_references, ...Object.values(event)].flatMap(records);
+      const late = records([metadataOf(message).late_references, ...Object.values(event)].flat());
       message.metadata = { ...metadataOf(message), late_references: late };
       owner?.put(message);
     }
     if (type === 'message_stream_complete' && !this.#hasJustHandedOff) {
-      this.#isComplete = !this.#hasGap;
+      this.#isComplete = !this.#hasGap && !this.#isDamaged;
       // References may yet follow, so an answer that cites waits for the stream's last line.
       const cites = (message: Message): boolean => isAnswer(message) && MARKER_SIGN.test(textOf(message));
       for (const turn of this.#turns)

@@ -1,5 +1,5 @@
 import type { Trouble } from '../wire/answer.js';
-import type { WitnessUpdate } from '../wire/witness.js';
+import type { Lists, WitnessUpdate } from '../wire/witness.js';
 import { idOf, type Message } from './message.js';
 import { Turn } from './turn.js';
 
@@ -89,8 +89,9 @@ export class Ledger {
     const previous = turns.at(-1)?.host;
     if (previous && !turn.steered) {
       previous.isFollowed = true;
-      previous.conclude('none');
+      previous.touch(false);
     }
+    if (!turn.ending && turn.isSent) conversation.isStreaming = false;
     turns.push(turn);
     turn.isFollowed = false;
     turn.touch(false);
@@ -105,7 +106,7 @@ export class Ledger {
   /** What changed since the last report, if anything did, or with `isReplay` everything. */
   report(isReplay = false): WitnessUpdate | undefined {
     const changed = this.#changed;
-    let lists: WitnessUpdate['lists'];
+    let lists: Lists | undefined;
     const arrivals = new Set<Turn>();
     if (isReplay || this.#isRearranged) {
       const conversations = [...this.#conversations];

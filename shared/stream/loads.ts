@@ -1,6 +1,6 @@
 import { type Fields, fields, isFields, records, text } from './json.js';
 import { type Ledger, ROOT } from './ledger.js';
-import { exchangeIdOf, idOf, isPrompt, type Message, metadataOf } from './message.js';
+import { exchangeIdOf, idOf, isPrompt, isRedone, type Message, metadataOf, roleOf } from './message.js';
 import type { Turn } from './turn.js';
 
 const STREAMING = 3;
@@ -24,11 +24,16 @@ function group(ledger: Ledger, conversationId: string, messages: Message[]): [Ma
   const known = new Map(ledger.turnsOf(conversationId).map((turn) => [turn.id, turn]));
   const orphans: Message[] = [];
   const byExchange = new Map<string, Turn>();
+  const redone = new Set(messages.filter(isRedone).map(exchangeIdOf));
   let current: Turn | undefined;
+  let currentId = '';
   for (const message of messages) {
     const exchangeId = exchangeIdOf(message);
     const owner = byExchange.get(exchangeId);
     if (!isPrompt(message)) {
+      // An exchange may have no visible prompt, as with a scheduled task. Its reply is not the last prompt's.
+      const isForeign = exchangeId && currentId && !owner && !redone.has(exchangeId);
+      if (isForeign && roleOf(message) !== 'system') continue;
       const turn = owner ?? current;
       ((turn && replies.get(turn)) ?? orphans).push(message);
       continue;
@@ -40,6 +45,7 @@ function group(ledger: Ledger, conversationId: string, messages: Message[]): [Ma
     if (owner && owner === current && owner !== turn) turn.steer(owner);
     else {
       current = turn;
+      currentId = exchangeId;
       if (exchangeId) byExchange.set(exchangeId, turn);
     }
     replies.set(turn, []);
@@ -91,7 +97,6 @@ export function applyLoad(ledger: Ledger, conversationId: string, body: Fields, 
     turn.load(reply, isWriting ? undefined : isAwaited ? 'none' : isLast || turn.openStreams ? 'idle' : 'over');
     turn.idle = isWriting || isAwaited || turn.isHandedOff ? 'waiting' : 'broken';
     turn.touch(isWriting);
-    if (!isLast && turn.host === turn) turn.conclude('none');
   }
   // A load can lag behind the streams, so what they showed and it lacks is put back.
   if (!before) for (const turn of missed) ledger.place(turn);

@@ -5,7 +5,10 @@ export type Message = Fields;
 export const idOf = (message?: Message): string => text(message?.id);
 export const metadataOf = (message?: Message): Fields => fields(message?.metadata);
 export const roleOf = (message?: Message): unknown => fields(message?.author).role;
-export const exchangeIdOf = (message: Message): string => text(metadataOf(message).turn_exchange_id);
+export const exchangeIdOf = (message?: Message): string => text(metadataOf(message).turn_exchange_id);
+/** A regenerated or continued reply, which may name another exchange than its prompt does. */
+export const isRedone = (message: Message): boolean =>
+  /^(variant|continue)$/.test(text(metadataOf(message).message_type));
 export const isFinished = (message: Message): boolean => message.status === 'finished_successfully';
 
 const contentOf = (message: Message): Fields => fields(message.content);

@@ -25,6 +25,9 @@ export class Sockets {
       const conversationId = lastingId(body.conversation_id);
       if (type === 'conversation-turn-stream') {
         const topic = this.#topic(frame.topic_id ?? body.turn_id, conversationId, text(body.turn_id));
+        // A long turn may send nothing but heartbeats before its first item.
+        if (body.type === 'heartbeat')
+          (this.#originOf(frame.topic_id)?.owner ?? this.#ledger.latest(conversationId))?.touch();
         if (isCatchUp) topic.subscribed(socket);
         topic.take(body, socket);
       }
@@ -45,10 +48,15 @@ export class Sockets {
     return topic;
   }
 
-  #connect(name: unknown, conversationId: string, exchangeId: string, isFromStart: boolean): Connection {
-    const origin = this.#feeds.findLast(
+  /** The HTTP stream that handed off to this topic. */
+  #originOf(name: unknown, exchangeId?: string): Feed | undefined {
+    return this.#feeds.findLast(
       ({ topics, owner }) => topics && (topics.includes(name) || (exchangeId && owner?.exchangeId === exchangeId)),
     );
+  }
+
+  #connect(name: unknown, conversationId: string, exchangeId: string, isFromStart: boolean): Connection {
+    const origin = this.#originOf(name, exchangeId);
     if (origin) return origin.fork().connect(false);
     const owner = this.#ledger.turnsOf(conversationId).find((turn) => exchangeId && turn.exchangeId === exchangeId);
     return new Feed(this.#ledger, conversationId, owner).connect(false, isFromStart ? 0 : 1);

@@ -30,10 +30,8 @@ export class Topic {
       this.#connection?.close();
       this.#seen.clear();
       this.#early.clear();
-    } else if (item.type !== 'stream-item') {
-      this.#seen.add(text(item.stream_item_id));
-      this.#connection?.write('');
-    } else if (item.stream_item_id || socket === this.#socket) {
+    } else if (item.type !== 'stream-item') this.#seen.add(text(item.stream_item_id));
+    else if (item.stream_item_id || socket === this.#socket) {
       // An item without an id cannot be told from its copy, so only one socket is heard for those.
       const isNext = !parent || this.#seen.has(parent) || (this.#connection ? this.#wasNameless : this.#isCaughtUp);
       if (isNext) this.#apply(item);

@@ -6,11 +6,11 @@ import { Ledger, ROOT } from './ledger.js';
 import { applyLoad } from './loads.js';
 import { idOf, roleOf } from './message.js';
 import { Sockets } from './sockets.js';
-import { httpTrouble, type Refusal, trouble } from './trouble.js';
+import { loadTrouble, type Refusal, sendTrouble, trouble } from './trouble.js';
 
 /** What to do with the outcome of one request. A success goes to `stream` if there is one, else to `json`. */
 export interface Call {
-  stream?(isEventStream: boolean): Connection;
+  stream?(): Connection;
   json?(body: unknown): void;
   fail?(refusal: Refusal): void;
 }
@@ -85,25 +85,31 @@ export class Traffic {
       turn.touch();
       if (isNew) ledger.addSend(turn);
     }
+    // A follow-up can share only a reply that is still being written.
+    const running = ledger.latest(conversationId);
+    const host = isSteering && running !== turn && !running?.ending ? running : undefined;
+    const accept = (): void => {
+      if (!turn) return;
+      if (request.action === 'continue') turn.reopen();
+      else if (host) turn.steer(host);
+      else if (isRepeat) turn.restart();
+      turn.isDelivered = turn.isAhead = true;
+      ledger.place(turn);
+    };
     return {
-      stream: (isEventStream) => {
-        if (turn && (isEventStream || isSteering)) {
-          if (request.action === 'continue') turn.ending = undefined;
-          else if (isSteering)
-            turn.steer(turn.steered ?? ledger.turnsOf(conversationId).findLast((other) => other !== turn)?.host);
-          else if (isRepeat) turn.restart();
-          turn.isDelivered = turn.isAhead = true;
-          ledger.place(turn);
-        }
+      stream: () => {
         const feed = new Feed(ledger, conversationId, turn);
         feed.isUnreadSend = isNew && !turn;
-        return (isSteering ? feed : this.#keep(feed)).connect(true);
+        // A 200 alone may be a proxy's page, so a send counts from its first event. Steering has no stream of its own.
+        if (isSteering) accept();
+        else this.#keep(feed).onFirstEvent = accept;
+        return feed.connect(true);
       },
       fail: (refusal) => {
         // A regeneration that is turned down leaves the old reply standing.
         if (!turn || turn.isDelivered) return;
         turn.idle = refusal.status >= 400 && refusal.status < 500 ? 'refused' : 'broken';
-        turn.trouble = refusal.status ? httpTrouble(refusal, 'turn_failed') : undefined;
+        turn.trouble = refusal.status ? sendTrouble(refusal) : undefined;
         turn.touch();
       },
     };
@@ -168,7 +174,10 @@ export class Traffic {
       json: (body) => applyLoad(this.#ledger, conversationId, fields(body), before),
       fail: (refusal) => {
         // With no response, the page has most likely just moved on.
-        if (refusal.status) this.#ledger.edit(conversationId).loadTrouble = httpTrouble(refusal, 'cannot_load');
+        if (!refusal.status) return;
+        const found = loadTrouble(refusal);
+        // A conversation is not lost for want of its older turns.
+        if (!before || found.code !== 'cannot_load') this.#ledger.edit(conversationId).loadTrouble = found;
       },
     };
   }

@@ -1,6 +1,6 @@
 import type { Trouble } from '../wire/answer.js';
 import type { ExchangeUpdate } from '../wire/witness.js';
-import { answerOf, type Certainty, CUT_SHORT, type Ending, endingOf, TWO_ANSWERS } from './ending.js';
+import { answerOf, type Certainty, type Ending, endingOf, TWO_ANSWERS } from './ending.js';
 import { GrowingText } from './growing-text.js';
 import { idOf, isAnswer, isFinished, isThought, isVisibleReply, type Message, textOf } from './message.js';
 
@@ -46,7 +46,6 @@ export class Turn {
   readonly #partial = new GrowingText();
   readonly #thoughts = new GrowingText();
   #activity = 0;
-  #isStored = false;
   #reportedEnding?: Ending;
   #hasNews = false;
 
@@ -87,9 +86,15 @@ export class Turn {
     this.ids = new Set();
     this.messages = new Map();
     this.ending = this.trouble = this.model = undefined;
-    this.isFollowed = this.isHandedOff = this.hasVariants = this.#isStored = false;
+    this.isFollowed = this.isHandedOff = this.hasVariants = false;
     this.exchangeId = '';
     this.touch();
+  }
+
+  /** Keeps the reply, for more of it. */
+  reopen(): void {
+    this.ending = undefined;
+    this.exchangeId = '';
   }
 
   /** Takes a new or changed message. A copy that is behind ours, as in a replay, waits until it has caught up. */
@@ -97,8 +102,11 @@ export class Turn {
     const id = idOf(message);
     const old = this.messages.get(id);
     if (this.#isClosed) return;
-    if (old && old !== message && !isFinished(message))
-      if (isFinished(old) || textOf(message).length < textOf(old).length) return;
+    if (old && old !== message && !isFinished(message)) {
+      const lead = textOf(message).length - textOf(old).length;
+      // Two routes that run level must not take turns: each change of copy costs a look at the whole text.
+      if (isFinished(old) || lead < 0 || (path && lead === 0 && message.status === old.status)) return;
+    }
     this.ids.add(id);
     this.messages.set(id, message);
     this.#partial.note(message, path, appended);
@@ -113,7 +121,7 @@ export class Turn {
     if (this.ids.has(shown)) this.replaced.clear();
     // A load also shows just one of two rivals, whether or not the person has chosen.
     if (this.isDone ? !shown || this.ids.has(shown) : this.ending === TWO_ANSWERS && !this.isFollowed) return;
-    const ending = certainty && endingOf(reply, certainty, true);
+    const ending = certainty && endingOf(reply, certainty);
     if (this.isDone && !ending) return;
     if (ending) {
       this.messages = new Map();
@@ -122,7 +130,6 @@ export class Turn {
     }
     for (const message of reply) this.put(message);
     this.ending = ending ?? this.ending;
-    this.#isStored ||= this.openStreams === 0;
   }
 
   /** Ends the turn if its messages allow, or else as `otherwise` says. Nothing but a better answer follows `done`. */
@@ -130,12 +137,10 @@ export class Turn {
     this.touch(false);
     if (this.isDone && !this.#hasNews) return;
     this.#hasNews = false;
-    const hasLapsed = this.isFollowed && this.openStreams === 0;
-    const reply = [...this.messages.values()];
-    let ending = endingOf(reply, hasLapsed ? 'over' : certainty, this.#isStored || this.isDone, this.model);
+    let ending = endingOf([...this.messages.values()], certainty, this.model);
     if (ending?.answer && this.hasVariants) ending = TWO_ANSWERS;
     if (this.isDone && !ending?.answer) return;
-    this.ending = ending ?? otherwise ?? this.ending ?? (hasLapsed ? CUT_SHORT : undefined);
+    this.ending = ending ?? otherwise ?? this.ending;
   }
 
   /** What changed since the last report, or with `isWhole` everything. */

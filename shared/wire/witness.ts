@@ -25,19 +25,19 @@ const ExchangeUpdate = z.object({
 });
 export type ExchangeUpdate = z.output<typeof ExchangeUpdate>;
 
+/** The exchanges' order, by key. An exchange that is in no list is forgotten. */
+const Lists = z.object({
+  sent: keys,
+  conversations: z.array(z.object({ id: z.string(), keys, complete: z.boolean(), loadTrouble: z.optional(Trouble) })),
+});
+export type Lists = z.output<typeof Lists>;
+
 /** What the witness tells the content script. Any script of the page can forge one. */
 export const WitnessUpdate = z.object({
   /** It holds the whole state. */
   isReplay: z.optional(z.boolean()),
   exchanges: z.array(ExchangeUpdate),
-  /** Present when the order changes. An exchange that is in no list is forgotten. */
-  lists: z.optional(
-    z.object({
-      sent: keys,
-      conversations: z.array(
-        z.object({ id: z.string(), keys, complete: z.boolean(), loadTrouble: z.optional(Trouble) }),
-      ),
-    }),
-  ),
+  /** Present when the order changes. */
+  lists: z.optional(Lists),
 });
 export type WitnessUpdate = z.output<typeof WitnessUpdate>;

@@ -60,7 +60,7 @@ describeCaptures('recorded streams', () => {
     const exchange = await site.play(firstRequest(), read('synthetic-handoff.sse'));
     expect(exchange).toMatchObject({ status: 'waiting', partial: '' });
     site.socket()(...read('synthetic-handoff.ws.jsonl').trim().split('\n'));
-    expect(exchange.answer.markdown).toBe(FIRST_ANSWER);
+    expect(site.last().answer.markdown).toBe(FIRST_ANSWER);
     expect(site.page.crossed.join()).not.toContain('<token>');
   });
 });

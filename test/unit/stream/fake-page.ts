@@ -89,6 +89,7 @@ export function witnessedPage() {
       await stream.end();
       return view.sent().at(-1);
     },
+    last: () => view.sent().at(-1),
     exchanges: (id = 'C') => view.conversation(id)?.exchanges,
   };
 }
