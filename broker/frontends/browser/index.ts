@@ -2,12 +2,15 @@
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { parse } from '../../../shared/parse.js';
+import { Name } from '../../../shared/wire/ask.js';
 import { locateHome } from '../../home.js';
 import { findLaunchableChromium } from '../../setup/find-chromium.js';
 import { setup } from '../../setup/index.js';
 import { enrolProvider } from './enrol.js';
 import { type LaunchPlan, launchBrowser } from './launch.js';
 
+const MAX_FOLDER_NAME_LENGTH = 255;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
 /** After a run this long, the next crash counts as the first. */
@@ -36,9 +39,9 @@ export interface ManagedBrowserResult {
 
 function profileName(account: string | undefined): string {
   if (account === undefined) return 'default';
-  const name = `account-${encodeURIComponent(account)}`;
-  if (account.trim() !== '' && name.length <= 255) return name;
-  throw new TabtetherError('invalid_request', 'The account label is empty or too long.');
+  const name = `account-${encodeURIComponent(parse(Name, account, 'the account label'))}`;
+  if (name.length <= MAX_FOLDER_NAME_LENGTH) return name;
+  throw new TabtetherError('invalid_request', 'The account label is too long to name a profile.');
 }
 
 /** One life of the browser. Whatever happens, the browser has gone when this settles. */
