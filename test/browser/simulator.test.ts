@@ -140,7 +140,9 @@ test('a large paste is uploaded, and Send does nothing until that is done', asyn
   await upload.reached;
   expect(await texts(tab, '[data-turn-key], [role=progressbar]')).toEqual([]);
   upload.release();
-  await expect.poll(() => click(tab, '.bg-composer-primary').then(() => site.messages.length)).toBe(1);
+  // The same element becomes Stop once a click has worked, so only Send may be clicked again.
+  const clickSend = () => browser.evaluate(tab, (css) => document.querySelector(css)?.click(), sendButton);
+  await expect.poll(() => clickSend().then(() => site.messages.length)).toBe(1);
   expect(site.messages[0]).toMatchObject({ text: '', attachments: [{ bytes: Buffer.alloc(10_001, 'x') }] });
 });
 
