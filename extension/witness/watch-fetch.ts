@@ -17,12 +17,24 @@ async function bodyOf(request?: Request, init?: RequestInit): Promise<string> {
 }
 
 /**
+ * Firefox feeds a clone in a later task, by when the page may have aborted. There the page's `body` is a branch of the
+ * clone, so that both get each chunk at once. The response's own methods still read the original.
+ */
+function copyOf(response: Response): ReadableStream<Uint8Array> | null {
+  const { body } = response.clone();
+  if (!body || !('mozInnerScreenX' in globalThis)) return body;
+  const [copy, value] = body.tee();
+  Object.defineProperty(response, 'body', { value, configurable: true });
+  return copy;
+}
+
+/**
  * Hands on a response's text, then undefined. The page aborts its request as soon as it has read the last line, which
  * discards whatever the copy has not read. So this starts at once and waits for nothing but the next chunk.
  */
 async function copyText(response: Response, take: (piece?: string) => void, isWanted: () => boolean): Promise<void> {
   try {
-    const reader = response.clone().body?.getReader();
+    const reader = copyOf(response)?.getReader();
     const decoder = new TextDecoder();
     for (let chunk = await reader?.read(); chunk?.value && isWanted(); chunk = await reader?.read())
       take(decoder.decode(chunk.value, { stream: true }));

@@ -88,7 +88,7 @@ export class Feed {
         this.onFirstEvent?.();
         this.onFirstEvent = undefined;
         if (event === 'delta_encoding') {
-          this.#isDamaged ||= parseJson(payload) !== 'v1';
+          this.#isDamaged ||= !/^"?v1\b/.test(payload);
           if (offset > 0) return;
           this.#state.last = firstDelta();
         }

@@ -28,6 +28,23 @@ test("the page's request and response pass untouched, and no header is read", as
   expect(headers).not.toHaveBeenCalled();
 });
 
+test.for([(response) => response, (response) => new Response(response.body)])(
+  'in Firefox, the page can read its response by method or as a stream: %#',
+  async (readable, { onTestFinished }) => {
+    vi.stubGlobal('mozInnerScreenX', 0);
+    onTestFinished(() => vi.unstubAllGlobals());
+    const { page, last } = witnessedPage();
+    const stream = replyOf(answer('x'));
+    page.respond = async () => new Response(stream);
+    const response = await page.fetch('/backend-api/f/conversation', {
+      method: 'POST',
+      body: JSON.stringify(request()),
+    });
+    expect(await readable(response).text()).toBe(stream);
+    await expect.poll(() => last()?.status).toBe('done');
+  },
+);
+
 test.for(['/backend-api/f/conversation/prepare', '/api/auth/session', 'https://example.com/backend-api/conversation'])(
   '%s is not copied',
   async (url) => {
