@@ -1,7 +1,7 @@
 import { conversationIdOf } from '../../../shared/place.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
-import { troubleOf } from './exchange.js';
 import { isInside, only, shown } from './find.js';
+import { pageNotices, troubleOf } from './notices.js';
 import type { Selectors } from './selectors.js';
 import { wordsOf } from './text.js';
 import { outsideTurns, partsOf, type View } from './view.js';
@@ -42,21 +42,15 @@ function dialogTrouble(view: View | undefined, site: Site): Trouble | undefined 
 function loadFailure(view: View | undefined): Trouble | undefined {
   const main = only(shown(document, 'main'));
   if (!main || !conversationIdOf(location.href)) return undefined;
+  const hasEditor = shown(main, 'textarea,[contenteditable="true"]').length > 0;
+  // In an unknown layout, the wording could be a message's.
+  if (hasEditor && !view) return undefined;
   const words = wordsOf(main, 'form,button,header');
   if (!words || words.length > MAX_LOAD_FAILURE_LENGTH) return undefined;
-  const hasEditor = shown(main, 'textarea,[contenteditable="true"]').length > 0;
-  if (hasEditor && !view) return undefined;
   const button = only(shown(main, 'button').filter((control) => wordsOf(control) && !isInside(control, 'header')));
   const isLoneNotice = !hasEditor && !!button?.parentElement && !!wordsOf(button.parentElement, 'button');
   const found = troubleIn(main, isLoneNotice ? 'cannot_load' : 'turn_failed');
   return found.code === 'cannot_load' ? found : undefined;
-}
-
-/** Notices outside the turns, such as toasts and the banner above the composer. */
-export function pageNotices(view: View | undefined, site: Site): Trouble[] {
-  return outsideTurns(view, site.alert)
-    .filter((alert) => wordsOf(alert))
-    .map((alert) => troubleIn(alert, 'turn_failed'));
 }
 
 export function blockerOf(view: View | undefined, site: Site): Trouble | undefined {
@@ -65,7 +59,7 @@ export function blockerOf(view: View | undefined, site: Site): Trouble | undefin
   const dialog = dialogTrouble(view, site);
   if (dialog) return dialog;
   const last = view && partsOf(view).at(-1);
-  const notices = [view && last && troubleOf(view, last), ...pageNotices(view, site)];
+  const notices = [view && last && troubleOf(view, last, true), ...pageNotices(view, site)];
   const lasting = notices.find((notice) => notice && LASTING_NOTICES.includes(notice.code));
   if (lasting || last) return lasting;
   return notices.find((notice) => notice?.code === 'cannot_load') ?? loadFailure(view);

@@ -3,7 +3,7 @@ const STRUCTURAL =
   /^(class|role|type|contenteditable|aria-(hidden|expanded|checked|pressed|busy|disabled|haspopup|modal)|data-(testid|state|turn|d-component|markdown-(copy|text-style|text-tone)|[\w-]+-(role|state|placement|view)))$/;
 const OPAQUE = /^(script|style|svg|noscript|template|link|meta)$/;
 /** Ids and tokens have long runs with digits in them, and names in code do not. */
-const GENERATED = /(?=[\w-]*\d)[\w-]{20,}|[\da-f]{8,}|\d{4,}|[@"<>]/i;
+const GENERATED = /(?=[\w-]*\d)[\w-]{20,}|[\da-f]{8,}|\d{4,}|[@"<>]|url\(/i;
 
 function describe({ name, value }: Attr): string {
   if (GENERATED.test(name)) return '';

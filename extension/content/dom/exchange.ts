@@ -1,13 +1,12 @@
 import type { ShownPrompt } from '../../../shared/same-text.js';
-import type { Trouble } from '../../../shared/wire/answer.js';
 import type { ExchangeParts } from '../layouts/layout.js';
 import type { PageExchange } from '../page.js';
 import { readAnswer } from './answer.js';
 import { all, allFrom, isInside, outermost } from './find.js';
-import { answerBlocks, errorsIn, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
+import { troubleOf } from './notices.js';
+import { answerBlocks, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
 import { CONTROLS, INLINE_CODE, textOf, wordsOf } from './text.js';
 import { controls, formOf, type View } from './view.js';
-import { trouble, troubleIn } from './wording.js';
 
 /** A bubble shows backticks as inline code; they are put back. */
 const QUOTED = `:is(${INLINE_CODE}):not(pre *,[data-markdown-copy="code-block"] *)`;
@@ -16,13 +15,6 @@ function promptOf({ css }: View, turn: Element | undefined): ShownPrompt {
   const user = allFrom(turn, css.user)[0];
   const texts = outermost(allFrom(user, css.prompt)).map((part) => textOf(part, { skip: CONTROLS, quote: QUOTED }));
   return { text: texts.join('\n').trim(), isCut: all(user, css.collapsed).length > 0 };
-}
-
-export function troubleOf(view: View, { promptTurn, replyTurn }: ExchangeParts): Trouble | undefined {
-  if (all(replyTurn, view.site.answerChoice).length > 0)
-    return trouble('answer_choice', 'ChatGPT offers two answers to choose from.');
-  const error = errorsIn(view, replyTurn ?? promptTurn).at(-1);
-  return error && troubleIn(error, 'turn_failed');
 }
 
 export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): PageExchange {
@@ -35,11 +27,12 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
   };
   // A writing block has an action row of its own.
   const hasEnded = (): boolean => find(css.finished).some((sign) => !isInside(sign, css.answer));
+  const trouble: PageExchange['trouble'] = () => troubleOf(view, parts, isLast);
 
   const status: PageExchange['status'] = () => {
     if (find(css.stopped).length > 0) return 'stopped';
     if (isLast && controls(view, 'stop').length > 0) return 'running';
-    const code = troubleOf(view, parts)?.code;
+    const code = trouble()?.code;
     if (code === 'answer_choice') return 'unclear';
     const isMarkedRunning = find(css.running).length > 0;
     const isWhole = !isMarkedRunning && hasEnded() && hasAnswer();
@@ -64,10 +57,10 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
       find(css.progress).some(hasContent) ||
       find(css.answer).some(hasContent) ||
       hasAnswer() ||
-      (hasEnded() && !!replyId() && !troubleOf(view, parts)),
+      (hasEnded() && !!replyId() && !trouble()),
     status,
     answer: () => (replyTurn && hasAnswer() ? readAnswer(view, replyTurn, replyId()) : undefined),
     replyId,
-    trouble: () => troubleOf(view, parts),
+    trouble,
   };
 }

@@ -1,5 +1,5 @@
 import type { Page, PageExchange } from '../page.js';
-import { blockerOf, pageNotices } from './blockers.js';
+import { blockerOf } from './blockers.js';
 import { capture } from './capture.js';
 import { onChange } from './changes.js';
 import { composerOf } from './composer.js';
@@ -7,6 +7,7 @@ import { diagnose } from './diagnose.js';
 import { exchangeOf } from './exchange.js';
 import { isInside, only, outermost, shown } from './find.js';
 import { modeOf, setMode } from './mode.js';
+import { pageNotices } from './notices.js';
 import { choose } from './picker/choose.js';
 import { inReply } from './reply.js';
 import { selectorsWith } from './selectors.js';

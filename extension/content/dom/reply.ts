@@ -1,4 +1,4 @@
-import { all, allFrom, isInside, outermost } from './find.js';
+import { allFrom, isInside, outermost } from './find.js';
 import type { View } from './view.js';
 
 /** The matches in a turn that are no part of the user's message. */
@@ -29,12 +29,4 @@ export function hasContent(block: Element): boolean {
   const texts = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) if (/[^\s\u200b]/.test(texts.currentNode.nodeValue ?? '')) return true;
   return block.querySelector('img,hr') !== null;
-}
-
-export function errorsIn(view: View, turn: Element | undefined): Element[] {
-  const { css } = view;
-  // Classic puts an error where the answer would be, so one that comes with a button counts there too.
-  const isQuoted = (notice: Element): boolean =>
-    isInside(notice, 'pre,.katex,.sr-only') || (isInside(notice, css.answer) && all(notice, 'button').length === 0);
-  return outermost(allFrom(turn, css.error)).filter((notice) => !isQuoted(notice) && hasContent(notice));
 }

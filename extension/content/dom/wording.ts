@@ -8,7 +8,7 @@ const MAX_NOTICE_LENGTH = 300;
 const KINDS: [ErrorCode, RegExp][] = [
   [
     'conversation_full',
-    /maximum length|conversation is too long|maximale länge|(tamanho|comprimento|duração) máxim|最大長|長さの上限|最大长度|长度上限/i,
+    /maximum length|conversation is too long|maximale länge|(tamanho|comprimento|duração) máxim|最大長|長さ.上限|最大长度|长度上限/i,
   ],
   ['message_too_long', /too long|zu lang|muito long|longa demais|長すぎ|[太过]长/i],
   [
@@ -26,7 +26,7 @@ const KINDS: [ErrorCode, RegExp][] = [
   ['signed_out', /welcome back|session has expired|willkommen zurück|bem-vind. de volta|おかえり|欢迎回来/i],
   [
     'interrupted',
-    /network error|connection (interrupted|lost)|timed out|stream unavailable|netzwerk|verbindung|de rede|conexão|ネットワーク|接続|网络|连接/i,
+    /network error|connection (interrupted|lost)|timed out|stream unavailable|netzwerk|verbindung|de rede|conexão|ネットワーク|接続|通信|网络|连接/i,
   ],
 ];
 

@@ -2,7 +2,8 @@ import { pairAlternating } from './alternating-turns.js';
 import type { Layout } from './layout.js';
 
 const TURN = '[data-testid^="conversation-turn-"],:is(article,section)[data-turn]';
-const EFFORTS = '[data-testid="composer-intelligence-picker-content"]';
+const EFFORT_ROW =
+  '[data-testid="composer-intelligence-picker-content"] [role="menuitemradio"]:not([role="menu"] [role="menu"] *)';
 
 /** Until September 2026. Turns are `article` elements, or `section` from March. */
 export const classic: Layout = {
@@ -32,10 +33,9 @@ export const classic: Layout = {
     uploading: '[aria-busy="true"],[role="progressbar"],.animate-spin,circle[stroke-dashoffset]',
     picker: 'form .__composer-pill[aria-haspopup="menu"],[data-testid="model-switcher-dropdown-button"]',
     modelList: '[role="menuitem"][aria-haspopup="menu"]',
-    modelRow: `[role="menuitemradio"]:not(${EFFORTS} [role="group"]:not([role="menu"] [role="menu"] *) > *)`,
-    effortRow: `${EFFORTS} [role="menuitemradio"]:not([role="menu"] [role="menu"] *)`,
-    chatMode: '[role="radio"][data-tpp-toggle-value="chatgpt"]',
-    workMode: '[role="radio"][data-tpp-toggle-value="work"]',
+    modelRow: `[role="menuitemradio"]:not(${EFFORT_ROW})`,
+    effortRow: EFFORT_ROW,
+    modeToggle: '[role="radio"][data-tpp-toggle-value]',
     projectChat: 'li[class~="group/project-item"] a[href*="/c/"]',
     sidebarChat: '#history a[href*="/c/"]',
   },

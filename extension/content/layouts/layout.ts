@@ -37,8 +37,7 @@ type OptionalName =
   | 'modelRow'
   | 'effortRow'
   | 'effortSlider'
-  | 'chatMode'
-  | 'workMode'
+  | 'modeToggle'
   | 'projectChat'
   | 'sidebarChat';
 

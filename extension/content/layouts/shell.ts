@@ -3,7 +3,6 @@ import type { Layout } from './layout.js';
 const unit = (role: string): string =>
   `[data-chatgpt-search-unit-key$=":${role}"],[data-content-search-unit-key$=":${role}"]`;
 const MARKDOWN = '[data-markdown-text-style="assistant-message"]';
-const MODES = '[role="group"]:not(form *,[data-turn-key] *):has([aria-pressed="true"])';
 
 /** Since September 2026. One turn element holds a whole exchange. */
 export const shell: Layout = {
@@ -37,12 +36,11 @@ export const shell: Layout = {
     attachments: '[data-composer-attachments]',
     uploading: '[aria-busy="true"],[role="progressbar"]',
     picker: '[data-codex-intelligence-trigger],[data-composer-navigation-target="reasoning"]',
-    modelList: '[role="menuitem"]:is([aria-expanded],[aria-haspopup]):not(:has([role="slider"]))',
-    modelRow: '[role="menuitemradio"]',
+    modelList:
+      '[data-model-picker-view] [role="menuitem"]:is([aria-expanded],[aria-haspopup]):not(:has([role="slider"]))',
+    modelRow: '[data-model-picker-view] [role="menuitemradio"]',
     effortSlider: '[role="slider"]',
-    // The group's label is translated, so the switch is known by its shape: a pair of toggles, Chat first.
-    chatMode: `${MODES} > button[aria-pressed]:nth-of-type(1):nth-last-of-type(2)`,
-    workMode: `${MODES} > button[aria-pressed]:nth-of-type(2):last-of-type`,
+    modeToggle: '[role="group"] button[aria-pressed]',
     projectChat: 'li[class~="group/project-chat"] a[href*="/c/"]',
     sidebarChat: '[data-sidebar-chatgpt-conversation-key] a[href*="/c/"]',
   },

@@ -44,3 +44,18 @@ describe.for([
     if (/october|november/.test(layout)) await expect.poll(tab.last).toMatchObject({ status: 'stopped' });
   });
 });
+
+test.for(['shell-november', 'classic-section'])('%s: a project has a title and a list of its own', async (layout) => {
+  const project = rig.site.createProject('Garden plans');
+  const exchanges = [{ prompt: 'p', answer: 'a' }];
+  const inside = rig.site.createConversation({ exchanges, projectId: project.id });
+  rig.site.createConversation({ exchanges });
+  const home = await rig.openReady({ layout }, project.url);
+  await expect
+    .poll(() => home.run(() => [page.projectTitle(), page.listedConversations()]))
+    .toEqual(['Garden plans', [inside.id]]);
+  const chat = await rig.openReady({ layout }, inside.url);
+  await expect.poll(chat.last).toMatchObject({ status: 'done' });
+  expect((await chat.run(() => page.diagnose())).filter(({ status }) => status === 'broken')).toEqual([]);
+  expect(await chat.run(() => page.projectTitle())).toBe('Garden plans');
+});

@@ -1,3 +1,4 @@
+import { all } from '../find.js';
 import { wordsOf } from '../text.js';
 import type { Findings } from './findings.js';
 import { verbatimOf } from './verbatim.js';
@@ -59,6 +60,7 @@ function copyElement(element: Element, into: Element, findings: Findings): void 
   else if (element.localName === 'button') {
     // In a sentence a button is a name or a file. Elsewhere it is the page's own control.
     if (element.closest(PROSE)) copyLink(element, into, findings);
+    else for (const image of all(element, 'img')) copyElement(image, into, findings);
   } else if (element instanceof HTMLImageElement) {
     if (findings.hasArtifact(element.src) || /favicon/.test(element.src)) return;
     const copy = append(into, 'img');
@@ -87,7 +89,5 @@ function copyChildren(source: Element, into: Element, findings: Findings): void 
 export function simplify(blocks: Element[], findings: Findings): Element {
   const { body } = document.implementation.createHTMLDocument('');
   for (const block of blocks) copyElement(block, append(body, 'div'), findings);
-  // Streamed text comes as a span for each word.
-  body.normalize();
   return body;
 }

@@ -29,24 +29,31 @@ function createService(): TurndownService {
   return service;
 }
 
+/** Joins `text` with the pieces that follow it, such as streamed words. `normalize` would take quadratic time. */
+function joinRun(text: Text): string {
+  const pieces = [text.data];
+  for (let next = text.nextSibling; next instanceof Text; next = text.nextSibling) {
+    pieces.push(next.data);
+    next.remove();
+  }
+  return pieces.join('');
+}
+
 function prepareText(text: Text): void {
   const before = text.previousSibling;
   const startsLine = before ? before.nodeName === 'BR' : /^(P|LI|DIV)$/.test(text.parentNode?.nodeName ?? '');
   // A bare newline is the author's own; one with spaces around it is only the markup's indentation.
-  const lines = text.data.split(/(?<=\S)\n(?=\S)/).map((line, index) => escapeText(line, startsLine || index > 0));
-  const pieces = text.ownerDocument.createDocumentFragment();
+  const lines = joinRun(text).split(/(?<=\S)\n(?=\S)/);
   lines.forEach((line, index) => {
-    if (index > 0) pieces.append(text.ownerDocument.createElement('wbr'));
-    pieces.append(line);
+    const escaped = escapeText(line, startsLine || index > 0);
+    if (index < lines.length - 1) text.before(escaped, text.ownerDocument.createElement('wbr'));
+    else text.data = escaped;
   });
-  text.replaceWith(pieces);
 }
 
 function prepare(root: Element): void {
   const walker = root.ownerDocument.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  const texts: Text[] = [];
-  while (walker.nextNode()) texts.push(walker.currentNode as Text);
-  texts.forEach(prepareText);
+  while (walker.nextNode()) prepareText(walker.currentNode as Text);
 
   const nextNumbers = new Map<Element, number>();
   for (const item of all(root, 'li')) {
@@ -68,8 +75,10 @@ function prepare(root: Element): void {
   }
 }
 
+const service = createService();
+
 export function toMarkdown(blocks: Element[], findings: Findings): string {
   const root = simplify(blocks, findings);
   prepare(root);
-  return createService().turndown(root as HTMLElement);
+  return service.turndown(root as HTMLElement);
 }

@@ -18,7 +18,7 @@ function languageOf(block: Element, body: Element): string {
   const declared =
     body.closest('[data-language]')?.getAttribute('data-language') ?? /\blanguage-(\S+)/.exec(body.className)?.[1];
   // The header is whatever the block shows besides its code and its buttons.
-  const label = declared ?? (body === block ? '' : wordsOf(block, 'button,code,.cm-content,.cm-editor'));
+  const label = declared ?? (body === block ? '' : wordsOf(block, 'button,pre,code,.cm-content,.cm-editor'));
   return /^[\w+#.-]+$/.test(label) ? label.toLowerCase() : '';
 }
 
@@ -44,7 +44,8 @@ function formula(element: Element, findings: Findings): Verbatim {
   const source = element.getAttribute('data-math-source') ?? element.querySelector('annotation')?.textContent;
   if (!source) findings.lacks('a formula has no TeX source');
   const tex = (source ?? element.textContent ?? '').trim();
-  const isBlock = element.matches('div,.katex-display') || !!element.querySelector('.katex-display,[display="block"]');
+  const isBlock =
+    element.matches('div,.block,.katex-display') || !!element.querySelector('.katex-display,[display="block"]');
   return { markdown: isBlock ? `\\[\n${tex}\n\\]` : `\\(${tex}\\)`, isBlock };
 }
 

@@ -11,7 +11,9 @@ export function inMenu(view: View, css: string | undefined): HTMLElement[] {
 }
 
 const isOpen = (view: View): boolean =>
-  [view.css.modelRow, view.css.effortRow, view.css.effortSlider].some((css) => inMenu(view, css).length > 0);
+  [view.css.modelList, view.css.modelRow, view.css.effortRow, view.css.effortSlider].some(
+    (css) => inMenu(view, css).length > 0,
+  );
 
 /** Classic can have one in the header and one in the composer. The composer's comes last. */
 export const triggersOf = (view: View): HTMLElement[] => outsideTurns(view, view.css.picker);
