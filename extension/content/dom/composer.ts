@@ -38,7 +38,7 @@ async function write(view: View, input: string): ReturnType<Composer['write']> {
     !draft ||
     draft === earlier ||
     draft.length === text.length ||
-    comparable(draft).startsWith(comparable(text.slice(0, RECOGNISABLE_START)));
+    (text !== '' && comparable(draft).startsWith(comparable(text.slice(0, RECOGNISABLE_START))));
 
   // The second try is for an editor that hydration has just wiped.
   for (const insertion of [replaceContent, replaceContent, paste]) {

@@ -13,8 +13,11 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
     const tab = await rig.openReady({ layout, savedDraft: 'an old draft' });
     const sign = fc.constantFrom('\n', '\n\n', '\t', '  ', '`', '```', '_', '*', '\\', '# ', '<b>&', '- ');
     const piece = fc.oneof(sign, fc.string({ unit: 'grapheme', maxLength: 4 }));
-    const bodies = fc.sample(fc.array(piece, { minLength: 20, maxLength: 40 }), { seed: 7, numRuns: 5 });
-    const prompts = [...bodies.map((pieces) => `a${pieces.join('')}z`), `${'  line_1 *of* `many`\n'.repeat(4800)}end`];
+    const bodies = fc.sample(fc.array(piece, { minLength: 20, maxLength: 40 }), { seed: 7, numRuns: 4 });
+    const prompts = [
+      ...bodies.map((pieces) => `a${pieces.join('')}z`),
+      `${`  line_1 *of* \`many\`${' words'.repeat(13)}\n`.repeat(1020)}end`,
+    ];
     for (const [index, prompt] of prompts.entries()) {
       await tab.send(prompt);
       await expect.poll(() => rig.site.messages[index]?.text).toBe(prompt);

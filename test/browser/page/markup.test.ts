@@ -100,3 +100,13 @@ test('a change of address is reported, and a page without a body is blank', asyn
   expect(await tab.read()).toEqual({ hasStop: false, exchanges: [] });
   expect(await tab.run(() => [page.isBlank(), page.capture(), page.pageText()])).toEqual([true, '', '']);
 });
+
+test('the signed-out layout is read, and offers no composer', async () => {
+  const tab = await rig.show(`<ol data-conversation-transcript>
+    <li data-message-role="user"><div data-user-message-bubble><p>p</p></div></li>
+    <li data-message-role="assistant" data-message-complete><div data-assistant-markdown-root>a</div></li></ol>
+    <form><textarea id="mobile-composer-prompt"></textarea></form>`);
+  const { exchanges, ...state } = await tab.read();
+  expect(state).toEqual({ layout: 'lite', blocker: 'signed_out', hasStop: false });
+  expect(exchanges).toMatchObject([{ prompt: { text: 'p' }, status: 'done', answer: { markdown: 'a' } }]);
+});
