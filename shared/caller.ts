@@ -1,5 +1,6 @@
-import { TabtetherError } from './errors.js';
 import type { Reply, Request } from './wire/envelope.js';
+
+type Failure = Extract<Reply, { ok: false }>['error'];
 
 interface Pending {
   resolve(result: unknown): void;
@@ -10,9 +11,12 @@ interface Pending {
 export class Caller {
   private readonly pending = new Map<Reply['id'], Pending>();
   private nextId = 1;
-  private closedWith?: TabtetherError;
+  private closedWith?: Error;
 
-  constructor(private readonly send: (request: Request) => void) {}
+  constructor(
+    private readonly send: (request: Request) => void,
+    private readonly toError: (failure: Failure) => Error,
+  ) {}
 
   get isBusy(): boolean {
     return this.pending.size > 0;
@@ -31,10 +35,10 @@ export class Caller {
     const pending = this.pending.get(reply.id);
     this.pending.delete(reply.id);
     if (reply.ok) pending?.resolve(reply.result);
-    else pending?.reject(TabtetherError.from(reply.error));
+    else pending?.reject(this.toError(reply.error));
   }
 
-  close(error: TabtetherError): void {
+  close(error: Error): void {
     this.closedWith ??= error;
     for (const pending of this.pending.values()) pending.reject(error);
     this.pending.clear();

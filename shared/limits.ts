@@ -13,3 +13,5 @@ export const MAX_NATIVE_FRAME_BYTES = 512 * 1024;
 /** Fits one native frame as base64, so a permit never waits behind more than one piece of a file. */
 export const FILE_CHUNK_BYTES = 360 * 1024;
 export const PERMIT_LIFETIME_MS = 5000;
+/** The broker answers a claim at least this often, so that the worker can tell a quiet line from a dead one. */
+export const CLAIM_HOLD_MS = 20_000;

@@ -11,7 +11,7 @@ import { readLines } from '../read-lines.js';
 /** One socket to one broker process. It keeps the program alive only while a reply is due. */
 export class Connection {
   readonly closed: Promise<void>;
-  private readonly caller = new Caller((request) => this.write(JSON.stringify(request)));
+  private readonly caller = new Caller((request) => this.write(JSON.stringify(request)), TabtetherError.from);
 
   constructor(private readonly socket: Socket) {
     readLines(socket, (line) => this.receive(line));

@@ -23,6 +23,9 @@ export type StoredFile = z.output<typeof StoredFile>;
 export const SendMode = z.enum(['send', 'resume', 'recover']);
 export type SendMode = z.output<typeof SendMode>;
 
+export const ComposerContent = z.object({ text: z.string(), fileNames: z.array(z.string()) });
+export type ComposerContent = z.output<typeof ComposerContent>;
+
 /** What the composer must hold when Send is pressed. */
 export const Draft = z.object({
   text: z.string(),
@@ -33,7 +36,7 @@ export const Draft = z.object({
   work: flag,
   ifLastMessage: text,
   /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
-  replaces: z.optional(z.object({ text: z.string(), fileNames: z.array(z.string()) })),
+  replaces: z.optional(ComposerContent),
 });
 export type Draft = z.output<typeof Draft>;
 
@@ -47,10 +50,13 @@ export const Watch = z.object({
   userMessageId: text,
   /** The stream never showed an end, even after reloads, so the page's word is the best there is. */
   trustPage: flag,
+  /** A person says that the prompt is in this conversation, so it need not follow the baseline at once. */
+  vouched: flag,
 });
 export type Watch = z.output<typeof Watch>;
 
-const onPage = { commandId: z.string(), identity: Identity, providerBinding: ProviderBinding };
+const inAnyPage = { commandId: z.string(), identity: z.optional(Identity), providerBinding: ProviderBinding };
+const onPage = { ...inAnyPage, identity: Identity };
 
 /** Commands that a content script carries out. */
 export const PageCommand = z.union([
@@ -62,20 +68,20 @@ export const PageCommand = z.union([
   }),
   z.object({ ...onPage, kind: z.literal('read') }),
   z.object({ ...onPage, kind: z.literal('list_chats') }),
-  z.object({ ...onPage, kind: z.literal('watch'), watch: Watch }),
+  /** Unless `stay` is set, a document that has no trace of the message forgets the watch. */
+  z.object({ ...inAnyPage, kind: z.literal('watch'), watch: Watch, stay: z.boolean() }),
   z.object({ ...onPage, kind: z.literal('prepare'), draft: Draft }),
   z.object({ ...onPage, kind: z.literal('dispatch'), draft: Draft, attemptId: z.string(), marker: text }),
-  z.object({ ...onPage, kind: z.literal('withdraw'), text: z.string() }),
-  z.object({ ...onPage, kind: z.literal('stop'), userMessageId: text }),
-  z.object({ ...onPage, kind: z.literal('diagnose'), capture: z.boolean() }),
-  z.object({
-    commandId: z.string(),
-    kind: z.literal('find_marker'),
-    providerBinding: ProviderBinding,
-    marker: z.string(),
-  }),
+  z.object({ ...inAnyPage, kind: z.literal('withdraw'), text: z.string() }),
+  z.object({ ...inAnyPage, kind: z.literal('stop'), watch: Watch }),
+  z.object({ ...inAnyPage, kind: z.literal('diagnose'), capture: z.boolean() }),
+  z.object({ ...inAnyPage, kind: z.literal('find_marker'), marker: z.string() }),
 ]);
 export type PageCommand = z.output<typeof PageCommand>;
 
 export const PageSettings = z.object({ streamWitness: z.boolean(), selectors: z.record(z.string(), z.string()) });
 export type PageSettings = z.output<typeof PageSettings>;
+
+/** What the worker sends a content script. Settings also say that the broker can be reached again. */
+export const ToPage = z.union([z.object({ command: PageCommand }), z.object({ settings: PageSettings })]);
+export type ToPage = z.output<typeof ToPage>;

@@ -47,11 +47,14 @@ export const DocumentState = z.object({
   conversationId: text,
   projectTitle: text,
   layout: text,
+  loadedAt: z.number(),
   isBlank: z.boolean(),
   hasEditor: z.boolean(),
+  hasDraft: z.boolean(),
   hasMessages: z.boolean(),
   isGenerating: z.boolean(),
   blocker: z.optional(Trouble),
+  blockedAt: z.optional(z.number()),
   lastTurnId: text,
   lastTurnSeenAt: z.number(),
 });
@@ -70,6 +73,8 @@ export const Sighting = z.object({
   status: z.enum(['absent', 'pending', 'generating', 'stalled', 'done', 'stopped', 'failed']),
   /** The server's word that it has the prompt. */
   delivered: z.boolean(),
+  /** There is a positive sign that ChatGPT is still at work, even if nothing arrives. */
+  isLive: z.optional(z.boolean()),
   /** What ties the message to this attempt. */
   link: z.optional(z.enum(['id', 'marker', 'press', 'text'])),
   source: z.optional(z.enum(['stream', 'page'])),

@@ -1,0 +1,53 @@
+import type { Base } from './base.js';
+import { prune } from './journal/prune.js';
+import { Accounts } from './providers/accounts.js';
+import { Registry } from './providers/registry.js';
+import { Pacing } from './sends/pacing.js';
+import { Sends } from './sends/sends.js';
+import type { ServerParts } from './server/client-methods.js';
+import { Session } from './server/session.js';
+import { TOPICS } from './signals.js';
+import { Targets } from './targets/targets.js';
+import { Holds } from './turns/holds.js';
+import { startTurns } from './turns/lifecycle.js';
+import { Traffic } from './turns/traffic.js';
+import { Trails } from './turns/trail.js';
+
+const FIRST_PRUNE_MS = 5000;
+const PRUNE_EVERY_MS = 6 * 60 * 60_000;
+
+function keepPruning(base: Base): void {
+  let cancel = (): void => {};
+  const pruneIn = (ms: number): void => {
+    cancel();
+    cancel = base.signals.after(ms, () => {
+      prune(base).catch((error: unknown) => base.log.fault('pruning', error));
+      pruneIn(PRUNE_EVERY_MS);
+    });
+  };
+  pruneIn(FIRST_PRUNE_MS);
+  base.signals.on(TOPICS.config, () => pruneIn(0));
+}
+
+/** The whole broker but for its socket and files. It takes up the journal's unsettled turns at once. */
+export function startBroker(base: Base, shutDown: () => void): { openSession(): Session } {
+  const registry = new Registry(base);
+  const accounts = new Accounts(registry);
+  const pacing = new Pacing(base);
+  const trails = new Trails(base.signals);
+  const parts: ServerParts = {
+    ...base,
+    registry,
+    accounts,
+    pacing,
+    trails,
+    targets: new Targets(base, registry, accounts, pacing),
+    sends: new Sends(base, registry, pacing),
+    holds: new Holds(base, registry, pacing),
+    traffic: new Traffic(base, accounts, pacing, trails),
+    shutDown,
+  };
+  startTurns(parts);
+  keepPruning(base);
+  return { openSession: () => new Session(parts) };
+}

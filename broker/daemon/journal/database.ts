@@ -1,0 +1,80 @@
+import type Sqlite from 'libsql';
+import { TabtetherError } from '../../../shared/errors.js';
+
+type Value = string | number | null | undefined;
+
+/** Statements and transactions on an open journal. Every failure comes out as a `journal_…` error. */
+export class Database {
+  private readonly statements = new Map<string, Sqlite.Statement>();
+  private announcements?: (() => void)[];
+  private refusal?: TabtetherError;
+
+  constructor(private readonly sqlite: Sqlite.Database) {}
+
+  /** Gives the number of rows changed. */
+  run(sql: string, ...values: Value[]): number {
+    return this.guard(() => this.statement(sql).run(values.map((value) => value ?? null)).changes);
+  }
+
+  all<Row>(sql: string, ...values: Value[]): Row[] {
+    return this.guard(() => this.statement(sql).all(values.map((value) => value ?? null)) as Row[]);
+  }
+
+  get<Row>(sql: string, ...values: Value[]): Row | undefined {
+    return this.guard(() => this.statement(sql).get(values.map((value) => value ?? null)) as Row | undefined);
+  }
+
+  /** One that is begun inside another is part of it. */
+  transaction<Result>(work: () => Result): Result {
+    if (this.announcements) return work();
+    const announcements: (() => void)[] = [];
+    this.run('BEGIN IMMEDIATE');
+    this.announcements = announcements;
+    let result: Result;
+    try {
+      result = work();
+      this.run('COMMIT');
+    } catch (error) {
+      // A full disk rolls back by itself.
+      if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
+      throw error;
+    } finally {
+      this.announcements = undefined;
+    }
+    for (const announce of announcements) announce();
+    return result;
+  }
+
+  /** Memory and listeners learn of a change only once it is on disk. */
+  afterCommit(announce: () => void): void {
+    if (this.announcements) this.announcements.push(announce);
+    else announce();
+  }
+
+  /** Refuses all further use. The connection is its opener's to close. */
+  shut(): void {
+    this.refusal = new TabtetherError('outcome_unknown', 'The broker is stopping.');
+  }
+
+  private statement(sql: string): Sqlite.Statement {
+    const statement = this.statements.get(sql) ?? this.sqlite.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private guard<Result>(work: () => Result): Result {
+    if (this.refusal) throw this.refusal;
+    try {
+      return work();
+    } catch (error) {
+      // A statement that has failed may repeat its error until it is made anew.
+      this.statements.clear();
+      const { message } = error as Error;
+      if (!/malformed|not a database/.test(message)) {
+        throw new TabtetherError('journal_write_failed', `The journal cannot be written: ${message}.`);
+      }
+      this.refusal = new TabtetherError('journal_damaged', `journal.db is damaged: ${message}.`);
+      throw this.refusal;
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { TurnEvent } from '../../../shared/wire/turn.js';
+import { type Signals, TOPICS } from '../signals.js';
+import type { Database } from './database.js';
+import { attemptIdOf, type TurnRecord } from './records.js';
+
+export interface Step {
+  type: string;
+  detail?: Record<string, TurnEvent['detail'][string] | undefined>;
+}
+
+interface Row {
+  cursor: number;
+  event: string;
+}
+
+const toEvent = ({ cursor, event }: Row): TurnEvent => ({ cursor, ...JSON.parse(event) });
+
+/** The feed. Readers page through it by cursor, so a slow one costs the broker nothing. */
+export class EventStore {
+  constructor(
+    private readonly db: Database,
+    private readonly signals: Signals,
+  ) {}
+
+  append({ type, detail = {} }: Step, turn?: TurnRecord): void {
+    const about = turn && { key: turn.key, attemptId: attemptIdOf(turn), state: turn.state };
+    const event = { at: new Date().toISOString(), type, ...about, detail };
+    this.db.run('INSERT INTO events (seq, event) VALUES (?, ?)', turn?.seq, JSON.stringify(event));
+    this.db.afterCommit(() => this.signals.fire(TOPICS.events));
+  }
+
+  after(cursor: number, limit: number): TurnEvent[] {
+    const sql = 'SELECT cursor, event FROM events WHERE cursor > ? ORDER BY cursor LIMIT ?';
+    return this.db.all<Row>(sql, cursor, limit).map(toEvent);
+  }
+
+  of(turn: TurnRecord): TurnEvent[] {
+    return this.db.all<Row>('SELECT cursor, event FROM events WHERE seq = ? ORDER BY cursor', turn.seq).map(toEvent);
+  }
+
+  newestCursor(): number {
+    return this.db.get<{ cursor: number | null }>('SELECT max(cursor) AS cursor FROM events')?.cursor ?? 0;
+  }
+}

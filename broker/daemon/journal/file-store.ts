@@ -1,0 +1,95 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { isAbsolute, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { TabtetherError } from '../../../shared/errors.js';
+import { FILE_CHUNK_BYTES, MAX_FILE_BYTES } from '../../../shared/limits.js';
+import type { Upload } from '../../../shared/wire/ask.js';
+import type { StoredFile } from '../../../shared/wire/commands.js';
+
+type Bytes = AsyncIterable<Buffer> | Buffer[];
+
+/** A file is stored a moment before the turn that uses it is journaled. */
+const UNCLAIMED_GRACE_MS = 10 * 60_000;
+
+function checkSize(name: string, size: number): void {
+  if (size === 0) throw new TabtetherError('file_empty', `${name} is empty.`);
+  if (size > MAX_FILE_BYTES) throw new TabtetherError('file_too_large', `${name} is over the limit of 100 MB.`);
+}
+
+async function* readSource(path: string): AsyncGenerator<Buffer> {
+  if (!isAbsolute(path)) throw new TabtetherError('invalid_request', `The upload path ${path} is not absolute.`);
+  try {
+    const source = await stat(path);
+    if (!source.isFile()) throw new TabtetherError('file_unreadable', `${path} is not a regular file.`);
+    checkSize(path, source.size);
+    yield* createReadStream(path, { end: MAX_FILE_BYTES });
+  } catch (error) {
+    if (error instanceof TabtetherError) throw error;
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') throw new TabtetherError('file_missing', `${path} does not exist.`);
+    throw new TabtetherError('file_unreadable', `${path} cannot be read (${code}).`);
+  }
+}
+
+/** The bytes of attachments, by digest, so that a turn sends what its request held however the file changes later. */
+export class FileStore {
+  constructor(private readonly dir: string) {}
+
+  storeUpload(upload: Upload): Promise<StoredFile> {
+    const bytes = 'path' in upload ? readSource(upload.path) : [Buffer.from(upload.base64, 'base64')];
+    return this.store(upload.name, upload.mimeType, bytes);
+  }
+
+  async store(name: string, mimeType: string, bytes: Bytes): Promise<StoredFile> {
+    const draft = join(this.dir, randomUUID());
+    try {
+      await mkdir(this.dir, { recursive: true, mode: 0o700 });
+      const { size, digest } = await writeDurably(draft, bytes);
+      checkSize(name, size);
+      await rename(draft, join(this.dir, digest));
+      const folder = await open(this.dir);
+      await folder.sync().finally(() => folder.close());
+      return { name, mimeType, size, digest };
+    } catch (error) {
+      await rm(draft, { force: true });
+      if (error instanceof TabtetherError) throw error;
+      throw new TabtetherError('journal_write_failed', `${name} cannot be stored: ${(error as Error).message}.`);
+    }
+  }
+
+  async chunk(digest: string, start: number): Promise<string> {
+    const stream = createReadStream(join(this.dir, digest), { start, end: start + FILE_CHUNK_BYTES - 1 });
+    const bytes = await buffer(stream).catch(() => {
+      throw new TabtetherError('upload_failed', "The attachment is no longer in the home's files folder.");
+    });
+    return bytes.toString('base64');
+  }
+
+  async sweep(isUsed: (digest: string) => boolean): Promise<void> {
+    await mkdir(this.dir, { recursive: true, mode: 0o700 });
+    for (const name of await readdir(this.dir)) {
+      if (isUsed(name)) continue;
+      const path = join(this.dir, name);
+      if (Date.now() - (await stat(path)).mtimeMs > UNCLAIMED_GRACE_MS && !isUsed(name)) await rm(path);
+    }
+  }
+}
+
+async function writeDurably(path: string, bytes: Bytes): Promise<{ size: number; digest: string }> {
+  const hash = createHash('sha256');
+  let size = 0;
+  const file = await open(path, 'w', 0o600);
+  try {
+    for await (const piece of bytes) {
+      hash.update(piece);
+      size += piece.length;
+      await file.appendFile(piece);
+    }
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+  return { size, digest: hash.digest('hex') };
+}

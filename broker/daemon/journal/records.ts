@@ -1,0 +1,120 @@
+// What the journal stores as JSON. A field may be added; a change of meaning needs a migration.
+import type { ErrorInfo } from '../../../shared/errors.js';
+import type { SendMode, StoredFile } from '../../../shared/wire/commands.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { TurnState } from '../../../shared/wire/turn.js';
+
+/** Whose a turn or target is. With a `providerId`, it follows that provider when it is given another label. */
+export interface Owner {
+  account: string;
+  providerId?: string;
+}
+
+export interface TurnRequest {
+  /** A `port` turn is sent at once or not at all; an `ask` turn waits its place. */
+  origin: 'ask' | 'port';
+  clientId: string;
+  mode: SendMode;
+  draft: 'wait' | 'stash' | 'fail';
+  priority: number;
+  files: StoredFile[];
+  marker?: string;
+  after?: string;
+  ifLastMessage?: string;
+  model?: string;
+  effort?: string;
+  work?: boolean;
+  manual?: boolean;
+}
+
+export interface DocumentRef {
+  providerId: string;
+  documentId: string;
+}
+
+export interface PermitRecord extends DocumentRef {
+  nonce: string;
+  /** The turn before ours: null for none, absent if the page could not tell. */
+  baseline?: string | null;
+}
+
+export interface TurnRecord {
+  readonly seq: number;
+  readonly revision: number;
+  readonly key: string;
+  readonly createdAt: number;
+  /** Of the request. Empty for a key that was only ever asked about. */
+  digest: string;
+  request: TurnRequest;
+  state: TurnState;
+  attempt: number;
+  /** This attempt has been offered to a document, so another offer opens the next. */
+  isAttemptUsed?: boolean;
+  /** Absent until the turn named by `after` has a conversation. */
+  identity?: Identity;
+  owner?: Owner;
+  sendBy?: number;
+  /** The prompt as an attachment, when it is too long to type. */
+  promptFile?: StoredFile;
+  /** Of the typed text. */
+  textPrint?: string;
+  /** The one document that may ask for the permit. Removing this revokes the attempt. */
+  offer?: DocumentRef;
+  permit?: PermitRecord;
+  pressed?: boolean;
+  conversationId?: string;
+  conversationUrl?: string;
+  userMessageId?: string;
+  sentAt?: number;
+  confirmedAt?: number;
+  endedAt?: number;
+  lastActivityAt?: number;
+  /** How often an `unknown` turn has been looked for in vain. */
+  searches?: number;
+  /** Asked for once the permit was out: a turn whose permit comes back is not sent again. */
+  wish?: 'cancel' | 'stop';
+  error?: ErrorInfo;
+  draftLeft?: boolean;
+  draftStashed?: boolean;
+  pruned?: boolean;
+}
+
+export interface ProviderRecord {
+  id: string;
+  label?: string;
+  generation: number;
+  browserProduct: string;
+  build: string;
+  capabilities: string[];
+  /** Absent while it is connected, and so after a broker that died meanwhile. */
+  leftAt?: number;
+}
+
+export interface TargetRecord {
+  identity: Identity;
+  owner: Owner;
+  /** The conversation that a bootstrap key led to. */
+  alias?: Identity;
+  isPromoted?: boolean;
+}
+
+export interface Rest {
+  until: number;
+  error: ErrorInfo;
+}
+
+export interface PaceRecord {
+  lastPressAt?: number;
+  rateLimit?: Rest;
+  /** By the model asked for; `''` is the page's own choice. */
+  caps?: [model: string, rest: Rest][];
+}
+
+export function attemptIdOf({ seq, attempt }: TurnRecord): string {
+  return `${seq}.${attempt}`;
+}
+
+/** Send may have been pressed, by tabtether or a person. From then on the turn is only read. */
+export function isAttempted(turn: TurnRecord): boolean {
+  return turn.permit !== undefined || turn.confirmedAt !== undefined;
+}

@@ -1,0 +1,45 @@
+import type { Answer } from '../../../shared/wire/answer.js';
+import type { StoredFile } from '../../../shared/wire/commands.js';
+import type { Database } from './database.js';
+import type { TurnRecord } from './records.js';
+
+interface Texts {
+  prompt: string;
+  answer: Answer;
+  partial: string;
+  stashed: string[];
+}
+
+/** A turn's bulk, kept apart from its row so that it is read only on demand and can be pruned. */
+export class TextStore {
+  constructor(private readonly db: Database) {}
+
+  get<Kind extends keyof Texts>({ seq }: TurnRecord, kind: Kind): Texts[Kind] | undefined {
+    const row = this.db.get<{ value: string }>('SELECT value FROM texts WHERE seq = ? AND kind = ?', seq, kind);
+    return row && JSON.parse(row.value);
+  }
+
+  preview(turn: TurnRecord, length: number): string {
+    const start = (this.get(turn, 'prompt') ?? '').slice(0, length * 4);
+    return [...start.replace(/\s+/g, ' ').trim()].slice(0, length).join('');
+  }
+
+  set<Kind extends keyof Texts>({ seq }: TurnRecord, kind: Kind, value: Texts[Kind]): void {
+    this.db.run('REPLACE INTO texts VALUES (?, ?, ?)', seq, kind, JSON.stringify(value));
+  }
+
+  keepFiles({ seq }: TurnRecord, files: StoredFile[]): void {
+    for (const { digest } of files) this.db.run('REPLACE INTO file_uses VALUES (?, ?)', digest, seq);
+  }
+
+  isFileUsed(digest: string): boolean {
+    return this.db.get('SELECT 1 FROM file_uses WHERE digest = ? LIMIT 1', digest) !== undefined;
+  }
+
+  drop({ seq, request, promptFile }: TurnRecord): void {
+    this.db.run('DELETE FROM texts WHERE seq = ?', seq);
+    for (const file of [...request.files, promptFile]) {
+      if (file) this.db.run('DELETE FROM file_uses WHERE digest = ? AND seq = ?', file.digest, seq);
+    }
+  }
+}

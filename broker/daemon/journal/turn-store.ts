@@ -1,0 +1,156 @@
+import { TabtetherError } from '../../../shared/errors.js';
+import { isUnderWay, TURN_STATES, type TurnState } from '../../../shared/wire/turn.js';
+import { type Signals, TOPICS } from '../signals.js';
+import type { Database } from './database.js';
+import type { EventStore, Step } from './event-store.js';
+import type { TurnRecord } from './records.js';
+
+export type NewTurn = Omit<TurnRecord, 'seq' | 'revision' | 'createdAt'>;
+
+export interface TurnFilter {
+  states?: TurnState[];
+  since?: number;
+  beforeSeq?: number;
+  conversationId?: string;
+}
+
+const isOpen = (state: TurnState): boolean => isUnderWay(state) || state === 'unknown';
+
+/** Turns by key. The unsettled ones are also in memory, where they change only after their commit. */
+export class TurnStore {
+  private readonly open = new Map<string, TurnRecord>();
+  private readonly openKeys = new Map<number, string>();
+  private readonly listeners: ((turn: TurnRecord) => void)[] = [];
+
+  constructor(
+    private readonly db: Database,
+    private readonly events: EventStore,
+    private readonly signals: Signals,
+  ) {
+    const unsettled = this.select("state IN ('queued', 'sending', 'generating', 'unknown') ORDER BY seq");
+    for (const turn of unsettled) this.remember(turn);
+  }
+
+  /** Those under way, and the `unknown` ones. */
+  unsettled(): TurnRecord[] {
+    return [...this.open.values()];
+  }
+
+  findUnsettled(key: string): TurnRecord | undefined {
+    return this.open.get(key);
+  }
+
+  find(key: string): TurnRecord | undefined {
+    return this.open.get(key) ?? this.selectOne('key = ?', key);
+  }
+
+  get(key: string): TurnRecord {
+    const turn = this.find(key);
+    if (!turn) throw new TabtetherError('key_unknown', `No turn has the key ${JSON.stringify(key)}.`);
+    return turn;
+  }
+
+  /** The turn that this attempt belongs to, though it may have gone on to another. */
+  ofAttempt(attemptId: string): TurnRecord | undefined {
+    const seq = Number.parseInt(attemptId, 10) || 0;
+    const key = this.openKeys.get(seq);
+    return key === undefined ? this.selectOne('seq = ?', seq) : this.open.get(key);
+  }
+
+  claiming(userMessageId: string): TurnRecord | undefined {
+    return this.selectOne('user_message_id = ?', userMessageId);
+  }
+
+  sentIn(conversationId: string, end: 'first' | 'last'): TurnRecord | undefined {
+    const order = end === 'first' ? 'ASC' : 'DESC';
+    return this.selectOne(`conversation_id = ? AND sent_at IS NOT NULL ORDER BY sent_at ${order}`, conversationId);
+  }
+
+  list({ states, since, beforeSeq, conversationId }: TurnFilter, limit: number): TurnRecord[] {
+    const given: [string, string | number | undefined][] = [
+      ['state IN (SELECT value FROM json_each(?))', states && JSON.stringify(states)],
+      ['created_at >= ?', since],
+      ['seq < ?', beforeSeq],
+      ['conversation_id = ?', conversationId],
+    ];
+    const tests = given.filter((test): test is [string, string | number] => test[1] !== undefined);
+    const where = tests.map(([sql]) => sql).join(' AND ') || 'TRUE';
+    return this.select(`${where} ORDER BY seq DESC LIMIT ?`, ...tests.map(([, value]) => value), limit);
+  }
+
+  prunable(endedBefore: number, limit: number): TurnRecord[] {
+    return this.select('prunable_since <= ? LIMIT ?', endedBefore, limit);
+  }
+
+  counts(): Record<TurnState, number> {
+    const rows = this.db.all<{ state: TurnState; turns: number }>('SELECT state, turns FROM counts');
+    const counts = TURN_STATES.map((state) => [state, rows.find((row) => row.state === state)?.turns ?? 0]);
+    return Object.fromEntries(counts);
+  }
+
+  add(fields: NewTurn, detail?: Step['detail']): TurnRecord {
+    return this.db.transaction(() => {
+      const seq = (this.db.get<{ seq: number | null }>('SELECT max(seq) AS seq FROM turns')?.seq ?? 0) + 1;
+      const turn: TurnRecord = { ...fields, seq, revision: 0, createdAt: Date.now() };
+      this.db.run('INSERT INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)', seq, turn.key, ...columnsOf(turn));
+      return this.announce(turn, { type: turn.state, detail });
+    });
+  }
+
+  /** The one way to change a turn: it commits only if `before` is still what the journal holds. */
+  change(before: TurnRecord, changes: Partial<NewTurn>, step?: Step): TurnRecord {
+    return this.db.transaction(() => {
+      const turn: TurnRecord = { ...before, ...changes, revision: before.revision + 1 };
+      const changed = this.db.run(
+        `UPDATE turns SET revision = ?, state = ?, created_at = ?, sent_at = ?, conversation_id = ?,
+           user_message_id = ?, prunable_since = ?, record = ? WHERE seq = ? AND revision = ?`,
+        ...columnsOf(turn),
+        before.seq,
+        before.revision,
+      );
+      if (changed !== 1) throw new TabtetherError('state_conflict', 'The turn has changed meanwhile.');
+      return this.announce(turn, step);
+    });
+  }
+
+  onChange(listener: (turn: TurnRecord) => void): void {
+    this.listeners.push(listener);
+  }
+
+  private announce(turn: TurnRecord, step?: Step): TurnRecord {
+    this.db.afterCommit(() => {
+      this.remember(turn);
+      this.signals.fire(TOPICS.turn(turn.key));
+      for (const listener of this.listeners) listener(turn);
+      this.signals.fire(TOPICS.queue);
+    });
+    if (step) this.events.append(step, turn);
+    return turn;
+  }
+
+  private remember(turn: TurnRecord): void {
+    if (isOpen(turn.state)) {
+      this.open.set(turn.key, turn);
+      this.openKeys.set(turn.seq, turn.key);
+    } else {
+      this.open.delete(turn.key);
+      this.openKeys.delete(turn.seq);
+    }
+  }
+
+  private select(where: string, ...values: (string | number)[]): TurnRecord[] {
+    const rows = this.db.all<{ record: string }>(`SELECT record FROM turns WHERE ${where}`, ...values);
+    return rows.map(({ record }) => JSON.parse(record));
+  }
+
+  private selectOne(where: string, value: string | number): TurnRecord | undefined {
+    const row = this.db.get<{ record: string }>(`SELECT record FROM turns WHERE ${where} LIMIT 1`, value);
+    return row && JSON.parse(row.record);
+  }
+}
+
+function columnsOf(turn: TurnRecord): (string | number | undefined)[] {
+  const { revision, state, createdAt, sentAt, conversationId, userMessageId, pruned, endedAt } = turn;
+  const prunableSince = isOpen(state) || pruned ? undefined : endedAt;
+  return [revision, state, createdAt, sentAt, conversationId, userMessageId, prunableSince, JSON.stringify(turn)];
+}

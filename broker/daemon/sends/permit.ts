@@ -1,0 +1,93 @@
+import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import type { ProviderParams } from '../../../shared/wire/provider.js';
+import type { DispatchReport } from '../../../shared/wire/results.js';
+import type { Journal } from '../journal/journal.js';
+import { attemptIdOf, type TurnRecord } from '../journal/records.js';
+import type { Registry } from '../providers/registry.js';
+import { type Pacing, refusalOf } from './pacing.js';
+
+/** The transitions of an attempt. Whether a prompt can be sent twice is decided in this file. */
+export class Permits {
+  constructor(
+    private readonly journal: Journal,
+    private readonly registry: Registry,
+    private readonly pacing: Pacing,
+  ) {}
+
+  /** Grants the attempt's only permit. It is on disk before the reply: a crash may lose this send, but not repeat it. */
+  arm(providerId: string, { attemptId, documentId, nonce, baseline }: ProviderParams<'arm'>): { nonce: string } {
+    const { db, turns } = this.journal;
+    const turn = turns.ofAttempt(attemptId);
+    const isLive = turn?.state === 'sending' && attemptIdOf(turn) === attemptId;
+    if (isLive && turn.permit?.nonce === nonce) return { nonce };
+    if (!isLive || turn.permit || turn.offer?.documentId !== documentId || turn.offer.providerId !== providerId) {
+      throw new TabtetherError('permit_refused', 'The attempt is no longer the live one.');
+    }
+    if (turn.sendBy !== undefined && Date.now() > turn.sendBy) throw TabtetherError.from(sendByPassed());
+    const account = this.registry.accountOfProvider(providerId);
+    const obstacle = this.pacing.obstacle(account, turn.request.model);
+    if (obstacle)
+      throw new TabtetherError(obstacle.waitingFor === 'resume' ? 'paused' : 'paced', refusalOf(obstacle).message);
+    db.transaction(() => {
+      const permit = { nonce, providerId, documentId, baseline };
+      const changes = { permit, offer: undefined, sentAt: Date.now(), draftLeft: undefined };
+      this.pacing.notePress(account);
+      turns.change(turn, changes, { type: 'armed', detail: { providerId, baseline } });
+    });
+    return { nonce };
+  }
+
+  /** Takes a document's word on its attempt, however late it comes. */
+  settle({ attemptId, nonce, mutation, refusal }: DispatchReport): void {
+    const { turns } = this.journal;
+    const turn = turns.ofAttempt(attemptId);
+    if (!turn || attemptIdOf(turn) !== attemptId) return;
+    const draftLeft = refusal?.draftLeft || undefined;
+    if (!turn.permit) {
+      // A revocation without word from the page had to assume that the draft is still there.
+      if (!turn.offer && turn.draftLeft && !draftLeft) turns.change(turn, { draftLeft });
+      return;
+    }
+    if (turn.permit.nonce !== nonce || turn.pressed) return;
+    if (mutation === 'attempted') {
+      turns.change(turn, { pressed: true }, { type: turn.state === 'unknown' ? 'late_report' : 'pressed' });
+    } else if (turn.confirmedAt === undefined && (turn.state === 'sending' || turn.state === 'unknown')) {
+      this.takeBack(turn, describeError(refusal?.code ?? 'permit_expired', refusal?.message ?? ''), draftLeft);
+    }
+  }
+
+  /** With no permit out, committing this makes `not_attempted` certain: a late arm is refused. */
+  revoke(turn: TurnRecord, error: ErrorInfo, draftLeft: boolean): TurnRecord {
+    const state = turn.request.origin === 'ask' ? 'queued' : 'sending';
+    const changes = { state, offer: undefined, draftLeft: draftLeft || undefined } as const;
+    return this.journal.turns.change(turn, changes, { type: 'revoked', detail: { code: error.code } });
+  }
+
+  /** Ends a turn that has no permit out. */
+  refuse(turn: TurnRecord, error: ErrorInfo): TurnRecord {
+    if (turn.permit || !(turn.state === 'queued' || turn.state === 'sending')) return turn;
+    const draftLeft = turn.draftLeft || turn.offer !== undefined || undefined;
+    const changes = { state: 'not_sent', offer: undefined, draftLeft, error, endedAt: Date.now() } as const;
+    return this.journal.turns.change(turn, changes, { type: 'not_sent', detail: { code: error.code } });
+  }
+
+  /** A caller that has been told `unknown`, or has asked to stop, must not find that the prompt went after all. */
+  private takeBack(turn: TurnRecord, cause: ErrorInfo, draftLeft: true | undefined): void {
+    const { db, turns } = this.journal;
+    const goesOn = turn.state === 'sending' && turn.request.origin === 'ask' && !turn.wish;
+    db.transaction(() => {
+      const cleared = { permit: undefined, sentAt: undefined, searches: undefined, error: undefined, wish: undefined };
+      const step = { type: 'permit_given_up', detail: { code: cause.code } };
+      const back = turns.change(turn, { ...cleared, state: 'queued', endedAt: undefined, draftLeft }, step);
+      if (!goesOn) this.refuse(back, turn.wish ? cancelled() : cause);
+    });
+  }
+}
+
+export function cancelled(): ErrorInfo {
+  return describeError('cancelled', 'The turn was cancelled before Send was pressed.');
+}
+
+export function sendByPassed(): ErrorInfo {
+  return describeError('send_by_passed', 'The time to send by passed before Send could be pressed.');
+}

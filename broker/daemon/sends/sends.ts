@@ -1,0 +1,175 @@
+import { describeError, type ErrorInfo, hasCode, toErrorInfo } from '../../../shared/errors.js';
+import type { ComposerContent, Draft } from '../../../shared/wire/commands.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { ProviderParams } from '../../../shared/wire/provider.js';
+import type { DispatchReport, Refusal } from '../../../shared/wire/results.js';
+import type { Base } from '../base.js';
+import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import { Lanes } from '../lanes.js';
+import type { Registry } from '../providers/registry.js';
+import type { Binding } from '../targets/binding.js';
+import { PageTrouble } from '../targets/readiness.js';
+import { Leftovers, printOf } from './leftovers.js';
+import { draftOf } from './message.js';
+import type { Pacing } from './pacing.js';
+import { Permits } from './permit.js';
+
+export { cancelled, sendByPassed } from './permit.js';
+
+const UPLOAD_MS_PER_FILE = 120_000;
+/** A slow line: 100 KB a second. */
+const UPLOAD_BYTES_PER_MS = 100;
+const TYPED_CHARACTERS_PER_MS = 50;
+/** A saved draft can come back while the one before it is being replaced. */
+const MAX_REPLACEMENTS = 3;
+
+/** The one way to press Send. */
+export class Sends {
+  readonly leftovers: Leftovers;
+  private readonly permits: Permits;
+  private readonly newChats = new Lanes();
+
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+    pacing: Pacing,
+  ) {
+    this.leftovers = new Leftovers(base.journal);
+    this.permits = new Permits(base.journal, registry, pacing);
+  }
+
+  arm(providerId: string, request: ProviderParams<'arm'>): { nonce: string } {
+    return this.permits.arm(providerId, request);
+  }
+
+  settle(report: DispatchReport): void {
+    this.permits.settle(report);
+  }
+
+  /** Makes a turn `not_sent`, unless it is too late for that. */
+  refuse(key: string, error: ErrorInfo): TurnRecord {
+    return this.permits.refuse(this.base.journal.turns.get(key), error);
+  }
+
+  /** For an attempt whose dispatch nobody awaits any more, as after a restart. */
+  revokeStranded(turn: TurnRecord): void {
+    const error = describeError('broker_unavailable', 'The broker stopped before Send was pressed.');
+    if (turn.request.origin === 'ask') this.permits.revoke(turn, error, true);
+    else this.permits.refuse(turn, error);
+  }
+
+  /** Types without sending. Throws the page's refusal. */
+  prepare(binding: Binding, identity: Identity, draft: Draft): Promise<void> {
+    return this.inTurn(binding, identity, async () => {
+      if (draft.mode !== 'resume') this.leftovers.expect(identity, draft.text, []);
+      const refusal = await this.fill(identity, draft, async (draft) => {
+        return (await binding.run({ kind: 'prepare', identity, draft }, this.deadlineFor(draft))).refusal;
+      });
+      if (refusal) throw new PageTrouble(refusal, binding.provider, binding.tab);
+    });
+  }
+
+  /** Resolves once a permit is out, or the turn is no longer to be sent. Throws only when it is certain that none is. */
+  dispatch(key: string, binding: Binding, identity: Identity): Promise<void> {
+    const { turns } = this.base.journal;
+    return this.inTurn(binding, identity, async () => {
+      const before = turns.get(key);
+      if (isAttempted(before) || !(before.state === 'queued' || before.state === 'sending')) return;
+      const first = draftOf(this.base.journal, before);
+      const attemptId = attemptIdOf(this.offer(before, binding, identity, first));
+      const press = async (draft: Draft): Promise<Refusal | undefined> => {
+        const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;
+        const { refusal, nonce } = await binding.run(order, this.deadlineFor(draft));
+        // An attempt that has asked for its permit is used up.
+        return nonce === undefined ? refusal : refusal && { ...refusal, found: undefined };
+      };
+      const stash = before.request.draft === 'stash' ? (found: ComposerContent) => this.stash(key, found) : undefined;
+      let draftLeft = true;
+      try {
+        const refusal = await this.fill(identity, first, press, stash);
+        if (!refusal) return;
+        draftLeft = refusal.draftLeft ?? false;
+        throw new PageTrouble(refusal, binding.provider, binding.tab);
+      } catch (error) {
+        if (isAttempted(turns.get(key))) return;
+        await this.revoke(key, toErrorInfo(error), draftLeft);
+        throw error;
+      }
+    });
+  }
+
+  /** On a full disk the verdict has to wait: it is not `not_attempted` until the revocation is committed. */
+  private async revoke(key: string, cause: ErrorInfo, draftLeft: boolean): Promise<void> {
+    for (;;) {
+      try {
+        const turn = this.base.journal.turns.get(key);
+        if (turn.offer) this.permits.revoke(turn, cause, draftLeft);
+        return;
+      } catch (error) {
+        if (!hasCode(error, 'journal_write_failed')) throw error;
+        await this.base.signals.pause(this.base.settings.config.timing.retryMs);
+      }
+    }
+  }
+
+  private offer(turn: TurnRecord, { provider, documentId }: Binding, identity: Identity, draft: Draft): TurnRecord {
+    const { db, turns } = this.base.journal;
+    const changes = {
+      state: 'sending',
+      attempt: turn.attempt + Number(turn.isAttemptUsed ?? false),
+      isAttemptUsed: true,
+      offer: { providerId: provider.id, documentId },
+      owner: { account: this.registry.accountOfProvider(provider.id), providerId: provider.id },
+      textPrint: printOf(draft.text),
+      ...(identity.namespace === 'chatgpt.conversation' && {
+        identity,
+        conversationId: identity.conversationId,
+        conversationUrl: identity.canonicalUrl,
+      }),
+    } as const;
+    return db.transaction(() => {
+      const fileNames = draft.files.map(({ name }) => name);
+      if (draft.mode !== 'resume') this.leftovers.expect(identity, draft.text, fileNames);
+      return turns.change(turn, changes, { type: 'sending', detail: { providerId: provider.id } });
+    });
+  }
+
+  /** The page overwrites only a draft that the broker names: our own leftover, or one that is safe in the journal. */
+  private async fill(
+    identity: Identity,
+    draft: Draft,
+    attempt: (draft: Draft) => Promise<Refusal | undefined>,
+    stash?: (found: ComposerContent) => boolean,
+  ): Promise<Refusal | undefined> {
+    let refusal = await attempt(draft);
+    for (let round = 0; refusal?.found && round < MAX_REPLACEMENTS; round++) {
+      const { found } = refusal;
+      if (!this.leftovers.isOurs(identity, found) && !stash?.(found)) break;
+      refusal = await attempt({ ...draft, replaces: found });
+    }
+    return refusal;
+  }
+
+  /** A person's attachments cannot be saved, so a draft that has any is left alone. */
+  private stash(key: string, found: ComposerContent): boolean {
+    const { db, turns, texts } = this.base.journal;
+    const turn = turns.get(key);
+    if (found.fileNames.length > 0 || !turn.offer) return false;
+    db.transaction(() => {
+      texts.set(turn, 'stashed', [...new Set([...(texts.get(turn, 'stashed') ?? []), found.text])]);
+      turns.change(turn, { draftStashed: true }, { type: 'draft_stashed', detail: { length: found.text.length } });
+    });
+    return true;
+  }
+
+  /** A browser's new chats share one saved draft, so they are filled one at a time. */
+  inTurn<Value>(binding: Binding, identity: Identity, work: () => Promise<Value>): Promise<Value> {
+    return identity.namespace === 'chatgpt.bootstrap' ? this.newChats.run(binding.provider.id, work) : work();
+  }
+
+  private deadlineFor({ text, files }: Draft): number {
+    const uploadMs = files.reduce((sum, { size }) => sum + UPLOAD_MS_PER_FILE + size / UPLOAD_BYTES_PER_MS, 0);
+    const { loadMs } = this.base.settings.config.timing;
+    return Math.max(loadMs, 20_000) + text.length / TYPED_CHARACTERS_PER_MS + uploadMs;
+  }
+}

@@ -1,0 +1,57 @@
+import { hasCode } from '../../../shared/errors.js';
+import type { PageCommand } from '../../../shared/wire/commands.js';
+import type { TabReport } from '../../../shared/wire/provider.js';
+import type { ResultOf } from '../../../shared/wire/results.js';
+import { disconnected, type Order, type Provider, tabLost } from '../providers/provider.js';
+
+/** What a page that only has to read itself may take. */
+const READ_DEADLINE_MS = 10_000;
+
+/** Tabs that let a deadline pass, with the document that each had then. */
+const hungTabs = new WeakMap<Provider, Map<number, string | undefined>>();
+
+export function markHung(provider: Provider, tab: TabReport): void {
+  const earlier = [...(hungTabs.get(provider) ?? [])].filter(([tabId]) => provider.tab(tabId));
+  hungTabs.set(provider, new Map(earlier).set(tab.tabId, tab.document?.documentId));
+}
+
+export function isUnresponsive(provider: Provider, tab: TabReport): boolean {
+  const hung = hungTabs.get(provider);
+  if (tab.status === 'frozen') return true;
+  return tab.status !== 'dormant' && !!hung?.has(tab.tabId) && hung.get(tab.tabId) === tab.document?.documentId;
+}
+
+/** One document in one tab of one connection. It is disposable: none of the three outlasts a restart. */
+export class Binding {
+  constructor(
+    readonly provider: Provider,
+    readonly documentId: string,
+  ) {}
+
+  static allIn(provider: Provider): Binding[] {
+    return provider.tabs.flatMap((tab) =>
+      tab.document && !isUnresponsive(provider, tab) ? new Binding(provider, tab.document.documentId) : [],
+    );
+  }
+
+  /** Absent once the document is out of reach. */
+  get tab(): TabReport | undefined {
+    return this.provider.tabShowing(this.documentId);
+  }
+
+  async run<Kind extends PageCommand['kind']>(
+    order: Order<Kind>,
+    deadlineMs = READ_DEADLINE_MS,
+  ): Promise<ResultOf<Kind>> {
+    const { provider, tab } = this;
+    if (!tab) throw provider.isGone ? disconnected() : tabLost();
+    try {
+      const result = await provider.run(order, deadlineMs, tab);
+      hungTabs.get(provider)?.delete(tab.tabId);
+      return result;
+    } catch (error) {
+      if (hasCode(error, 'command_timeout')) markHung(provider, tab);
+      throw error;
+    }
+  }
+}

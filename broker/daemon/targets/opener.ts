@@ -1,0 +1,129 @@
+import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import type { TabReport } from '../../../shared/wire/provider.js';
+import type { Base } from '../base.js';
+import { CutOff, type Provider, tabLost } from '../providers/provider.js';
+import { TOPICS } from '../signals.js';
+import { Binding, isUnresponsive, markHung } from './binding.js';
+import type { Pool } from './pool.js';
+import { isDueForLoad, type Lack, lackOf, type Need, PageTrouble } from './readiness.js';
+import { holdsChat, isAstray, isOursToChange, targetIdsOf } from './tabs.js';
+
+/** A loaded tab whose content script has not called by then has none: it shows an error page, or has crashed. */
+export const SCRIPT_DEADLINE_MS = 3000;
+const LEAST_WAIT_MS = 1000;
+
+export interface Opening {
+  need: Need;
+  /** A tab may be opened. */
+  create: boolean;
+  ownedOnly?: boolean;
+  /** A new chat's tab will not do once it holds a chat. */
+  unused?: boolean;
+  clientId?: string;
+  preferredDocumentId?: string;
+  /** Such a document is loaded afresh or, if that is not ours to do, passed over. */
+  isStale?(document: DocumentState): boolean;
+}
+
+export function tabsOf(provider: Provider, identity: Identity): TabReport[] {
+  const targetId = targetIdOf(identity);
+  return provider.tabs.filter((tab) => targetIdsOf(tab).includes(targetId));
+}
+
+/** Turns a durable identity into a document that is ready for use. */
+export class Opener {
+  constructor(
+    private readonly base: Base,
+    private readonly pool: Pool,
+  ) {}
+
+  async open(provider: Provider, identity: Identity, how: Opening): Promise<Binding> {
+    const once = async (): Promise<Binding> =>
+      this.awaitReady(provider, await this.place(provider, identity, how), identity, how.need);
+    return once().catch((error: unknown) => (hasCode(error, 'tab_lost') ? once() : Promise.reject(error)));
+  }
+
+  private async place(provider: Provider, identity: Identity, how: Opening): Promise<number> {
+    const { clientId, create } = how;
+    const openAnother = async (): Promise<number> => {
+      if (!create) throw new TabtetherError('tab_not_open', 'No tab that can be used shows this conversation.');
+      return this.pool.open(provider, identity, clientId);
+    };
+    const tab = this.bestTab(provider, identity, how);
+    if (!tab) return openAnother();
+    if (isUnresponsive(provider, tab) && create) {
+      if (isOursToChange(tab)) await this.pool.close(provider, tab);
+      return openAnother();
+    }
+    const wantsLoad = this.wantsLoad(tab, identity, how);
+    const load = wantsLoad && (tab.status === 'dormant' || isOursToChange(tab));
+    if (wantsLoad && !load && create) return openAnother();
+    if (load || (clientId !== undefined && !tab.clients.includes(clientId))) {
+      await this.pool.claim(provider, tab, { identity, clientId, load });
+    }
+    return tab.tabId;
+  }
+
+  private bestTab(provider: Provider, identity: Identity, how: Opening): TabReport | undefined {
+    const isUsedUp = (tab: TabReport): boolean => identity.namespace === 'chatgpt.bootstrap' && holdsChat(tab);
+    const merit = (tab: TabReport): number =>
+      [
+        !isUnresponsive(provider, tab),
+        !this.wantsLoad(tab, identity, how),
+        how.preferredDocumentId !== undefined && tab.document?.documentId === how.preferredDocumentId,
+        tab.ownerToken !== '' && this.wantsLoad(tab, identity, how) && !tab.active,
+        how.clientId !== undefined && tab.clients.includes(how.clientId),
+        tab.ownerToken !== '',
+      ].reduce((sum, has) => sum * 2 + Number(has), 0);
+    return tabsOf(provider, identity)
+      .filter((tab) => (tab.ownerToken || !how.ownedOnly) && !(how.unused && isUsedUp(tab)))
+      .sort((one, other) => merit(other) - merit(one))[0];
+  }
+
+  private wantsLoad(tab: TabReport, identity: Identity, how: Opening): boolean {
+    const { document } = tab;
+    if (!document) return tab.status === 'dormant';
+    const lack = lackOf(tab, document, identity, how.need);
+    if (lack && !document.blocker && isAstray(tab, identity) && lack.isFinal) return true;
+    if (lack) return isDueForLoad(document, lack, this.base.settings.config);
+    return how.isStale?.(document) ?? false;
+  }
+
+  private async awaitReady(provider: Provider, tabId: number, identity: Identity, need: Need): Promise<Binding> {
+    const { signals, settings } = this.base;
+    const { loadMs } = settings.config.timing;
+    const current = (): TabReport | undefined => {
+      const tab = provider.tab(tabId);
+      return tab?.status === 'frozen' || tab?.status === 'dormant' ? undefined : tab;
+    };
+    const lackNow = (): Lack | undefined => {
+      const tab = current();
+      return tab?.document && lackOf(tab, tab.document, identity, need);
+    };
+    const wait = (condition: () => unknown, deadlineMs: number): Promise<boolean> =>
+      signals.until([TOPICS.providers], () => !current() || condition(), { deadlineMs });
+
+    const hasLoaded = await wait(() => current()?.document || current()?.status === 'loaded', loadMs);
+    if (hasLoaded) await wait(() => current()?.document, SCRIPT_DEADLINE_MS);
+    const loadedAt = current()?.document?.loadedAt;
+    if (loadedAt !== undefined) {
+      const timeLeft = Math.min(loadMs, Math.max(loadedAt + loadMs - Date.now(), LEAST_WAIT_MS));
+      await wait(() => current()?.document && (lackNow()?.isFinal ?? !lackNow()), timeLeft);
+    }
+
+    const tab = current();
+    if (provider.isGone) throw new CutOff();
+    if (!tab) throw tabLost();
+    this.pool.touch(tab);
+    if (!tab.document) {
+      markHung(provider, tab);
+      throw hasLoaded ? tabLost() : new TabtetherError('command_timeout', 'The page did not load in time.');
+    }
+    const lack = lackNow();
+    if (lack && need !== 'look') throw new PageTrouble(lack, provider, tab);
+    return new Binding(provider, tab.document.documentId);
+  }
+}

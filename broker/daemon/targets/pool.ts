@@ -1,0 +1,114 @@
+import { TabtetherError } from '../../../shared/errors.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { TabReport } from '../../../shared/wire/provider.js';
+import type { Base } from '../base.js';
+import { Lanes } from '../lanes.js';
+import { CutOff, type Order, type Provider } from '../providers/provider.js';
+import type { Registry } from '../providers/registry.js';
+import { TOPICS } from '../signals.js';
+import { conversationIn, isOursToChange, targetIdsOf } from './tabs.js';
+
+const TAB_DEADLINE_MS = 15_000;
+const SWEEP_EVERY_MS = 30_000;
+/** Beyond one for each generating turn: for reading, and for a search. */
+const SPARE_TABS = 2;
+
+/** Opens, loads and closes tabs, and keeps the owned ones within their bound and idle time. */
+export class Pool {
+  /** Tells the targets that a command or an unfinished answer needs. Their tabs are never closed for room. */
+  findNeeded: () => (targetId: string) => boolean = () => () => false;
+  private readonly openings = new Lanes();
+  /** By owner token. A released tab has 0, and goes as soon as nothing needs it. */
+  private readonly usedAt = new Map<string, number>();
+  private cancelSweep = (): void => {};
+
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+  ) {
+    base.signals.on(TOPICS.config, () => this.sweep());
+    this.sweep();
+  }
+
+  touch({ ownerToken }: TabReport): void {
+    if (ownerToken) this.usedAt.set(ownerToken, Date.now());
+  }
+
+  /** Gives the new tab's id. */
+  open(provider: Provider, identity: Identity, clientId?: string): Promise<number> {
+    return this.openings.run(provider.id, async () => {
+      await this.makeRoom(provider);
+      return (await this.change(provider, { kind: 'ensure', identity, clientId })).tabId;
+    });
+  }
+
+  async claim(provider: Provider, tab: TabReport, order: Omit<Order<'ensure'>, 'kind'>): Promise<void> {
+    await this.change(provider, { kind: 'ensure', ...order }, tab);
+  }
+
+  async close(provider: Provider, tab: TabReport, how: { clientId?: string; keepTab?: boolean } = {}): Promise<void> {
+    await this.change(provider, { kind: 'close', identity: conversationIn(tab) ?? tab.openedFor, ...how }, tab);
+  }
+
+  /** Ends one client's use of a tab. An owned tab that no other client uses is closed, now or once it is free. */
+  async release(provider: Provider, tab: TabReport, clientId: string): Promise<void> {
+    const isShared = tab.clients.some((other) => other !== clientId);
+    if (tab.ownerToken && !isShared) this.usedAt.set(tab.ownerToken, 0);
+    const keepTab = isShared || !this.closable(provider).some(({ tabId }) => tabId === tab.tabId);
+    await this.close(provider, tab, { clientId, keepTab });
+  }
+
+  sweep(): void {
+    const { idleMs } = this.base.settings.config.tabs;
+    const providers = this.registry.connected();
+    const present = new Set(providers.flatMap(({ tabs }) => tabs.map((tab) => tab.ownerToken)));
+    for (const token of this.usedAt.keys()) if (!present.has(token)) this.usedAt.delete(token);
+    for (const provider of providers) {
+      for (const tab of this.closable(provider)) {
+        if (Date.now() - this.lastUse(tab) < idleMs) continue;
+        this.close(provider, tab).catch((error: unknown) => this.base.log.fault('closing an idle tab', error));
+      }
+    }
+    this.cancelSweep();
+    this.cancelSweep = this.base.signals.after(Math.min(SWEEP_EVERY_MS, Math.max(idleMs / 2, 50)), () => this.sweep());
+  }
+
+  /** Cheap enough to call whenever a turn ends. */
+  sweepReleased(): void {
+    if ([...this.usedAt.values()].includes(0)) this.sweep();
+  }
+
+  private lastUse(tab: TabReport): number {
+    if (!this.usedAt.has(tab.ownerToken)) this.touch(tab);
+    return this.usedAt.get(tab.ownerToken) ?? 0;
+  }
+
+  private closable(provider: Provider): TabReport[] {
+    const isNeeded = this.findNeeded();
+    return provider.tabs.filter((tab) => isOursToChange(tab) && !targetIdsOf(tab).some(isNeeded));
+  }
+
+  private async makeRoom(provider: Provider): Promise<void> {
+    const { tabs, pacing } = this.base.settings.config;
+    const bound = Math.max(tabs.max, pacing.maxGenerating + SPARE_TABS);
+    while (provider.tabs.filter((tab) => tab.ownerToken).length >= bound) {
+      const hasDraft = (tab: TabReport): number => Number(tab.document?.hasDraft ?? false);
+      const [oldest] = this.closable(provider).sort(
+        (one, other) => hasDraft(one) - hasDraft(other) || this.lastUse(one) - this.lastUse(other),
+      );
+      if (!oldest) throw new TabtetherError('tab_pool_full', `All ${bound} of tabtether's tabs are in use.`);
+      await this.close(provider, oldest);
+    }
+  }
+
+  /** Resolves once a heartbeat shows the change, so that nobody acts on the tabs as they were. */
+  private async change<Kind extends 'ensure' | 'close'>(provider: Provider, order: Order<Kind>, tab?: TabReport) {
+    const result = await provider.run(order, TAB_DEADLINE_MS, tab);
+    const { sequence } = result as { sequence: number };
+    const isShown = (): boolean => provider.isGone || provider.sequence >= sequence;
+    const inTime = await this.base.signals.until([TOPICS.providers], isShown, { deadlineMs: TAB_DEADLINE_MS });
+    if (provider.isGone) throw new CutOff();
+    if (!inTime) throw new TabtetherError('command_timeout', 'The browser did not report its tabs in time.');
+    return result;
+  }
+}

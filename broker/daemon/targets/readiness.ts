@@ -1,0 +1,58 @@
+import type { Config } from '../../../shared/config.js';
+import { TabtetherError } from '../../../shared/errors.js';
+import type { Trouble } from '../../../shared/wire/answer.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import type { TabReport } from '../../../shared/wire/provider.js';
+import type { Provider } from '../providers/provider.js';
+import { holdsChat, isAstray } from './tabs.js';
+
+/** `read` needs the conversation, and `write` a composer with nothing in the way. `look` waits for that, but takes any page. */
+export type Need = 'look' | 'read' | 'write';
+
+export const UNAVAILABLE = 'COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE';
+/** These stop the whole browser, and only a person can lift them. */
+export const NEEDS_SIGN_IN = ['signed_out', 'challenge'];
+const KEEPS_FROM_LOADING = [...NEEDS_SIGN_IN, 'rate_limit', 'cannot_load'];
+
+/** A failure that a page shows, and the tab that shows it. */
+export class PageTrouble extends TabtetherError {
+  readonly retryAfterMs?: number;
+  readonly providerId: string;
+  readonly tabId?: number;
+  readonly documentId?: string;
+
+  constructor(trouble: Trouble, provider: Provider, tab: TabReport | undefined) {
+    super(trouble.code as typeof UNAVAILABLE, trouble.message);
+    this.retryAfterMs = trouble.retryAfterMs;
+    this.providerId = provider.id;
+    this.tabId = tab?.tabId;
+    this.documentId = tab?.document?.documentId;
+  }
+}
+
+/** `isFinal`: the page says so itself. Otherwise it may only be slow. */
+export interface Lack extends Trouble {
+  isFinal?: boolean;
+}
+
+export function lackOf(tab: TabReport, document: DocumentState, identity: Identity, need: Need): Lack | undefined {
+  const { blocker, layout, isBlank, hasEditor, hasMessages } = document;
+  const isLost = isAstray(tab, identity);
+  if (need === 'read' && hasMessages && !isLost && !NEEDS_SIGN_IN.includes(blocker?.code ?? '')) return undefined;
+  if (blocker && (need !== 'read' || KEEPS_FROM_LOADING.includes(blocker.code))) return { ...blocker, isFinal: true };
+  if (isLost) return { code: 'cannot_load', message: 'ChatGPT left the address that was opened.', isFinal: hasEditor };
+  if (isBlank) return { code: UNAVAILABLE, message: 'The page is empty.' };
+  if (!layout) return { code: 'layout_unknown', message: "The page's layout is not one that tabtether knows." };
+  if (holdsChat(tab) && !hasMessages) return { code: UNAVAILABLE, message: 'The conversation shows no messages.' };
+  return hasEditor ? undefined : { code: 'composer_missing', message: 'The page shows no composer.' };
+}
+
+/** A page goes on showing a block after its cause has gone, so in time it is worth loading again. */
+export function isDueForLoad(document: DocumentState, lack: Lack, { timing }: Config): boolean {
+  if (!lack.isFinal) return Date.now() - document.loadedAt >= timing.loadMs + timing.retryMs;
+  const shownMs = Date.now() - (document.blockedAt ?? document.loadedAt);
+  if (lack.code === 'rate_limit') return shownMs >= (lack.retryAfterMs ?? timing.rateLimitMs);
+  // Some challenges pass by themselves, if they are left alone.
+  return shownMs >= timing.retryMs * (lack.code === 'challenge' ? 5 : 2);
+}

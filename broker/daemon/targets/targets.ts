@@ -1,0 +1,112 @@
+import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import type { Base } from '../base.js';
+import type { Owner } from '../journal/records.js';
+import { Lanes } from '../lanes.js';
+import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
+import { disconnected, type Provider } from '../providers/provider.js';
+import type { Registry } from '../providers/registry.js';
+import type { Pacing } from '../sends/pacing.js';
+import type { Binding } from './binding.js';
+import { Directory } from './directory.js';
+import { Opener, type Opening, tabsOf } from './opener.js';
+import { Pool } from './pool.js';
+
+export const DEFAULT_CLIENT = 'default';
+
+/** Faults of one browser. A limit or a conversation's own trouble would be the same in the next. */
+const isProviderFault = (error: unknown): boolean =>
+  hasCode(error, 'provider_disconnected', 'tab_not_open', 'tab_lost', 'tab_pool_full', 'command_timeout', 'signed_out');
+
+/** The way to a target's page: one command at a time for each target, in a provider of its account. */
+export class Targets {
+  readonly directory: Directory;
+  readonly pool: Pool;
+  readonly lanes = new Lanes();
+  private readonly opener: Opener;
+
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+    private readonly accounts: Accounts,
+    private readonly pacing: Pacing,
+  ) {
+    this.directory = new Directory(base.journal);
+    this.pool = new Pool(base, registry);
+    this.opener = new Opener(base, this.pool);
+  }
+
+  use<Value>(provider: Provider, identity: Identity, how: Opening, work: (binding: Binding) => Promise<Value>) {
+    return this.lanes.run(targetIdOf(identity), async () => work(await this.opener.open(provider, identity, how)));
+  }
+
+  /** For work that is safe to repeat: it moves on to the account's next provider, or to the same one come back. */
+  async useAny<Value>(
+    account: string,
+    identity: Identity,
+    how: Opening,
+    work: (binding: Binding) => Promise<Value>,
+  ): Promise<Value> {
+    const tried = new Set<Provider>();
+    let failure: unknown = disconnected();
+    for (;;) {
+      const next = (): Provider | undefined => this.ranked(account, identity).find((one) => !tried.has(one));
+      if (!next()) await this.registry.awaitReturns(RETURN_GRACE_MS, account);
+      const provider = next();
+      if (!provider || tried.size > this.registry.known(account).length) throw failure;
+      tried.add(provider);
+      // An account that is resting loads no more pages.
+      const limit = this.pacing.rateLimit(account)?.error;
+      try {
+        return await this.use(provider, identity, limit ? { ...how, create: false, isStale: undefined } : how, work);
+      } catch (error) {
+        if (!isProviderFault(error)) throw error;
+        failure = limit && how.create ? TabtetherError.from(limit) : error;
+      }
+    }
+  }
+
+  /** The account's connected providers, those that have the target open first. */
+  ranked(account: string, identity: Identity): Provider[] {
+    const providers = this.registry.connected(account);
+    if (providers.length < 2) return providers;
+    const hasTab = (provider: Provider): number => Number(tabsOf(provider, identity).length > 0);
+    return providers.sort((one, other) => hasTab(other) - hasTab(one));
+  }
+
+  ownerOf(identity: Identity): Owner | undefined {
+    const stored = this.directory.ownerOf(identity);
+    if (stored) return stored;
+    const showing = this.registry.connected().filter((provider) => tabsOf(provider, identity).length > 0);
+    const owners = showing.map(({ id }) => this.accounts.ownerFor(id));
+    return owners.every(({ account }) => account === owners[0]?.account) ? owners[0] : undefined;
+  }
+
+  /** The account in which to work on a target now. Throws if there is none. */
+  async accountFor(identity: Identity, named: string | undefined): Promise<string> {
+    if (this.registry.connected().length === 0) await this.registry.awaitReturns(RETURN_GRACE_MS);
+    const account = this.accounts.nameOf(await this.accounts.choose(named, this.ownerOf(identity)));
+    if (account === undefined) throw disconnected();
+    return account;
+  }
+
+  /** The conversation has moved on in another tab or by a failed send. A prompt typed here would fork it. */
+  isBehind(document: DocumentState, identity: Identity): boolean {
+    if (identity.namespace !== 'chatgpt.conversation') return false;
+    const { documentId, lastTurnId, lastTurnSeenAt, loadedAt } = document;
+    const last = this.base.journal.turns.sentIn(identity.conversationId, 'last');
+    const wasSentHere = last?.permit?.documentId === documentId;
+    if (last?.state === 'failed' || last?.state === 'unknown') {
+      if (wasSentHere || loadedAt < (last.sentAt ?? 0)) return true;
+    } else if (last?.userMessageId && !wasSentHere && lastTurnId !== last.userMessageId) {
+      if (lastTurnSeenAt < (last.confirmedAt ?? 0)) return true;
+    }
+    const others = this.registry.connected().flatMap((provider) => tabsOf(provider, identity));
+    return others.some(
+      ({ document: other }) =>
+        other?.lastTurnId && other.lastTurnId !== lastTurnId && other.lastTurnSeenAt > lastTurnSeenAt,
+    );
+  }
+}

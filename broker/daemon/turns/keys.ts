@@ -1,0 +1,55 @@
+// One key is one request, for ever.
+import { createHash } from 'node:crypto';
+import { describeError, TabtetherError } from '../../../shared/errors.js';
+import type { Journal } from '../journal/journal.js';
+import type { TurnRecord, TurnRequest } from '../journal/records.js';
+import type { NewTurn } from '../journal/turn-store.js';
+import { DEFAULT_CLIENT } from '../targets/targets.js';
+
+export const PLAIN_REQUEST: TurnRequest = {
+  origin: 'ask',
+  clientId: DEFAULT_CLIENT,
+  mode: 'send',
+  draft: 'wait',
+  priority: 0,
+  files: [],
+};
+
+/** Digests are stored, so what goes into one can only grow by fields that older requests lack. */
+export function digestOf(prompt: string, fields: Record<string, unknown>): string {
+  return createHash('sha256').update(JSON.stringify(fields)).update(prompt).digest('base64url');
+}
+
+export function keyConflict(key: string): TabtetherError {
+  return new TabtetherError('key_conflict', `The key ${JSON.stringify(key)} was used for a different request.`);
+}
+
+/** Whoever is told that a key was never sent may act on that, so a request that is still on its way must not send. */
+export function findOrBury(journal: Journal, key: string): TurnRecord {
+  const error = describeError('key_unseen', 'No request with this key had reached the broker.');
+  const tombstone = { key, digest: '', request: PLAIN_REQUEST, state: 'not_sent', attempt: 1, error } as const;
+  return journal.turns.find(key) ?? journal.turns.add({ ...tombstone, endedAt: Date.now() }, { code: error.code });
+}
+
+/** Journals a request, or joins the one that has its key. A tombstone takes the request and stays `not_sent`. */
+export function journalOnce(
+  journal: Journal,
+  fields: NewTurn,
+  prompt: string,
+): { turn: TurnRecord; isRepeat: boolean } {
+  const { db, turns, texts } = journal;
+  const earlier = turns.find(fields.key);
+  if (earlier?.digest && earlier.digest !== fields.digest) throw keyConflict(fields.key);
+  // Texts of a turn that was never sent are worth having again, for a retry.
+  if (earlier?.digest && !(earlier.pruned && earlier.state === 'not_sent')) return { turn: earlier, isRepeat: true };
+  return db.transaction(() => {
+    const { state, attempt, error, ...request } = fields;
+    const revival = earlier?.digest ? { pruned: undefined } : { ...request, pruned: undefined };
+    const turn = earlier
+      ? turns.change(earlier, { ...revival, endedAt: Date.now() })
+      : turns.add(fields, error && { code: error.code });
+    texts.set(turn, 'prompt', prompt);
+    texts.keepFiles(turn, [turn.promptFile ?? [], turn.request.files].flat());
+    return { turn, isRepeat: earlier !== undefined };
+  });
+}

@@ -1,0 +1,100 @@
+import { hasCode, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import type { TurnRecord } from '../journal/records.js';
+import type { Provider } from '../providers/provider.js';
+import { storePromptFile } from '../sends/message.js';
+import type { Binding } from '../targets/binding.js';
+import type { Opening } from '../targets/opener.js';
+import { PageTrouble } from '../targets/readiness.js';
+import type { Hold } from './holds.js';
+import type { Parts } from './parts.js';
+import { lookInOpenTabs, watchIn } from './search.js';
+import { troubleOf } from './troubles.js';
+
+/** A page that has refused this often may only be out of date. */
+const STRIKES_BEFORE_RELOAD = 3;
+
+/** Takes one queued turn as far as its permit, or decides when it is tried again. It never throws. */
+export async function sendQueued(parts: Parts, key: string, provider: Provider, identity: Identity): Promise<void> {
+  try {
+    await send(parts, parts.journal.turns.get(key), provider, identity);
+    parts.holds.byTurn.delete(key);
+  } catch (error) {
+    await decide(parts, key, provider, error).catch((failure: unknown) => {
+      parts.log.fault('putting a turn back', failure);
+      parts.holds.strike(key, provider.id, failure);
+    });
+  }
+}
+
+async function send(parts: Parts, turn: TurnRecord, provider: Provider, identity: Identity): Promise<void> {
+  const { targets, sends, holds } = parts;
+  const { key, request } = turn;
+  if (turn.draftLeft && request.marker) {
+    // A person may have pressed Send on the draft that an earlier attempt left.
+    const status = (await lookInOpenTabs(parts, turn))?.status;
+    if (parts.journal.turns.get(key).state !== 'queued') return;
+    if (status === 'pending') throw new TabtetherError('provider_busy', 'The prompt is being sent by hand.');
+  }
+  const hold = holds.byTurn.get(key);
+  const isStale = (document: DocumentState): boolean => {
+    if (hold?.documentId === document.documentId)
+      return hold.strikes >= STRIKES_BEFORE_RELOAD && isStillRefusing(hold, document);
+    if (request.ifLastMessage && document.loadedAt < turn.createdAt) return true;
+    return targets.isBehind(document, identity);
+  };
+  const how: Opening = {
+    need: 'write',
+    create: true,
+    ownedOnly: true,
+    unused: true,
+    clientId: request.clientId,
+    isStale,
+  };
+  await targets.use(provider, identity, how, async (binding) => {
+    holds.clearProvider(provider.id);
+    refuseIfUnchanged(hold, binding);
+    await sends.dispatch(key, binding, identity).catch(async (error: unknown) => {
+      if (hasCode(error, 'already_delivered')) await watchIn(parts, key, binding, { stay: true });
+      throw error;
+    });
+  });
+}
+
+function isStillRefusing({ error }: Hold, document: DocumentState): boolean {
+  if (error.code === 'composer_not_empty') return document.hasDraft;
+  return error.code === 'provider_busy' ? document.isGenerating : true;
+}
+
+/** Spares the journal an attempt for each try while a person is still typing, or an answer is still running. */
+function refuseIfUnchanged(hold: Hold | undefined, { tab, provider, documentId }: Binding): void {
+  if (hold?.documentId !== documentId || !tab?.document) return;
+  const isVisibleInHeartbeat = hold.error.code === 'composer_not_empty' || hold.error.code === 'provider_busy';
+  if (isVisibleInHeartbeat && isStillRefusing(hold, tab.document)) throw new PageTrouble(hold.error, provider, tab);
+}
+
+async function decide(parts: Parts, key: string, provider: Provider, cause: unknown): Promise<void> {
+  const { journal, sends, holds, pacing, registry } = parts;
+  const turn = journal.turns.get(key);
+  if (turn.state !== 'queued') return;
+  const error = toErrorInfo(cause);
+  if (error.code === 'internal_error') parts.log.fault('sending', cause);
+  if (error.code === 'prompt_became_attachment' && !turn.promptFile) return attachPrompt(parts, turn);
+  if (cause instanceof PageTrouble && (error.code === 'rate_limit' || error.code === 'usage_cap')) {
+    return pacing.heed(cause, registry.accountOfProvider(provider.id), turn.request.model);
+  }
+  const { strikes, waitingFor } = holds.strike(key, provider.id, cause);
+  const mayWait = error.code !== 'composer_not_empty' || turn.request.draft !== 'fail';
+  if (!mayWait || strikes >= troubleOf(error.code).tries) sends.refuse(key, error);
+  else if (strikes === 1 && waitingFor !== 'browser' && waitingFor !== 'pacing') {
+    journal.events.append({ type: 'waiting', detail: { waitingFor, code: error.code } }, turn);
+  }
+}
+
+async function attachPrompt({ journal, files }: Parts, turn: TurnRecord): Promise<void> {
+  const promptFile = await storePromptFile(files, journal.texts.get(turn, 'prompt') ?? '');
+  const now = journal.turns.get(turn.key);
+  if (now.state !== 'queued') return;
+  journal.db.transaction(() => journal.texts.keepFiles(journal.turns.change(now, { promptFile }), [promptFile]));
+}

@@ -1,0 +1,121 @@
+import * as z from 'zod/mini';
+import { Name } from './ask.js';
+import { PageCommand, PageSettings, ProviderBinding } from './commands.js';
+import { Identity } from './identity.js';
+import { DocumentState, Sighting } from './page-reports.js';
+import { FileChunk, Permit, Receipt } from './provider-replies.js';
+import { CommandResult } from './results.js';
+
+const text = z.optional(z.string());
+const nothing = z.object({});
+
+export const TabReport = z.object({
+  tabId: z.number(),
+  windowId: z.number(),
+  url: z.string(),
+  title: z.string(),
+  /** Empty unless tabtether opened the tab. */
+  ownerToken: z.string(),
+  /** The only way to know a new chat's tab, or one that was sent astray. */
+  openedFor: z.optional(Identity),
+  /** The clients that use it. */
+  clients: z.array(z.string()),
+  /** The person may be looking at it. */
+  active: z.boolean(),
+  /** `dormant`: unloaded, discarded or crashed. */
+  status: z.enum(['loading', 'loaded', 'dormant', 'frozen']),
+  document: z.optional(DocumentState),
+});
+export type TabReport = z.output<typeof TabReport>;
+
+/** Commands that the worker carries out itself. */
+export const TabCommand = z.union([
+  /** Opens a tab or, given a binding, claims that one and with `load` loads it afresh. */
+  z.object({
+    commandId: z.string(),
+    kind: z.literal('ensure'),
+    identity: Identity,
+    providerBinding: z.optional(ProviderBinding),
+    load: z.optional(z.boolean()),
+    clientId: text,
+  }),
+  /** Drops a client's claim, and closes an owned tab unless `keepTab` is set. */
+  z.object({
+    commandId: z.string(),
+    kind: z.literal('close'),
+    identity: z.optional(Identity),
+    providerBinding: ProviderBinding,
+    keepTab: z.optional(z.boolean()),
+    clientId: text,
+  }),
+]);
+export type TabCommand = z.output<typeof TabCommand>;
+export type Command = TabCommand | PageCommand;
+
+export const CAPABILITIES = [
+  'ensure',
+  'close',
+  'observe',
+  'read',
+  'list_chats',
+  'watch',
+  'prepare',
+  'dispatch',
+  'withdraw',
+  'stop',
+  'diagnose',
+  'find_marker',
+] satisfies Command['kind'][];
+
+/** Every method that the extension calls, besides those of any client. */
+export const PROVIDER_METHODS = {
+  register: {
+    params: z.object({
+      protocol: z.number(),
+      build: z.string(),
+      providerId: Name,
+      /** New with each run of the browser, as tab ids are. */
+      providerInstanceId: z.string(),
+      browserProduct: z.string(),
+      capabilities: z.array(z.string()),
+    }),
+    result: z.object({ generation: z.number(), settings: PageSettings }),
+  },
+  heartbeat: {
+    params: z.object({
+      providerId: z.string(),
+      providerInstanceId: z.string(),
+      observedAt: z.string(),
+      sequence: z.number(),
+      conversations: z.array(TabReport),
+    }),
+    result: nothing,
+  },
+  claim: {
+    params: nothing,
+    result: z.object({ commands: z.array(z.union([PageCommand, TabCommand])), settings: z.optional(PageSettings) }),
+  },
+  arm: {
+    params: z.object({
+      attemptId: z.string(),
+      documentId: z.string(),
+      nonce: z.string(),
+      baseline: z.optional(z.nullable(z.string())),
+    }),
+    result: Permit,
+  },
+  complete: { params: z.object({ commandId: z.string(), result: CommandResult }), result: nothing },
+  report: { params: Sighting, result: Receipt },
+  file_chunk: {
+    params: z.object({ digest: z.string().check(z.regex(/^[\da-f]{64}$/)), offset: z.int().check(z.gte(0)) }),
+    result: FileChunk,
+  },
+};
+
+export type ProviderMethod = keyof typeof PROVIDER_METHODS;
+export type ProviderParams<Name extends ProviderMethod> = z.output<(typeof PROVIDER_METHODS)[Name]['params']>;
+export type ProviderResult<Name extends ProviderMethod> = z.output<(typeof PROVIDER_METHODS)[Name]['result']>;
+
+/** The methods that the worker passes on for a content script. */
+export const RELAYED_METHODS = ['arm', 'complete', 'report', 'file_chunk'] as const;
+export type RelayedMethod = (typeof RELAYED_METHODS)[number];
