@@ -1,10 +1,9 @@
-import { chmodSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundledLicenses } from './bundled-licenses.mjs';
 import { run } from './run.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path)));
 // Bundled, these two load in a fraction of the time, and every command pays for them.
 const bundledForSpeed = ['zod', 'commander'];
 const forBrowser = {
@@ -22,15 +21,15 @@ const [, ...bundles] = await Promise.all([
   build({
     ...forBrowser,
     outdir: 'dist/extension',
-    entryPoints: present({
+    entryPoints: {
       background: 'extension/background/main.ts',
       content: 'extension/content/main.ts',
       witness: 'extension/witness/main.ts',
       'ui/popup': 'extension/ui/popup.ts',
       'ui/dashboard': 'extension/ui/dashboard.ts',
-    }),
+    },
   }),
-  build({ ...forBrowser, outdir: 'dist/simulator', entryPoints: present({ page: 'simulator/page/main.ts' }) }),
+  build({ ...forBrowser, outdir: 'dist/simulator', entryPoints: { page: 'simulator/page/main.ts' } }),
   build({
     bundle: true,
     splitting: true,
@@ -44,15 +43,15 @@ const [, ...bundles] = await Promise.all([
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },
-    entryPoints: present({
+    entryPoints: {
       index: 'broker/index.ts',
       cli: 'broker/frontends/cli/main.ts',
       daemon: 'broker/daemon/main.ts',
       host: 'broker/host/main.ts',
       simulator: 'simulator/index.ts',
-    }),
+    },
   }),
 ]);
-if (existsSync('extension/ui/static')) cpSync('extension/ui/static', 'dist/extension/ui', { recursive: true });
-if (existsSync('dist/node/cli.js')) chmodSync('dist/node/cli.js', 0o755);
+cpSync('extension/ui/static', 'dist/extension/ui', { recursive: true });
+chmodSync('dist/node/cli.js', 0o755);
 writeFileSync('dist/licenses.txt', bundledLicenses(bundles));

@@ -1,0 +1,86 @@
+import browser, { type Tabs } from 'webextension-polyfill';
+import { CHATGPT_HOME } from '../../shared/place.js';
+import type { BrowserTab, BrowserTabs } from './browser-tabs.js';
+import { loadClaims, saveClaims } from './stored-claims.js';
+import { joinGroup } from './tab-group.js';
+
+export function warn(error: unknown): void {
+  console.warn('tabtether:', error);
+}
+
+function statusOf(tab: Tabs.Tab & { frozen?: boolean }): BrowserTab['status'] {
+  if (tab.discarded || tab.status === 'unloaded') return 'dormant';
+  if (tab.frozen) return 'frozen';
+  return tab.status === 'complete' ? 'loaded' : 'loading';
+}
+
+/** Firefox shows a new tab as about:blank until its page has answered. */
+const opening = new Map<number, string>();
+
+function describe(tab: Tabs.Tab): BrowserTab | undefined {
+  const { id: tabId, windowId = 0, title = '', active } = tab;
+  if (tabId === undefined) return undefined;
+  const shown = tab.url && tab.url !== 'about:blank' ? tab.url : undefined;
+  const hasLeft = tab.url === undefined && tab.status === 'complete';
+  if (shown || hasLeft) opening.delete(tabId);
+  const url = shown ?? tab.pendingUrl ?? opening.get(tabId);
+  if (!url?.startsWith(CHATGPT_HOME)) return undefined;
+  const status = statusOf(tab);
+  return { tabId, windowId, url, title, active, status: !shown && status === 'loaded' ? 'loading' : status };
+}
+
+async function list(): Promise<BrowserTab[]> {
+  return (await browser.tabs.query({})).flatMap((tab) => describe(tab) ?? []);
+}
+
+/** On macOS a browser goes on running with no window. A window's only tab would count as being looked at. */
+async function createTab(url: string): Promise<Tabs.Tab> {
+  const create = (windowId?: number): Promise<Tabs.Tab> => browser.tabs.create({ url, active: false, windowId });
+  return create().catch(async (error: unknown) => {
+    if ((await browser.windows.getAll({ windowTypes: ['normal'] })).length > 0) throw error;
+    return create((await browser.windows.create({ url: 'about:blank', state: 'minimized' })).id);
+  });
+}
+
+export const realTabs: BrowserTabs = {
+  listen({ changed, replaced }) {
+    const { tabs } = browser;
+    const refresh = (tabId: number): void => void realTabs.get(tabId).then((tab) => changed(tabId, tab));
+    const refreshAll = (): void =>
+      void list().then((all) => {
+        for (const tab of all) changed(tab.tabId, tab);
+      }, warn);
+    tabs.onUpdated.addListener((tabId, _, tab) => changed(tabId, describe(tab)));
+    tabs.onRemoved.addListener((tabId) => {
+      opening.delete(tabId);
+      changed(tabId, undefined);
+    });
+    tabs.onReplaced.addListener((newTabId, oldTabId) => {
+      replaced(oldTabId, newTabId);
+      refresh(newTabId);
+    });
+    tabs.onAttached.addListener(refresh);
+    tabs.onCreated.addListener((tab) => tab.id !== undefined && describe(tab) && changed(tab.id, describe(tab)));
+    tabs.onActivated.addListener(refreshAll);
+  },
+  list,
+  // It rejects only for a tab that is gone.
+  get: (tabId) => browser.tabs.get(tabId).then(describe, () => undefined),
+  async open(url) {
+    const tab = await createTab(url);
+    if (tab.id !== undefined) opening.set(tab.id, url);
+    const described = describe(tab);
+    if (!described) throw new Error('The browser opened no tab.');
+    return described;
+  },
+  async load(tabId, url) {
+    await (url ? browser.tabs.update(tabId, { url }) : browser.tabs.reload(tabId));
+  },
+  close: (tabId) => browser.tabs.remove(tabId),
+  keep(tab, isOwned) {
+    browser.tabs.update(tab.tabId, { autoDiscardable: false }).catch(warn);
+    if (isOwned) joinGroup(tab).catch(warn);
+  },
+  loadClaims,
+  saveClaims,
+};

@@ -1,0 +1,71 @@
+import { type Line, SeenIds } from '../../shared/line.js';
+import type { PageCommand, PageSettings } from '../../shared/wire/commands.js';
+import type { DocumentState } from '../../shared/wire/page-reports.js';
+import { runCommand } from './commands/run.js';
+import type { Tools } from './commands/tools.js';
+import { describeDocument, type Origin } from './document-state.js';
+import type { Page } from './page.js';
+import { Scene } from './scene.js';
+import type { StreamView } from './stream-view.js';
+import { Watchers } from './watching/watchers.js';
+import { WorkerLink } from './worker-link.js';
+
+export interface Surroundings extends Origin {
+  page: Page;
+  stream: StreamView;
+  /** The script started with the document, and was not injected later. */
+  sawLoad: boolean;
+  connect(): Line;
+  isCurrent(): boolean;
+}
+
+/** These only read, so they need not wait behind a long upload. */
+const NEVER_QUEUED: PageCommand['kind'][] = ['find_marker', 'stop'];
+
+/** One document's side of the protocol: it reports changes as they happen, and carries out commands in order. */
+export function startAgent(surroundings: Surroundings): WorkerLink {
+  const { page, stream, documentId, isCurrent, connect } = surroundings;
+  const scene = new Scene(page, stream, surroundings.sawLoad);
+  const link = new WorkerLink({
+    connect,
+    isCurrent,
+    onConnect: () => tellState(true),
+    onMessage: (message) => ('settings' in message ? configure(message.settings) : take(message.command)),
+  });
+  const watchers = new Watchers(scene, link, documentId);
+  const tools: Tools = { scene, link, watchers, documentId, isCurrent, wantsStream: true };
+  const seen = new SeenIds();
+  let queue = Promise.resolve();
+  let state: DocumentState | undefined;
+  let told = '';
+
+  function tellState(always = false): void {
+    state = describeDocument(scene, surroundings, state);
+    const json = JSON.stringify(state);
+    if (always || json !== told) link.tell({ document: state });
+    told = json;
+  }
+
+  function configure({ streamWitness, selectors }: PageSettings): void {
+    tools.wantsStream = streamWitness;
+    stream.setEnabled(streamWitness);
+    page.overrideSelectors(selectors);
+    tellState();
+  }
+
+  function take(command: PageCommand): void {
+    if (command.providerBinding.documentId !== documentId || !seen.isNew(command.commandId)) return;
+    const run = (): Promise<void> => runCommand(tools, command).then(() => watchers.check());
+    if (NEVER_QUEUED.includes(command.kind)) void run();
+    else queue = queue.then(run).catch(console.error);
+  }
+
+  const stop = scene.onChange(() => {
+    if (!isCurrent()) return stop();
+    // In this order, whoever learns that a turn is done also finds its tab as it now is.
+    tellState();
+    watchers.check();
+  });
+  link.reconnect();
+  return link;
+}

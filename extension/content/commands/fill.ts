@@ -1,0 +1,169 @@
+// Makes the composer ready. Nothing in this file can send.
+import { isSameDraft } from '../../../shared/same-text.js';
+import type { ComposerContent, Draft, StoredFile } from '../../../shared/wire/commands.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { Composer } from '../page.js';
+import type { Scene } from '../scene.js';
+import { Refused, refuse } from '../trouble.js';
+import { fetchFile } from './fetch-file.js';
+import type { Tools } from './tools.js';
+
+/** For the page to catch up with itself: a lagging Stop button, a remounted editor, Send coming on. */
+const SETTLE_MS = 3000;
+/** Hydration can wipe the editor just after it was written. */
+const MAX_WRITES = 3;
+
+const namesOf = (files: StoredFile[]): string[] => files.map(({ name }) => name);
+const contentOf = (composer: Composer): ComposerContent => ({ text: composer.text(), fileNames: composer.fileNames() });
+
+/** One prompt on its way into the composer. */
+export class Filling {
+  private readonly scene: Scene;
+  private hasBegun = false;
+  private hasAttached = false;
+  private isStillChosen = (): boolean => true;
+
+  constructor(
+    private readonly tools: Tools,
+    private readonly identity: Identity,
+    private readonly draft: Draft,
+  ) {
+    this.scene = tools.scene;
+  }
+
+  async fill(): Promise<void> {
+    const { scene, draft, identity } = this;
+    const isSettling = (): boolean => !scene.isGenerating() && !scene.page.blocker() && scene.shows(identity);
+    const isSettled = (): boolean => scene.sendsTo(identity) && !scene.page.stopButton() && !!scene.page.composer();
+    await scene.until(() => isSettled() || !isSettling(), SETTLE_MS);
+    this.checkDraft(this.checkPage());
+    this.hasBegun = true;
+    await this.chooseMode();
+    await this.chooseModel();
+    if (draft.mode !== 'resume') await this.attach();
+    for (let writes = 0; writes < MAX_WRITES && !this.isWritten(); writes++) {
+      const composer = this.checkPage();
+      this.checkDraft(composer);
+      if ((await composer.write(draft.text)) === 'became_attachment') {
+        this.hasAttached = true;
+        refuse('prompt_became_attachment', 'ChatGPT turned the text into an attachment.');
+      }
+    }
+    await scene.until(() => scene.page.composer()?.sendButton()?.enabled || !this.isWritten(), SETTLE_MS);
+    // The label can change by itself a moment after the page has loaded.
+    if (!this.isStillChosen() || draft.files.length > 0) await this.chooseModel();
+    this.check();
+  }
+
+  /** Everything that must hold at the click, in one synchronous pass. Gives the way to click. */
+  check(): () => void {
+    const { draft, scene } = this;
+    const composer = this.checkPage();
+    if (!this.isWritten()) refuse('composer_write_unconfirmed', 'The editor does not hold the text that was written.');
+    if (draft.mode !== 'resume' && !composer.holdsFiles(namesOf(draft.files))) {
+      refuse(
+        draft.files.length > 0 ? 'upload_failed' : 'composer_not_empty',
+        'The attachments are not the ones asked for.',
+      );
+    }
+    if (this.isInWrongMode()) refuse('work_mode', `The page is in ${scene.page.mode()} mode, and did not switch.`);
+    if (!this.isStillChosen()) refuse('composer_write_unconfirmed', 'The model or effort changed after it was chosen.');
+    const button = composer.sendButton() ?? refuse('send_button_missing', 'The page shows no Send button.');
+    if (!button.enabled) refuse('send_button_disabled', 'The Send button is disabled.');
+    return () => button.click();
+  }
+
+  /** Takes our own text and files out again. True if the text is still there for a person to send. */
+  async withdraw(): Promise<boolean> {
+    const composer = this.scene.page.composer();
+    if (composer && this.hasBegun && this.draft.mode !== 'resume' && this.tools.isCurrent()) {
+      if (this.isWritten()) await composer.write('');
+      if (this.hasAttached) await composer.removeFiles();
+    }
+    return this.isWritten() || (this.hasBegun && !this.scene.sendsTo(this.identity));
+  }
+
+  private isWritten(): boolean {
+    return isSameDraft(this.scene.page.composer()?.text() ?? '', this.draft.text);
+  }
+
+  private checkPage(): Composer {
+    const { scene, draft } = this;
+    const blocker = scene.blocker();
+    if (blocker) throw new Refused(blocker);
+    if (!scene.sendsTo(this.identity) || !this.tools.isCurrent()) {
+      refuse('target_identity_changed', 'The tab no longer shows the target.');
+    }
+    const last = scene.exchanges().at(-1);
+    if (scene.isGenerating(last) || scene.page.stopButton()) {
+      refuse(
+        draft.mode === 'recover' ? 'provider_recovery_stop_pending' : 'provider_busy',
+        'ChatGPT is still answering.',
+      );
+    }
+    const lastIds = [last?.id, last?.heard?.replyId, last?.heard?.answer?.messageId];
+    if (draft.ifLastMessage && ![...lastIds, last?.shown?.replyId()].includes(draft.ifLastMessage)) {
+      refuse('conversation_moved', `The conversation's last message is not ${draft.ifLastMessage}.`);
+    }
+    if (!scene.page.layout()) refuse('layout_unknown', "The page's layout is not one that tabtether knows.");
+    return scene.page.composer() ?? refuse('composer_missing', 'The page shows no composer.');
+  }
+
+  private checkDraft(composer: Composer): void {
+    const { mode, replaces, files } = this.draft;
+    const found = contentOf(composer);
+    const isEmpty = found.text.trim() === '';
+    if (mode === 'resume') {
+      if (isEmpty) refuse('composer_resume_empty', 'The composer is empty.');
+      if (!this.isWritten()) refuse('composer_resume_mismatch', 'The draft is not this prompt.');
+      return;
+    }
+    const isReplaced = replaces?.text === found.text;
+    const areFilesOurs =
+      found.fileNames.length === 0 ||
+      (isReplaced && found.fileNames.join() === replaces.fileNames.join()) ||
+      this.hasAttached ||
+      (this.isWritten() && composer.holdsFiles(namesOf(files)));
+    if ((isEmpty || isReplaced || this.isWritten()) && areFilesOurs) return;
+    refuse('composer_not_empty', 'The composer holds a draft.', { found });
+  }
+
+  private isInWrongMode(): boolean {
+    const { page } = this.scene;
+    return (
+      this.identity.namespace === 'chatgpt.bootstrap' && (page.mode() ?? 'chat') !== (this.draft.work ? 'work' : 'chat')
+    );
+  }
+
+  private async chooseMode(): Promise<void> {
+    if (!this.isInWrongMode()) return;
+    if (this.scene.page.mode()) await this.scene.page.setMode(this.draft.work ? 'work' : 'chat');
+    await this.scene.until(() => this.scene.page.composer(), SETTLE_MS);
+    if (this.isInWrongMode()) refuse('work_mode', `The page did not switch to ${this.draft.work ? 'Work' : 'Chat'}.`);
+  }
+
+  private async chooseModel(): Promise<void> {
+    const { model, effort } = this.draft;
+    if (!model && !effort) return;
+    const choice = await this.scene.page.choose({ model, effort });
+    if ('refusal' in choice) throw new Refused(choice.refusal);
+    this.isStillChosen = () => choice.isStillChosen();
+  }
+
+  private async attach(): Promise<void> {
+    const { files } = this.draft;
+    if (files.length === 0 && this.checkPage().fileNames().length === 0) return;
+    const fetched: File[] = [];
+    for (const file of files) fetched.push(await fetchFile(this.tools.link, file));
+    const composer = this.checkPage();
+    this.checkDraft(composer);
+    // A chip of the right name that an earlier try left may hold other bytes.
+    if (composer.fileNames().length > 0) await composer.removeFiles();
+    if (files.length === 0) return;
+    // The text goes first: if this page dies, it is how the chips are known to be ours.
+    if (!this.isWritten()) await composer.write(this.draft.text);
+    this.hasAttached = true;
+    const trouble = await composer.attach(fetched);
+    if (trouble) throw new Refused(trouble);
+  }
+}

@@ -1,0 +1,80 @@
+import { isSameDraft } from '../../../shared/same-text.js';
+import type { PageCommand } from '../../../shared/wire/commands.js';
+import type { Check } from '../../../shared/wire/page-reports.js';
+import type { CommandResult } from '../../../shared/wire/results.js';
+import { refusalFrom, refuse } from '../trouble.js';
+import { dispatch, prepare } from './dispatch.js';
+import { observe, read, showsMarker } from './read.js';
+import type { CommandOf, Tools } from './tools.js';
+
+const APPEAR_MS = 3000;
+
+/** Only the turn that was named is stopped, never one that has taken its place. */
+async function stop({ scene, watchers }: Tools, { watch }: CommandOf<'stop'>): Promise<boolean> {
+  const button = () => {
+    const [ours, last] = [watchers.locate(watch)?.exchange, scene.exchanges().at(-1)];
+    return ours && last && ours.id === last.id && scene.isGenerating(last) ? scene.page.stopButton() : undefined;
+  };
+  await scene.until(() => button() || !scene.isGenerating(), APPEAR_MS);
+  const found = button();
+  found?.click();
+  return found !== undefined;
+}
+
+function checkWitness({ scene, wantsStream }: Tools): Check {
+  const name = 'witness';
+  if (!wantsStream)
+    return { name, status: 'skipped', detail: 'streamWitness is off, so answers are read from the page.' };
+  if (scene.stream.isPresent()) return { name, status: 'ok', detail: 'The stream witness runs in the page.' };
+  return {
+    name,
+    status: 'broken',
+    detail: 'No stream witness runs in the page.',
+    fix: 'Reload the extension, then the tab.',
+  };
+}
+
+async function carryOut(tools: Tools, command: PageCommand): Promise<CommandResult> {
+  const { scene, watchers } = tools;
+  const { page } = scene;
+  switch (command.kind) {
+    case 'observe':
+      if (!scene.shows(command.identity)) refuse('target_identity_changed', 'The tab no longer shows the target.');
+      return { kind: 'observation', observation: observe(scene, command) };
+    case 'read':
+      return { kind: 'transcript', transcript: await read(scene, command) };
+    case 'list_chats':
+      await scene.until(() => page.listedConversations().length > 0, APPEAR_MS);
+      return { kind: 'chats', conversationIds: page.listedConversations() };
+    case 'find_marker':
+      return { kind: 'marker_matches', observation: showsMarker(scene, command.marker) ? observe(scene) : undefined };
+    case 'watch':
+      return { kind: 'sighting', sighting: watchers.watch(command.watch, command.stay) };
+    case 'prepare':
+      return prepare(tools, command);
+    case 'dispatch':
+      return dispatch(tools, command);
+    case 'withdraw':
+      if (isSameDraft(page.composer()?.text() ?? '', command.text)) await page.composer()?.write('');
+      return { kind: 'withdrawn' };
+    case 'stop':
+      return { kind: 'stop_pressed', pressed: await stop(tools, command) };
+    case 'diagnose': {
+      const capture = command.capture ? page.capture() : undefined;
+      return { kind: 'diagnosis', checks: [...(await page.diagnose()), checkWitness(tools)], capture };
+    }
+  }
+}
+
+export async function runCommand(tools: Tools, command: PageCommand): Promise<void> {
+  const result = await carryOut(tools, command).catch((error: unknown): CommandResult => {
+    const { code, message } = refusalFrom(error);
+    return { kind: 'failed', code, message, retryable: true, failoverSafe: command.kind !== 'dispatch' };
+  });
+  const completion = { commandId: command.commandId, result };
+  // Any other result is of no use once its connection has gone: the broker asks again.
+  const isWorthKeeping = result.kind === 'dispatch';
+  void (isWorthKeeping
+    ? tools.link.deliver('complete', completion)
+    : tools.link.call('complete', completion).catch(() => {}));
+}
