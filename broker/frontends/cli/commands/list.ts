@@ -29,7 +29,8 @@ export async function list(output: Output, { state, ...filter }: ListFlags): Pro
   const page = await withClient((client) => client.list({ ...filter, states }));
   const rows = page.turns.map((turn) => {
     const { style, text } = stateLabel(turn.state);
-    const label = styled(style, turn.waitingFor ? `${text} (${turn.waitingFor})` : text);
+    const awaited = turn.textToPaste ? 'manual' : turn.waitingFor;
+    const label = styled(style, awaited ? `${text} (${awaited})` : text);
     return [turn.key, label, ago(turn.createdAt), turn.promptPreview];
   });
   const layout = { headings: ['KEY', 'STATE', 'ASKED', 'PROMPT'], columns: output.stdout.columns };

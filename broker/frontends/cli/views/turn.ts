@@ -36,8 +36,10 @@ const USUAL_OBSTACLES: Partial<Record<WaitingFor, Turn['error']>> = {
 
 export const stateLabel = (state: TurnState): Styled => styled(STATE_STYLES[state], state);
 
-export const activityOf = ({ state, waitingFor }: Turn): string =>
-  waitingFor ? `${state}, waiting for ${AWAITED[waitingFor]}` : state;
+export function activityOf({ state, waitingFor, textToPaste }: Turn): string {
+  if (textToPaste) return `${state}, waiting for you to send the text`;
+  return waitingFor ? `${state}, waiting for ${AWAITED[waitingFor]}` : state;
+}
 
 export const waitCommand = (key: string): string => `tabtether wait ${keyArgument(key)}`;
 
