@@ -14,6 +14,14 @@ const forBrowser = {
   metafile: true,
   logLevel: 'warning',
 };
+const forNode = {
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  metafile: true,
+  logLevel: 'warning',
+};
 
 rmSync('dist', { recursive: true, force: true });
 const [, ...bundles] = await Promise.all([
@@ -31,13 +39,8 @@ const [, ...bundles] = await Promise.all([
   }),
   build({ ...forBrowser, outdir: 'dist/simulator', entryPoints: { page: 'simulator/page/main.ts' } }),
   build({
-    bundle: true,
+    ...forNode,
     splitting: true,
-    metafile: true,
-    format: 'esm',
-    platform: 'node',
-    target: 'node20',
-    logLevel: 'warning',
     outdir: 'dist/node',
     external: Object.keys(dependencies).filter((name) => !bundledForSpeed.includes(name)),
     banner: {
@@ -45,11 +48,18 @@ const [, ...bundles] = await Promise.all([
     },
     entryPoints: {
       index: 'broker/index.ts',
-      cli: 'broker/frontends/cli/main.ts',
+      program: 'broker/frontends/cli/program.ts',
       daemon: 'broker/daemon/main.ts',
       host: 'broker/host/main.ts',
       simulator: 'simulator/index.ts',
     },
+  }),
+  // One file, since `status` pays for each module that it loads.
+  build({
+    ...forNode,
+    outfile: 'dist/node/cli.js',
+    external: ['./program.js'],
+    entryPoints: ['broker/frontends/cli/main.ts'],
   }),
 ]);
 cpSync('extension/ui/static', 'dist/extension/ui', { recursive: true });

@@ -11,6 +11,8 @@ export class Scene {
   private readonly loadedIds = new Set<string | undefined>();
   /** The conversation that the document was loaded for, until its first turns are mounted. */
   private loading?: string;
+  /** `url` is where it was sent, until the page moves on. */
+  private lastSend?: { id: string; url?: string };
 
   constructor(
     readonly page: Page,
@@ -20,6 +22,7 @@ export class Scene {
     if (sawLoad) this.loading = conversationIdOf(page.url());
     const changed = (): void => {
       this.noteLoad();
+      this.newChat();
       for (const listener of [...this.listeners]) listener();
     };
     page.onChange(changed);
@@ -110,11 +113,17 @@ export class Scene {
     return inAddress !== undefined && inMarkup !== undefined && inAddress !== inMarkup;
   }
 
+  /** The send that began the chat on this page, for as long as the address does not name that chat. */
   private newChat(): StreamExchange | undefined {
-    const sent = placeOf(this.page.url()).kind === 'provisional' ? this.stream.sent().at(-1) : undefined;
-    const shown = sent && this.page.lastExchange();
-    const isLater = shown && shown.userMessageId !== sent.userMessageId && hasEndedOnWire({ heard: sent });
-    return isLater ? undefined : sent;
+    const sent = this.stream.sent().at(-1);
+    const url = this.page.url();
+    const { kind } = placeOf(url);
+    if (sent?.userMessageId !== this.lastSend?.id) this.lastSend = sent && { id: sent.userMessageId, url };
+    const { lastSend } = this;
+    if (lastSend?.url && lastSend.url !== url) {
+      lastSend.url = kind === 'provisional' && placeOf(lastSend.url).kind === 'new' ? url : undefined;
+    }
+    return lastSend?.url && (kind === 'provisional' || (kind === 'new' && this.page.lastExchange())) ? sent : undefined;
   }
 
   private noteLoad(): void {
