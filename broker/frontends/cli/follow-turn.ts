@@ -70,7 +70,7 @@ export class TurnFollower {
       const replaces = !whole.startsWith(this.streamed);
       this.stream(replaces ? whole : whole.slice(this.streamed.length), replaces);
     }
-    this.finish(turn);
+    this.finish({ ...turn, replayed: start.replayed });
   }
 
   private stream(text: string, replaces: boolean): void {

@@ -1,8 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { inPackage } from '../../../broker/package-root.js';
-
-export const CLI = inPackage('dist/node/cli.js');
+import { CLI } from '../../support/rig.js';
 
 /** Starts the built command line. `seen` grows as it prints, and `ended` gives that with the exit code. */
 export function startCli(home, args, { input = '', cwd = home } = {}) {
