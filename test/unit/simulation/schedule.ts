@@ -1,0 +1,46 @@
+import fc from 'fast-check';
+
+const FAULTS = [
+  'killBroker',
+  'killWorker',
+  'killBrowser',
+  'killBrowserAndRestore',
+  'reloadExtension',
+  'closeTab',
+  'discardTab',
+  'reloadTab',
+  'sleep',
+  'fillDisk',
+];
+
+const turn = fc.record({
+  /** `marked` and `unmarked` go through `ask`, and `port` through the target port. */
+  way: fc.constantFrom('marked', 'marked', 'unmarked', 'port'),
+  /** One of two conversations that exist, or a new chat. */
+  place: fc.constantFrom(0, 0, 1, 'new'),
+  /** The same words as other turns, and as the conversation's own history. */
+  saysContinue: fc.boolean(),
+  startMs: fc.constantFrom(0, 0, 100, 3000, 40_000),
+  callers: fc.integer({ min: 1, max: 3 }),
+  cancelMs: fc
+    .option(fc.integer({ min: 0, max: 400 }), { nil: undefined, freq: 2 })
+    .map((ms) => (ms % 4 ? undefined : ms)),
+});
+
+const fault = fc.record({
+  kind: fc.constantFrom(...FAULTS),
+  /** Counted in delivered messages since the last fault, so that faults fall between any two steps of the protocol. */
+  afterSteps: fc.noBias(fc.integer({ min: 1, max: 60 })),
+  downMs: fc.constantFrom(5, 300, 6000, 45_000),
+});
+
+export const schedule = fc.record({
+  seed: fc.noBias(fc.integer({ min: 1, max: 2 ** 31 - 2 })),
+  streamWitness: fc.boolean(),
+  providers: fc.constantFrom(1, 2),
+  hasPersonsTab: fc.boolean(),
+  /** The share of messages that are lost, and of those that are late, and of those that come twice. */
+  noise: fc.constantFrom(0, 0.01, 0.04),
+  turns: fc.array(turn, { minLength: 1, maxLength: 4 }),
+  faults: fc.array(fault, { maxLength: 5 }),
+});

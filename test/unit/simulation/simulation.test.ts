@@ -1,0 +1,27 @@
+// The real broker, worker and content script, on a model of the site, under lost, late and repeated messages and restarts.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { play } from './play.js';
+import { schedule } from './schedule.js';
+
+const seed = Number(process.env.SIMULATION_SEED ?? 1);
+const numRuns = Number(process.env.SIMULATION_RUNS ?? 2000);
+
+test('no schedule presses twice, gives a false verdict or a wrong answer, or loses a delivered prompt', async () => {
+  const tally = { faults: 0, done: 0, unknown: 0, not_sent: 0, retried: 0 };
+  await fc.assert(
+    fc.asyncProperty(schedule, async (plan) => {
+      const { violations, committed, faultsDealt } = await play(plan);
+      expect(violations).toEqual([]);
+      tally.faults += faultsDealt;
+      for (const { state, attempt } of committed.values()) {
+        tally[state]++;
+        if (attempt > 1) tally.retried++;
+      }
+    }),
+    { seed, numRuns },
+  );
+  // A simulation in which nothing goes wrong, or nothing is sent, would prove nothing.
+  expect(Math.min(tally.faults, tally.done)).toBeGreaterThan(numRuns);
+  expect(Math.min(tally.unknown, tally.not_sent, tally.retried)).toBeGreaterThan(numRuns / 20);
+}, 1_800_000);
