@@ -1,11 +1,11 @@
 import { type AgentApp, type AgentContext, agent, PROTOCOL_VERSION, RequestError } from '@agentclientprotocol/sdk';
-import { describeError } from '../../../shared/errors.js';
 import { BUILD_VERSION } from '../../../shared/version.js';
 import type { Client } from '../../index.js';
 import { inAcpTerms, toRequestError } from './errors.js';
 import { MODEL_OPTION, ModelChoices } from './models.js';
 import { Session } from './session.js';
 import { newSessionId } from './session-turns.js';
+import { SIGNED_OUT, signInsOf } from './waits.js';
 
 const SIGN_IN = {
   id: 'browser',
@@ -39,10 +39,8 @@ export function createAgent(client: Client): AgentApp {
     }))
     .onRequest('authenticate', () =>
       inAcpTerms(async () => {
-        const browsers = (await client.status()).providers.filter(({ connected }) => connected);
-        if (browsers.length > 0 && browsers.every(({ signedIn }) => signedIn === false)) {
-          throw toRequestError(describeError('signed_out', 'The browser is not signed in to ChatGPT.'));
-        }
+        const signIns = await signInsOf(client);
+        if (signIns.includes(false) && !signIns.includes(true)) throw toRequestError(SIGNED_OUT);
         return {};
       }),
     )

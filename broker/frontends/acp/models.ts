@@ -24,7 +24,7 @@ export class ModelChoices {
       .diagnose()
       .then(({ checks }) => {
         const check = checks.find(({ name }) => name === 'models');
-        if (check?.status === 'ok') this.learnFrom(check.detail);
+        if (check?.status === 'ok') this.learn(check.detail.replace(' (chosen)', ''));
       })
       .catch(logFailure)
       .finally(() => {
@@ -32,12 +32,10 @@ export class ModelChoices {
       });
   }
 
-  /** Takes the list that ends a sentence, after its colon. */
-  learnFrom(sentence: string): void {
-    const list = /: ([^:]+?)\.?$/.exec(sentence)?.[1];
-    if (!list) return;
-    this.names = list.split(', ');
-    this.onChange();
+  /** The refusal of a model ends with the choices. */
+  learnFromRefusal(message: string): void {
+    const list = /The choices are: (.+)\.$/.exec(message)?.[1];
+    if (list) this.learn(list);
   }
 
   optionFor(currentValue: string): SessionConfigOption {
@@ -46,5 +44,10 @@ export class ModelChoices {
       name: value === DEFAULT_MODEL ? 'As set in ChatGPT' : value,
     }));
     return { id: MODEL_OPTION, name: 'Model', category: 'model', type: 'select', currentValue, options };
+  }
+
+  private learn(list: string): void {
+    this.names = list.split(', ');
+    this.onChange();
   }
 }

@@ -1,7 +1,6 @@
-import { describeError } from '../../../shared/errors.js';
 import type { Client, Turn } from '../../index.js';
-import { toRequestError } from './errors.js';
 import type { Updates } from './updates.js';
+import { explainWait } from './waits.js';
 
 /** ACP cannot take text back. So a rewritten answer is held until its end, and then given once more, whole. */
 class AnswerChunks {
@@ -32,18 +31,6 @@ class AnswerChunks {
     this.given += text;
     this.updates.say('assistant', text, this.messageId);
   }
-}
-
-/** An unsent turn is withdrawn when the browser is signed out, since the editor will send the prompt again. */
-export async function explainWait(client: Client, turn: Turn, updates: Updates): Promise<void> {
-  if (turn.waitingFor === 'login') {
-    const withdrawn = await client.cancel(turn.key);
-    if (withdrawn.state === 'not_sent') {
-      const signedOut = describeError('signed_out', 'The browser is not signed in to ChatGPT.');
-      throw toRequestError({ ...signedOut, fix: 'Sign in there, then send the prompt again.' }, withdrawn);
-    }
-  }
-  if (turn.waitingFor && turn.error) updates.note(`Waiting: ${turn.error.message} ${turn.error.fix}`);
 }
 
 /** Streams a turn to the editor from its first word, and gives the turn as it ended. */

@@ -12,9 +12,10 @@ import { type PromptContent, toPromptContent } from './content.js';
 import { logFailure, toRequestError } from './errors.js';
 import { replayHistory } from './history.js';
 import { DEFAULT_MODEL, type ModelChoices } from './models.js';
-import { explainWait, relayTurn } from './relay.js';
+import { relayTurn } from './relay.js';
 import { isUnsettled, SessionTurns } from './session-turns.js';
 import { Updates } from './updates.js';
+import { explainWait } from './waits.js';
 
 /** Clients end an agent that leaves a cancel unanswered for 5 s. Stop is still pressed after this. */
 const CANCEL_GRACE_MS = 3000;
@@ -176,7 +177,7 @@ export class Session {
     const _meta = { tabtether: { key, conversationUrl, model: answer?.model, lossy: answer?.lossy } };
     if (state === 'done') return { stopReason: 'end_turn', _meta };
     if (state === 'stopped' || error?.code === 'cancelled') return { stopReason: 'cancelled', _meta };
-    if (error?.code === 'model_unavailable') this.models.learnFrom(error.message);
+    if (error?.code === 'model_unavailable') this.models.learnFromRefusal(error.message);
     throw failureOf(turn);
   }
 }

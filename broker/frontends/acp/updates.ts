@@ -12,6 +12,8 @@ const CHUNK_OF = {
 
 /** What one session tells the editor. The connection writes in order, so nothing here needs awaiting. */
 export class Updates {
+  private lastNote?: string;
+
   constructor(
     private readonly editor: AgentContext,
     private readonly sessionId: string,
@@ -27,10 +29,13 @@ export class Updates {
 
   /** tabtether's own words go among the thoughts, so that a message holds only ChatGPT's. */
   note(sentence: string): void {
-    this.say('thought', `\n\n${sentence}\n\n`);
+    // A waiting turn meets the same obstacle at every try.
+    if (sentence !== this.lastNote) this.say('thought', `\n\n${sentence}\n\n`);
+    this.lastNote = sentence;
   }
 
   async keepAliveDuring<Value>(work: Promise<Value>): Promise<Value> {
+    this.lastNote = undefined;
     const signOfLife = (): void =>
       this.send({ sessionUpdate: 'session_info_update', updatedAt: new Date().toISOString() });
     const ticker = setInterval(signOfLife, SIGN_OF_LIFE_MS);

@@ -11,8 +11,12 @@ always safe, and a new key always sends a new message. Do what the "next" field 
 /** Serves MCP on standard input and output, and resolves when the input ends. Turns go on without it. */
 export async function serveMcp(options: ConnectOptions = {}): Promise<void> {
   // Connecting at the first call lets the agent read why a broker does not start.
-  let connected: Client | undefined;
-  const client = async (): Promise<Client> => (connected ??= await connect(options));
+  let connecting: Promise<Client> | undefined;
+  const client = (): Promise<Client> =>
+    (connecting ??= connect(options).catch((error: unknown) => {
+      connecting = undefined;
+      throw error;
+    }));
 
   const served = serveStdio(
     () => {
@@ -24,5 +28,6 @@ export async function serveMcp(options: ConnectOptions = {}): Promise<void> {
   );
   await new Promise((resolve) => process.stdin.once('end', resolve).once('close', resolve));
   await served.close();
-  await connected?.close();
+  // A failure to connect has gone to the call that met it.
+  await Promise.allSettled([connecting?.then((connected) => connected.close())]);
 }

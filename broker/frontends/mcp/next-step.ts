@@ -21,6 +21,10 @@ export function nextStep(turn: Turn): string {
         : `The whole answer is in answer.markdown. ${followUp}`;
     }
     case 'not_sent':
+      // A mistyped key must not read as leave to send the prompt again.
+      if (turn.error?.code === 'key_unseen') {
+        return `No ask had reached tabtether with key ${key}. Call list to find the right key before you ask again.`;
+      }
       return `Nothing was sent. ${cause}To send it, mend the cause and call ask with a new key.`;
     case 'unknown':
       return (
