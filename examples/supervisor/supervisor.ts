@@ -44,7 +44,8 @@ if (!plan.jobs.every(isFinished)) {
     const { turn } = await client.show(key);
     if (type === 'done') await advance(job, step, turn);
     // A new key could send the prompt twice, so a person settles it. Its `done` event then lets the job go on.
-    else if (turn.error) console.error(`${key}: ${turn.error.message} ${turn.error.fix}`);
+    else if (turn.error && (type === turn.state || type === 'waiting'))
+      console.error(`${key}: ${turn.error.message} ${turn.error.fix}`);
     await client.acknowledge(plan.name, cursor);
     if (plan.jobs.every(isFinished)) break;
   }
