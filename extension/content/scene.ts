@@ -11,6 +11,7 @@ export class Scene {
   private readonly loadedIds = new Set<string | undefined>();
   /** The conversation that the document was loaded for, until its first turns are mounted. */
   private loading?: string;
+  private hasMoved = false;
   /** `url` is where it was sent, until the page moves on. */
   private lastSend?: { id: string; url?: string };
 
@@ -20,7 +21,9 @@ export class Scene {
     sawLoad: boolean,
   ) {
     if (sawLoad) this.loading = conversationIdOf(page.url());
+    const startedIn = conversationIdOf(page.url());
     const changed = (): void => {
+      this.hasMoved ||= conversationIdOf(page.url()) !== startedIn;
       this.noteLoad();
       this.newChat();
       for (const listener of [...this.listeners]) listener();
@@ -59,7 +62,9 @@ export class Scene {
     const known = conversationId === undefined ? undefined : this.stream.conversation(conversationId);
     const newChat = known ? undefined : this.newChat();
     const heard = known?.exchanges ?? (newChat ? [newChat] : []);
-    const merged = mergeWitnesses(heard, this.isMarkupBehind() ? [] : this.page.exchanges(), known?.complete ?? false);
+    // A document that has had one address all along has no other conversation's turns to show.
+    const shown = this.hasMoved && this.isMarkupBehind() ? [] : this.page.exchanges();
+    const merged = mergeWitnesses(heard, shown, known?.complete ?? false);
     for (const exchange of merged) exchange.wasLoaded = this.loadedIds.has(exchange.id);
     return merged;
   }
