@@ -8,7 +8,7 @@ import { CutOff, type Provider, tabLost } from '../providers/provider.js';
 import { TOPICS } from '../signals.js';
 import { Binding, isUnresponsive, markHung } from './binding.js';
 import type { Pool } from './pool.js';
-import { isDueForLoad, type Lack, lackOf, type Need, PageTrouble } from './readiness.js';
+import { HYDRATION_MS, isDueForLoad, type Lack, lackOf, type Need, PageTrouble } from './readiness.js';
 import { holdsChat, isAstray, isOursToChange, targetIdsOf } from './tabs.js';
 
 /** A loaded tab whose content script has not called by then has none: it shows an error page, or has crashed. */
@@ -110,8 +110,11 @@ export class Opener {
     if (hasLoaded) await wait(() => current()?.document, SCRIPT_DEADLINE_MS);
     const loadedAt = current()?.document?.loadedAt;
     if (loadedAt !== undefined) {
-      const timeLeft = Math.min(loadMs, Math.max(loadedAt + loadMs - Date.now(), LEAST_WAIT_MS));
-      await wait(() => current()?.document && (lackNow()?.isFinal ?? !lackNow()), timeLeft);
+      const isDecided = (): unknown => current()?.document && (lackNow()?.isFinal ?? !lackNow());
+      const timeLeft = (ms: number): number => Math.min(ms, Math.max(loadedAt + ms - Date.now(), LEAST_WAIT_MS));
+      await wait(isDecided, Math.min(timeLeft(HYDRATION_MS + LEAST_WAIT_MS), loadMs));
+      const isForeign = lackNow()?.code === 'layout_unknown' && current()?.status === 'loaded';
+      if (!isForeign) await wait(isDecided, timeLeft(loadMs));
     }
 
     const tab = current();

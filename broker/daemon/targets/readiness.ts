@@ -15,6 +15,9 @@ export const UNAVAILABLE = 'COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE';
 export const NEEDS_SIGN_IN = ['signed_out', 'challenge'];
 const KEEPS_FROM_LOADING = [...NEEDS_SIGN_IN, 'rate_limit', 'cannot_load'];
 
+/** While a page hydrates, it may show Stop for no reason, or none of its layout. */
+export const HYDRATION_MS = 3000;
+
 /** A failure that a page shows, and the tab that shows it. */
 export class PageTrouble extends TabtetherError {
   readonly retryAfterMs?: number;
@@ -39,7 +42,8 @@ export interface Lack extends Trouble {
 export function lackOf(tab: TabReport, document: DocumentState, identity: Identity, need: Need): Lack | undefined {
   const { blocker, layout, isBlank, hasEditor, hasMessages } = document;
   const isLost = isAstray(tab, identity);
-  if (need === 'read' && hasMessages && !isLost && !NEEDS_SIGN_IN.includes(blocker?.code ?? '')) return undefined;
+  const hasContent = hasMessages || (document.isGenerating && Date.now() - document.loadedAt >= HYDRATION_MS);
+  if (need === 'read' && hasContent && !isLost && !NEEDS_SIGN_IN.includes(blocker?.code ?? '')) return undefined;
   if (blocker && (need !== 'read' || KEEPS_FROM_LOADING.includes(blocker.code))) return { ...blocker, isFinal: true };
   if (isLost) return { code: 'cannot_load', message: 'ChatGPT left the address that was opened.', isFinal: hasEditor };
   if (isBlank) return { code: UNAVAILABLE, message: 'The page is empty.' };
