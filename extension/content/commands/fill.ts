@@ -50,8 +50,8 @@ export class Filling {
       }
     }
     await scene.until(() => scene.page.composer()?.sendButton()?.enabled || !this.isWritten(), SETTLE_MS);
-    // The label can change by itself a moment after the page has loaded.
-    if (!this.isStillChosen() || draft.files.length > 0) await this.chooseModel();
+    // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
+    await this.chooseModel();
     this.check();
   }
 
@@ -125,6 +125,8 @@ export class Filling {
       this.hasAttached ||
       (this.isWritten() && composer.holdsFiles(namesOf(files)));
     if ((isEmpty || isReplaced || this.isWritten()) && areFilesOurs) return;
+    // Our own files leave with this attempt, and are no part of the draft.
+    if (this.hasAttached) found.fileNames = [];
     refuse('composer_not_empty', 'The composer holds a draft.', { found });
   }
 
