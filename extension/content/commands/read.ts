@@ -47,8 +47,11 @@ async function fetchOlder(scene: Scene, conversationId: string): Promise<void> {
   const endAt = Date.now() + OLDER_PAGES_MS;
   for (let hasGrown = true; hasGrown && !known()?.complete && Date.now() < endAt; ) {
     const count = known()?.exchanges.length;
+    // The stream has each batch before the page does, so a scroll counts only once the page has drawn it.
+    const stopScrolling = scene.page.onChange(() => scene.page.scrollTo('oldest'));
     scene.page.scrollTo('oldest');
     hasGrown = await scene.until(() => known()?.complete || known()?.exchanges.length !== count, OLDER_PAGE_WAIT_MS);
+    stopScrolling();
   }
   scene.page.scrollTo('newest');
 }
