@@ -25,6 +25,15 @@ function errorIn({ css }: View, turn: Element | undefined): Element | undefined 
   return outermost(allFrom(turn, css.error)).findLast((notice) => !isQuoted(notice) && hasContent(notice));
 }
 
+/** The page has lost its stream and says so in a status line, while Stop stays. */
+function interruptionIn(view: View, turn: Element | undefined): Trouble | undefined {
+  const { answer, progress, activity } = view.css;
+  return inReply(view, turn, '[role="status"]')
+    .filter((line) => ![answer, progress, activity].some((part) => isInside(line, part)))
+    .map((line) => troubleIn(line, 'turn_failed'))
+    .find(({ code }) => code === 'interrupted');
+}
+
 /** The last turn's error is often a general one, or missing, while a banner gives the cause. */
 export function troubleOf(view: View, { promptTurn, replyTurn }: ExchangeParts, isLast: boolean): Trouble | undefined {
   if (all(replyTurn, view.site.answerChoice).length > 0)
@@ -35,7 +44,7 @@ export function troubleOf(view: View, { promptTurn, replyTurn }: ExchangeParts, 
 
   const isRunning = controls(view, 'stop').length > 0 || inReply(view, replyTurn, view.css.running).length > 0;
   // A notice that offers no Retry during a turn, such as "thinking a bit more", is no error.
-  if (isRunning && !(error && hasButton(error))) return undefined;
+  if (isRunning && !(error && hasButton(error))) return interruptionIn(view, replyTurn);
   const cause = pageNotices(view, view.site).find(({ code }) => CAUSES.includes(code));
   if (own) return cause ?? own;
   return cause?.code === 'conversation_full' && !answerBlocks(view, replyTurn).some(hasContent) ? cause : undefined;
