@@ -16,6 +16,8 @@ export interface PageExchange {
   status(): 'running' | 'done' | 'stopped' | 'failed' | 'unclear';
   /** The final answer so far, never progress prose. Costly: it converts the markup. */
   answer(): Answer | undefined;
+  /** The reply embeds a frame, such as a research report, whose content neither witness gets. */
+  hasFrame(): boolean;
   /** The id of the reply's last message. */
   replyId(): string | undefined;
   /** The error shown in this turn. */

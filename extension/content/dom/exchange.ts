@@ -5,6 +5,7 @@ import { readAnswer } from './answer.js';
 import { all, allFrom, isInside, outermost } from './find.js';
 import { troubleOf } from './notices.js';
 import { answerBlocks, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
+import { wasStopPressedFor } from './stop-press.js';
 import { CONTROLS, INLINE_CODE, textOf, wordsOf } from './text.js';
 import { controls, formOf, type View } from './view.js';
 
@@ -38,7 +39,7 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
     const isWhole = !isMarkedRunning && hasEnded() && hasAnswer();
     // These two notices can follow a whole answer. They concern the next prompt.
     if (code && !(isWhole && (code === 'conversation_full' || code === 'usage_cap'))) return 'failed';
-    if (isWhole) return 'done';
+    if (isWhole) return wasStopPressedFor(parts.userMessageId) ? 'stopped' : 'done';
     // Without Stop, a hidden tab's marks may be left over from its last drawing.
     if (isMarkedRunning) return document.hidden && formOf(view) ? 'unclear' : 'running';
     return find(css.activity).some((line) => /^stopped thinking/i.test(wordsOf(line))) ? 'stopped' : 'unclear';
@@ -60,6 +61,7 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
       (hasEnded() && !!replyId() && !trouble()),
     status,
     answer: () => (replyTurn && hasAnswer() ? readAnswer(view, replyTurn, replyId()) : undefined),
+    hasFrame: () => find('iframe').length > 0,
     replyId,
     trouble,
   };

@@ -11,6 +11,7 @@ import { pageNotices } from './notices.js';
 import { choose } from './picker/choose.js';
 import { inReply } from './reply.js';
 import { selectorsWith } from './selectors.js';
+import { watchStopPresses } from './stop-press.js';
 import { wordsOf } from './text.js';
 import { listedConversations, markupConversationId, projectTitle, scrollTo, showsFirstExchange } from './thread.js';
 import { controls, outsideTurns, partsOf, turnsOf, type View, viewOf } from './view.js';
@@ -38,6 +39,7 @@ export function createPage(): Page {
     const view = viewOf(selectors);
     return view && read(view);
   };
+  watchStopPresses(() => viewOf(selectors));
   const blocker: Page['blocker'] = () => blockerOf(viewOf(selectors), selectors.site);
   const lastExchange: Page['lastExchange'] = () => inView((view) => exchangesOf(view, -1)[0]);
 

@@ -10,6 +10,7 @@ export type Verdict = Pick<
 >;
 
 const UNHEARD_END = 'The stream never showed the end of this answer, so it was read from the page.';
+const UNREAD_FRAME = 'The answer has an embedded frame, which cannot be read.';
 
 /** How a turn stands. It is `done` only on a positive sign from that very turn. */
 export function judge(scene: Scene, exchange: Exchange, trustPage: boolean): Verdict {
@@ -27,6 +28,8 @@ type Standing = Omit<Verdict, 'delivered' | 'conversationId'>;
 function byStream(scene: Scene, heard: StreamExchange, shown: PageExchange | undefined, trustPage: boolean): Standing {
   const { status, answer, trouble } = heard;
   const source = 'stream';
+  if (status === 'done' && answer && shown?.hasFrame())
+    return { status, source, answer: { ...answer, lossy: answer.lossy ?? UNREAD_FRAME } };
   if (status === 'done' || status === 'stopped' || status === 'failed') return { status, source, answer, trouble };
   if (status === 'refused') return { status: 'failed', source, trouble };
   if (status === 'pending' || status === 'streaming') {

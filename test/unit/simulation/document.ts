@@ -96,6 +96,7 @@ export class FakeDocument {
     hasReply: () => exchange.message !== undefined,
     status: () => ({ done: 'done', broken: 'failed' })[exchange.status] ?? 'running',
     answer: () => exchange.message && { markdown: this.#answerSoFar(exchange), source: 'page' },
+    hasFrame: () => false,
     replyId: () => undefined,
     trouble: () => (exchange.status === 'broken' ? { code: 'turn_failed', message: 'Connection lost.' } : undefined),
   });
