@@ -88,8 +88,8 @@ export class Opener {
     if (!document) return tab.status === 'dormant';
     const lack = lackOf(tab, document, identity, how.need);
     if (lack && !document.blocker && isAstray(tab, identity) && lack.isFinal) return true;
-    if (lack) return isDueForLoad(document, lack, this.base.settings.config);
-    return how.isStale?.(document) ?? false;
+    if (lack && isDueForLoad(document, lack, this.base.settings.config)) return true;
+    return (!lack || lack.code === 'usage_cap') && (how.isStale?.(document) ?? false);
   }
 
   private async awaitReady(provider: Provider, tabId: number, identity: Identity, need: Need): Promise<Binding> {

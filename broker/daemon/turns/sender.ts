@@ -39,6 +39,8 @@ async function send(parts: Parts, turn: TurnRecord, provider: Provider, identity
   }
   const hold = holds.byTurn.get(key);
   const isStale = (document: DocumentState): boolean => {
+    // The notice may be about another model. Only a fresh page can cap this turn's.
+    if (document.blocker?.code === 'usage_cap') return true;
     if (hold?.documentId === document.documentId)
       return hold.strikes >= STRIKES_BEFORE_RELOAD && isStillRefusing(hold, document);
     if (request.ifLastMessage && document.loadedAt < turn.createdAt) return true;
