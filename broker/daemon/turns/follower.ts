@@ -126,18 +126,17 @@ export class Follower {
       const provider = await this.awaitProvider(turn, fresh);
       if (!provider) continue;
       const wasOverdue = this.isOverdue || this.timeToConfirm() <= 1;
-      try {
-        const trustPage = this.rereads + 1 >= REREADS_BEFORE_TRUSTING_PAGE;
-        const { binding, isFresh } = await look(parts, turn.key, provider, { fresh, trustPage });
-        parts.holds.clearProvider(provider.id);
-        parts.holds.byTurn.delete(turn.key);
-        trail.binding = binding;
-        this.isInTouch = true;
-        if (fresh) this.rereads++;
-        return this.conclude(isFresh === true && wasOverdue, fresh);
-      } catch (error) {
-        this.stumble(provider, error);
-      }
+      const trustPage = this.rereads + 1 >= REREADS_BEFORE_TRUSTING_PAGE;
+      const finding = await look(parts, turn.key, provider, { fresh, trustPage }).catch((error: unknown) =>
+        this.stumble(provider, error),
+      );
+      if (!finding) continue;
+      parts.holds.clearProvider(provider.id);
+      parts.holds.byTurn.delete(turn.key);
+      trail.binding = finding.binding;
+      this.isInTouch = true;
+      if (fresh) this.rereads++;
+      return this.conclude(finding.isFresh === true && wasOverdue, fresh);
     }
   }
 
@@ -190,7 +189,7 @@ export class Follower {
     return undefined;
   }
 
-  private stumble(provider: Provider, cause: unknown): void {
+  private stumble(provider: Provider, cause: unknown): undefined {
     const { holds, pacing, registry } = this.parts;
     const { turn } = this;
     if (!turn || (provider.isGone && hasCode(cause, 'provider_disconnected'))) return;
