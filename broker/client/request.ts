@@ -1,3 +1,4 @@
+import { checkCombination } from '../../shared/combination.js';
 import { TabtetherError } from '../../shared/errors.js';
 import { parseProjectUrl, parseTypedConversation } from '../../shared/identity.js';
 import { MAX_TYPED_CHARACTERS } from '../../shared/limits.js';
@@ -51,12 +52,15 @@ export async function withRequest<Value>(
 }
 
 export function dryRun(options: AskOptions): Promise<DryRun> {
-  return withRequest(options, async (params, files) => ({
-    dryRun: true,
-    ...destinationOf(params),
-    prompt: params.prompt,
-    promptAsAttachment: params.prompt.length > MAX_TYPED_CHARACTERS,
-    files,
-    uploads: (params.uploads ?? []).map(({ name, mimeType }) => ({ name, mimeType })),
-  }));
+  return withRequest(options, async (params, files) => {
+    checkCombination(params);
+    return {
+      dryRun: true,
+      ...destinationOf(params),
+      prompt: params.prompt,
+      promptAsAttachment: params.prompt.length > MAX_TYPED_CHARACTERS,
+      files,
+      uploads: (params.uploads ?? []).map(({ name, mimeType }) => ({ name, mimeType })),
+    };
+  });
 }

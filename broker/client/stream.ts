@@ -44,6 +44,12 @@ export async function* streamTurn(channel: Channel, key: string, options: WaitOp
   let shownProgress: string | undefined;
   for (;;) {
     const reply = await channel.call('progress', () => ({ key, position, timeoutMs: timeLeft() }), options.signal);
+    if (!reply.ended && timeLeft() === 0) {
+      // The turn may end before this second call, and then the rest of its text is still owed.
+      reply.turn = await channel.call('wait', { key, timeoutMs: 0 });
+      if (reply.turn.answer) reply.text = { offset: 0, text: reply.turn.answer.markdown };
+      reply.ended = true;
+    }
     const { turn } = reply;
     position = reply.position;
     const progress = [turn.state, turn.waitingFor, turn.retryAt, turn.conversationId].join();
@@ -55,8 +61,8 @@ export async function* streamTurn(channel: Channel, key: string, options: WaitOp
     const { text, replaces } = answer.take(reply.text, turn.answer !== undefined);
     if (text || replaces) yield { type: replaces ? 'reset' : 'text', text };
 
-    if (reply.ended || timeLeft() === 0) {
-      yield { type: 'end', turn: reply.ended ? turn : await channel.call('wait', { key, timeoutMs: 0 }) };
+    if (reply.ended) {
+      yield { type: 'end', turn };
       return;
     }
   }

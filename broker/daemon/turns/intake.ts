@@ -1,7 +1,8 @@
 import { randomInt, randomUUID } from 'node:crypto';
+import { checkCombination } from '../../../shared/combination.js';
 import { TabtetherError } from '../../../shared/errors.js';
 import { conversationTarget, parseProjectUrl, parseTypedConversation, targetIdOf } from '../../../shared/identity.js';
-import { MAX_TYPED_CHARACTERS, MAX_UPLOADS } from '../../../shared/limits.js';
+import { MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
 import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import { normalizePrompt } from '../../../shared/prompt.js';
 import type { AskParams } from '../../../shared/wire/ask.js';
@@ -21,22 +22,6 @@ const MARKER_LENGTH = 14;
 /** Letters and digits pass through ChatGPT's editor and Markdown unchanged. */
 function mintMarker(): string {
   return `tt${Array.from({ length: MARKER_LENGTH }, () => MARKER_LETTERS[randomInt(MARKER_LETTERS.length)]).join('')}`;
-}
-
-function checkCombination(params: AskParams, uploads: number): void {
-  const { conversation, project, after, ifLastMessage, manual, marker, model, effort } = params;
-  const faults: [unknown, string][] = [
-    [conversation !== undefined && project !== undefined, 'Name a conversation or a project, not both.'],
-    [ifLastMessage && conversation === undefined && !after, 'ifLastMessage needs a conversation.'],
-    [manual && marker === false, 'A manual turn is known only by its marker.'],
-    [manual && uploads > 0, 'A manual turn cannot carry uploads, or a prompt too long to paste.'],
-    [manual && (model || effort || after || ifLastMessage), 'For a manual turn, you choose the model and the moment.'],
-  ];
-  const fault = faults.find(([applies]) => applies)?.[1];
-  if (fault) throw new TabtetherError('invalid_request', fault);
-  if (uploads > MAX_UPLOADS) {
-    throw new TabtetherError('too_many_uploads', `The turn has ${uploads} uploads; the limit is ${MAX_UPLOADS}.`);
-  }
 }
 
 function destinationOf({ conversation, project, after }: AskParams): Identity | undefined {
@@ -80,7 +65,7 @@ export async function ask(parts: Parts, params: AskParams): Promise<Turn> {
   const { journal } = parts;
   const prompt = normalizePrompt(params.prompt);
   const isTooLongToType = prompt.length > MAX_TYPED_CHARACTERS;
-  checkCombination(params, (params.uploads?.length ?? 0) + Number(isTooLongToType));
+  checkCombination({ ...params, prompt });
   const identity = destinationOf(params);
   const files: StoredFile[] = [];
   for (const upload of params.uploads ?? []) files.push(await parts.files.storeUpload(upload));

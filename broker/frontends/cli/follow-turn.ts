@@ -64,12 +64,6 @@ export class TurnFollower {
       if (!signal.aborted) throw error;
       if (this.output.stderr.isTerminal && !this.streamed) this.output.say('');
     }
-    // A turn can end just as the timeout passes, after the last piece of the stream.
-    const whole = turn.answer?.markdown;
-    if (this.flags.stream && whole !== undefined && whole !== this.streamed) {
-      const replaces = !whole.startsWith(this.streamed);
-      this.stream(replaces ? whole : whole.slice(this.streamed.length), replaces);
-    }
     this.finish({ ...turn, replayed: start.replayed });
   }
 
