@@ -30,12 +30,13 @@ export class Session {
   /** It never throws. */
   async answer(message: unknown): Promise<Reply> {
     const id = Request.shape.id.safeParse((message as Partial<Request> | null)?.id).data ?? INVALID_ID;
+    let during = 'a call';
     try {
       const { method, params } = parse(Request, message, 'the request');
+      during = method;
       return { id, ok: true, result: await this.call(method, params ?? {}) };
     } catch (error) {
-      if (!(error instanceof TabtetherError) || error.code.startsWith('journal_'))
-        this.parts.log.fault('a call', error);
+      if (!(error instanceof TabtetherError) || error.code.startsWith('journal_')) this.parts.log.fault(during, error);
       return failed(id, error);
     }
   }
