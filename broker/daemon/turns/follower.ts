@@ -1,4 +1,5 @@
 import { describeError, hasCode, toErrorInfo } from '../../../shared/errors.js';
+import type { Trouble } from '../../../shared/wire/answer.js';
 import { isAttempted, type TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
@@ -14,7 +15,10 @@ import type { Trail } from './trail.js';
 
 /** After that, an `unknown` turn is looked for only on `recheck`. */
 const MAX_SEARCHES = 4;
-/** Rereads that bring nothing new before a turn has failed. A page that merely shows no sign gets twice as many. */
+/**
+ * Rereads that bring nothing new before a turn has failed. A page that merely shows no sign gets twice as many,
+ * and a turn that ChatGPT itself called failed gets half.
+ */
 const MAX_FRUITLESS_REREADS = 4;
 const REREADS_BEFORE_TRUSTING_PAGE = 2;
 const MAX_FAILED_LOADS = 9;
@@ -35,6 +39,8 @@ export class Follower {
   private fruitless = 0;
   private knownLength = 0;
   private stopPressedIn?: string;
+  /** The turn's last notice, which a reload takes off the page. */
+  private notice?: Trouble;
 
   constructor(
     private readonly parts: Parts,
@@ -82,6 +88,7 @@ export class Follower {
       if (wish === 'stop') await this.pressStop(turn);
       const { seen } = trail;
       const isRunning = seen?.status === 'generating' || seen?.status === 'pending';
+      this.notice = isRunning ? undefined : (seen?.trouble ?? this.notice);
       // A running turn's every sign of life starts the wait anew. A stalled one's polling does not.
       const hasNews = (): boolean => (isRunning ? trail.seen !== seen : trail.seen?.status !== seen?.status);
       const hasChanged = (): boolean =>
@@ -94,13 +101,13 @@ export class Follower {
 
   private patience({ state, searches, confirmedAt }: TurnRecord): number {
     const { confirmMs, silenceMs, retryMs } = this.parts.settings.config.timing;
-    const { status = 'absent', source, trouble } = this.trail.seen ?? {};
+    const { status = 'absent', source } = this.trail.seen ?? {};
     if (state === 'unknown' && searches) return confirmMs * 6 ** (searches - 1);
     if (status === 'generating' || status === 'pending') return silenceMs * Math.min(2 ** this.rereads, 8);
     if (confirmedAt === undefined && (status === 'absent' || this.rereads > 0)) {
       return Math.max(this.timeToConfirm(), this.rereads > 0 ? retryMs : 0);
     }
-    const isOnlyUnclear = source === 'page' && !trouble;
+    const isOnlyUnclear = source === 'page' && !this.notice;
     return Math.min(retryMs * 3 ** (this.rereads + Number(isOnlyUnclear)), silenceMs * 2);
   }
 
@@ -154,11 +161,12 @@ export class Follower {
   private hasGivenUp(): boolean {
     const { turn, trail } = this;
     if (turn?.state !== 'generating') return false;
-    const { isLive, source, trouble } = trail.seen ?? {};
+    const { isLive, source, trouble = this.notice } = trail.seen ?? {};
     const hasGrown = trail.partial.length > this.knownLength;
     this.knownLength = trail.partial.length;
     this.fruitless = hasGrown || isLive ? 0 : this.fruitless + 1;
-    if (this.fruitless <= MAX_FRUITLESS_REREADS * (source === 'page' && !trouble ? 2 : 1)) return false;
+    const share = trouble?.code === 'turn_failed' ? 0.5 : source === 'page' && !trouble ? 2 : 1;
+    if (this.fruitless <= MAX_FRUITLESS_REREADS * share) return false;
     const { code = 'interrupted', message = 'The answer broke off, and rereading did not bring its end.' } =
       trouble ?? {};
     end(this.parts, turn, 'failed', failureOf(code, message));

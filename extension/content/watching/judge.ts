@@ -11,6 +11,8 @@ export type Verdict = Pick<
 
 const UNHEARD_END = 'The stream never showed the end of this answer, so it was read from the page.';
 const UNREAD_FRAME = 'The answer has an embedded frame, which cannot be read.';
+/** A page shows these only on the server's word, and a reload takes most of them away. */
+const FINAL_NOTICES = ['message_too_long', 'usage_cap', 'conversation_full', 'answer_choice'];
 
 /** How a turn stands. It is `done` only on a positive sign from that very turn. */
 export function judge(scene: Scene, exchange: Exchange, trustPage: boolean): Verdict {
@@ -55,6 +57,7 @@ function byPage(scene: Scene, shown: PageExchange | undefined, delivered: boolea
   if (status === 'stopped' && delivered) return { status, source };
   const trouble = shown?.trouble();
   const isLive = status === 'running';
+  if (!isLive && trouble && FINAL_NOTICES.includes(trouble.code)) return { status: 'failed', source, trouble };
   if (isLive && !trouble && !scene.page.failureText())
     return { status: delivered ? 'generating' : 'pending', source, isLive };
   // The same banner shows whether or not the server is still at work, so only rereading can tell.
