@@ -98,7 +98,7 @@ export class Targets {
     const { documentId, lastTurnId, lastTurnSeenAt, loadedAt } = document;
     const last = this.base.journal.turns.sentIn(identity.conversationId, 'last');
     const wasSentHere = last?.permit?.documentId === documentId;
-    if (last?.state === 'failed' || last?.state === 'unknown') {
+    if (last && (last.state === 'failed' || last.confirmedAt === undefined)) {
       if (wasSentHere || loadedAt < (last.sentAt ?? 0)) return true;
     } else if (last?.userMessageId && !wasSentHere && lastTurnId !== last.userMessageId) {
       if (lastTurnSeenAt < (last.confirmedAt ?? 0)) return true;

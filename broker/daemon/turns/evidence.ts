@@ -119,7 +119,9 @@ function identify(parts: Parts, turn: TurnRecord, sighting: Sighting, provider: 
     changes.owner = turn.permit ? turn.owner : parts.accounts.ownerFor(provider.id);
     if (!hasEnded(turn)) Object.assign(changes, { state: 'generating', error: undefined, endedAt: undefined });
     step = { type: changes.state ?? 'late_report', detail: { link, source, userMessageId, conversationId } };
-    if (turn.identity && turn.textPrint) parts.sends.leftovers.forget(turn.identity, turn.textPrint);
+    // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
+    const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
+    if (turn.identity && turn.textPrint && !mayBeLeft) parts.sends.leftovers.forget(turn.identity, turn.textPrint);
   }
   return Object.keys(changes).length > 0 ? parts.journal.turns.change(turn, changes, step) : turn;
 }

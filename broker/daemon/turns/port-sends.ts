@@ -53,7 +53,7 @@ export async function prepareTarget(parts: Parts, params: Params<'target_prepare
   const identity = target.alias ?? target.identity;
   try {
     const draft = { text: textOf(params.prompt), mode, files: [] };
-    if (parts.traffic.isPageInUse(targetIdOf(identity))) return { ready: false, reasonCode: busy(mode).code };
+    if (parts.traffic.isTaken(targetIdOf(identity))) return { ready: false, reasonCode: busy(mode).code };
     const how = openingFor(parts, identity, mode, clientId);
     await parts.targets.useAny(accountOfTarget(parts, target), identity, how, (binding) =>
       parts.sends.prepare(binding, identity, draft),
@@ -73,9 +73,7 @@ function refusalNow(
   const { traffic, registry, pacing, settings } = parts;
   if (pacing.isPaused) return refusalOf({ waitingFor: 'resume' });
   if (account === undefined || registry.connected(account).length === 0) return toErrorInfo(disconnected());
-  const targetId = targetIdOf(target.alias ?? target.identity);
-  const isAdmitted = [...traffic.admitted.values()].some((turn) => turn.targetId === targetId);
-  if (isAdmitted || traffic.isPageInUse(targetId)) return busy(mode);
+  if (traffic.isTaken(targetIdOf(target.alias ?? target.identity))) return busy(mode);
   const obstacle = traffic.obstacle(account, undefined);
   return obstacle ? refusalOf(obstacle) : settings.check();
 }

@@ -66,6 +66,18 @@ export class Traffic {
     );
   }
 
+  /** A prompt sent now could pass one that is still on its way to the server, and fork the conversation. */
+  isTaken(targetId: string): boolean {
+    const mayYetArrive = (turn: TurnRecord): boolean => {
+      const { binding, seen } = this.trails.find(turn.key) ?? {};
+      const isPresserIdle =
+        binding?.tab && binding.documentId === turn.permit?.documentId && seen?.status !== 'pending';
+      return turn.confirmedAt === undefined && !isPresserIdle && targetIdsOfTurn(turn).includes(targetId);
+    };
+    const isAdmitted = [...this.admitted.values()].some((turn) => turn.targetId === targetId);
+    return isAdmitted || this.isPageInUse(targetId) || [...this.started.values()].some(mayYetArrive);
+  }
+
   /** Everything that holds back a new press in this account. */
   obstacle(account: string, model: string | undefined): Obstacle | undefined {
     const paced = this.pacing.obstacle(account, model);
