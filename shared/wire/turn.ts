@@ -73,10 +73,7 @@ export type Turn = z.output<typeof Turn>;
 export const TurnEvent = z.object({
   cursor: z.number(),
   at: z.string(),
-  /**
-   * A turn state when the turn enters it, or a step: `armed`, `pressed`, `permit_given_up`, `revoked`, `waiting`,
-   * `promoted`, `reread`, `searched`, `draft_stashed`, `late_report`, `resolved`. Without a key: `paused`, `resumed`.
-   */
+  /** A turn state when the turn enters it, or a step. docs/socket.md lists the steps. */
   type: z.string(),
   key: text,
   attemptId: text,
