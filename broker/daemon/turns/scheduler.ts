@@ -97,11 +97,11 @@ export class Scheduler {
     this.taken.add(targetId);
     const providers = account === undefined ? [] : targets.ranked(account, identity);
     if (account === undefined || providers.length === 0) return noBrowser(account);
-    if (isBehind) return BEHIND_ANOTHER;
 
     const provider = this.choose(key, providers);
     const hold = holds.byTurn.get(key);
     if (!provider) return providers.flatMap(({ id }) => holds.byProvider.get(id) ?? []).map(toObstacle)[0];
+    if (isBehind) return BEHIND_ANOTHER;
     const obstacle = this.obstacleIn(account, request.model);
     if (hold && isInForce(hold) && obstacle?.waitingFor !== 'limit') return toObstacle(hold);
     if (!obstacle) this.start(turn, provider, account, identity);
