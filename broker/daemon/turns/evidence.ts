@@ -10,6 +10,7 @@ import type { NewTurn } from '../journal/turn-store.js';
 import type { Provider } from '../providers/provider.js';
 import { Binding } from '../targets/binding.js';
 import { NEEDS_SIGN_IN } from '../targets/readiness.js';
+import { withEarlierError } from './broken-answer.js';
 import { isOtherModel } from './model-match.js';
 import type { Parts } from './parts.js';
 
@@ -30,7 +31,7 @@ export function weigh(parts: Parts, provider: Provider, given: Sighting, vouched
   if (trail && !trail.isNews(given)) return { isSettled: false, needsWholeText: true };
   const { attemptId, documentId, sequence } = given;
   const sighting: Sighting = isThisKeys(parts, turn, given, vouched)
-    ? withSoundConversation(parts, turn, given)
+    ? withSoundConversation(parts, turn, withEarlierError(parts, turn, given))
     : { attemptId, documentId, sequence, status: 'absent', delivered: false };
   if (sighting.status !== 'absent') journal.db.transaction(() => advance(parts, turn, sighting, provider));
   const fits = trails.find(turn.key)?.note(sighting, new Binding(provider, documentId));

@@ -1,5 +1,4 @@
 import { describeError, hasCode, toErrorInfo } from '../../../shared/errors.js';
-import type { Trouble } from '../../../shared/wire/answer.js';
 import { isAttempted, type TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
@@ -39,8 +38,6 @@ export class Follower {
   private fruitless = 0;
   private knownLength = 0;
   private stopPressedIn?: string;
-  /** The turn's last notice, which a reload takes off the page. */
-  private notice?: Trouble;
 
   constructor(
     private readonly parts: Parts,
@@ -88,7 +85,6 @@ export class Follower {
       if (wish === 'stop') await this.pressStop(turn);
       const { seen } = trail;
       const isRunning = seen?.status === 'generating' || seen?.status === 'pending';
-      this.notice = isRunning ? undefined : (seen?.trouble ?? this.notice);
       // A running turn's every sign of life starts the wait anew. A stalled one's polling does not.
       const hasNews = (): boolean => (isRunning ? trail.seen !== seen : trail.seen?.status !== seen?.status);
       const hasChanged = (): boolean =>
@@ -107,7 +103,7 @@ export class Follower {
     if (confirmedAt === undefined && (status === 'absent' || this.rereads > 0)) {
       return Math.max(this.timeToConfirm(), this.rereads > 0 ? retryMs : 0);
     }
-    const isOnlyUnclear = source === 'page' && !this.notice;
+    const isOnlyUnclear = source === 'page' && !this.trail.notice;
     return Math.min(retryMs * 3 ** (this.rereads + Number(isOnlyUnclear)), silenceMs * 2);
   }
 
@@ -161,7 +157,7 @@ export class Follower {
   private hasGivenUp(): boolean {
     const { turn, trail } = this;
     if (turn?.state !== 'generating') return false;
-    const { isLive, source, trouble = this.notice } = trail.seen ?? {};
+    const { isLive, source, trouble = trail.notice } = trail.seen ?? {};
     const hasGrown = trail.partial.length > this.knownLength;
     this.knownLength = trail.partial.length;
     this.fruitless = hasGrown || isLive ? 0 : this.fruitless + 1;

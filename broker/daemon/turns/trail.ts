@@ -1,3 +1,4 @@
+import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Obstacle } from '../sends/pacing.js';
 import { type Signals, TOPICS } from '../signals.js';
@@ -17,6 +18,8 @@ export class Trail {
   /** Silent for too long, so it holds no generating slot. */
   isQuiet = false;
   wasStopPressed = false;
+  /** The turn's last error, which a reload takes off the page, and how much of the answer had come by then. */
+  notice?: Trouble & { partial: string };
   /** Conversations that were read and do not hold its prompt. */
   readonly ruledOut = new Set<string>();
   readonly answer = new LiveText();
@@ -59,6 +62,8 @@ export class Trail {
       !partial || (source === 'page' ? this.shownAnswer : this.answer).apply(partial),
       !thoughts || this.thoughts.apply(thoughts),
     ];
+    if (status === 'generating' || status === 'pending') this.notice = undefined;
+    else if (trouble) this.notice = { ...trouble, partial: this.partial };
     this.signals.fire(TOPICS.news(this.key));
     return !fits.includes(false);
   }

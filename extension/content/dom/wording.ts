@@ -10,7 +10,10 @@ const KINDS: [ErrorCode, RegExp][] = [
     'conversation_full',
     /maximum length|conversation is too long|maximale länge|(tamanho|comprimento|duração) máxim|最大長|長さ.上限|最大长度|长度上限/i,
   ],
-  ['message_too_long', /(message|prompt|input) .*(is|was) too long|(message|prompt|input) too long|zu lang\b|muito long|longa demais|長すぎ|[太过]长/i],
+  [
+    'message_too_long',
+    /(message|prompt|input) .*(is|was) too long|(message|prompt|input) too long|zu lang\b|muito long|longa demais|長すぎ|[太过]长/i,
+  ],
   [
     'rate_limit',
     /too many requests|too quickly|zu viele anfragen|muitas (solicita|requisi)|リクエストが多|请求[过太]/i,
