@@ -13,9 +13,9 @@ const SIGN_IN = {
   description: 'Open chatgpt.com in the browser that has the tabtether extension, and sign in there.',
 };
 
-export function createAgent(client: Client): AgentApp {
+export function createAgent(client: Client, modelsFile: string): AgentApp {
   const sessions = new Map<string, Session>();
-  const models = new ModelChoices(client, () => {
+  const models = new ModelChoices(client, modelsFile, () => {
     for (const session of sessions.values()) session.announceOptions();
   });
 
@@ -44,24 +44,24 @@ export function createAgent(client: Client): AgentApp {
         return {};
       }),
     )
-    .onRequest('session/new', ({ client: editor }) => {
-      const sessionId = newSessionId();
-      models.discover();
-      return { sessionId, configOptions: sessionOf(sessionId, editor).configOptions };
-    })
+    .onRequest('session/new', ({ client: editor }) =>
+      inAcpTerms(async () => {
+        const sessionId = newSessionId();
+        await models.discover();
+        return { sessionId, configOptions: sessionOf(sessionId, editor).configOptions };
+      }),
+    )
     .onRequest('session/load', ({ params, client: editor }) =>
       inAcpTerms(async () => {
         const session = sessionOf(params.sessionId, editor);
-        await session.load();
-        models.discover();
+        await Promise.all([session.load(), models.discover()]);
         return { configOptions: session.configOptions };
       }),
     )
     .onRequest('session/resume', ({ params, client: editor }) =>
       inAcpTerms(async () => {
         const session = sessionOf(params.sessionId, editor);
-        await session.resume();
-        models.discover();
+        await Promise.all([session.resume(), models.discover()]);
         return { configOptions: session.configOptions };
       }),
     )

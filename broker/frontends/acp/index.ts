@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { ndJsonStream } from '@agentclientprotocol/sdk';
+import { locateHome } from '../../home.js';
 import { type ConnectOptions, connect } from '../../index.js';
 import { createAgent } from './agent.js';
 
@@ -7,6 +9,6 @@ import { createAgent } from './agent.js';
 export async function serveAcp(options: ConnectOptions = {}): Promise<void> {
   const client = await connect(options);
   const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin));
-  await createAgent(client).connect(stream).closed;
+  await createAgent(client, join(locateHome(options.home).dir, 'acp-models.txt')).connect(stream).closed;
   await client.close();
 }

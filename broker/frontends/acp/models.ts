@@ -1,3 +1,5 @@
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { setTimeout as pause } from 'node:timers/promises';
 import type { SessionConfigOption } from '@agentclientprotocol/sdk';
 import type { Client } from '../../index.js';
 import { logFailure } from './errors.js';
@@ -6,30 +8,32 @@ export const MODEL_OPTION = 'model';
 /** Leaves ChatGPT's picker as it is. */
 export const DEFAULT_MODEL = 'default';
 
-/** The models that ChatGPT's picker was seen to offer. They are suggestions: any name may be chosen. */
+/** A look costs a page load, and some clients start an agent for every prompt. */
+const FRESH_MS = 60 * 60_000;
+const FIRST_LOOK_MS = 10_000;
+
+/** The models that ChatGPT's picker was seen to offer, kept in a file. Any other name may be chosen too. */
 export class ModelChoices {
   private names: string[] = [];
-  private isLooking = false;
+  private looking?: Promise<void>;
 
   constructor(
     private readonly client: Client,
+    private readonly file: string,
     private readonly onChange: () => void,
   ) {}
 
-  /** Asks the browser in the background, because it may be slow or closed. */
-  discover(): void {
-    if (this.isLooking || this.names.length > 0) return;
-    this.isLooking = true;
-    this.client
-      .diagnose()
-      .then(({ checks }) => {
-        const check = checks.find(({ name }) => name === 'models');
-        if (check?.status === 'ok') this.learn(check.detail.replace(' (chosen)', ''));
-      })
+  /** Some clients take only a model that a session began with, so the very first look is waited for. */
+  async discover(): Promise<void> {
+    const savedAt = statSync(this.file, { throwIfNoEntry: false })?.mtimeMs;
+    if (savedAt) this.names = readFileSync(this.file, 'utf8').match(/.+/g) ?? [];
+    if (savedAt && Date.now() - savedAt < FRESH_MS) return;
+    this.looking ??= this.look()
       .catch(logFailure)
       .finally(() => {
-        this.isLooking = false;
+        this.looking = undefined;
       });
+    if (!savedAt) await Promise.race([this.looking, pause(FIRST_LOOK_MS, undefined, { ref: false })]);
   }
 
   /** The refusal of a model ends with the choices. */
@@ -46,8 +50,19 @@ export class ModelChoices {
     return { id: MODEL_OPTION, name: 'Model', category: 'model', type: 'select', currentValue, options };
   }
 
+  private async look(): Promise<void> {
+    const check = (await this.client.diagnose()).checks.find(({ name }) => name === 'models');
+    // A page that is signed out has no such check, and is worth another look.
+    if (check) this.learn(check.status === 'ok' ? check.detail.replace(' (chosen)', '') : '');
+  }
+
   private learn(list: string): void {
-    this.names = list.split(', ');
+    this.names = list ? list.split(', ') : [];
     this.onChange();
+    try {
+      writeFileSync(this.file, this.names.map((name) => `${name}\n`).join(''));
+    } catch (error) {
+      logFailure(error);
+    }
   }
 }

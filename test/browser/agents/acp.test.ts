@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { inPackage } from '../../../broker/package-root.js';
 import { startRig, withoutMarker } from '../../support/rig.js';
@@ -15,7 +16,7 @@ const received = () => rig.site.messages.map(({ text }) => withoutMarker(text));
 
 test('thoughts and the answer stream, a cancel presses Stop, and the session stays one conversation', async () => {
   const editor = await startEditor(rig);
-  const sessionId = await editor.newSession();
+  const { sessionId } = await editor.newSession();
   const writing = rig.site.nextTurn().think('Weighing it').write('First, ');
   const answered = editor.prompt(sessionId, 'Explain');
   await expect.poll(editor.said).toMatch(/^First,/);
@@ -40,7 +41,7 @@ test('thoughts and the answer stream, a cancel presses Stop, and the session sta
 
 test('a cancel is answered while ChatGPT ignores Stop', async () => {
   const editor = await startEditor(rig);
-  const sessionId = await editor.newSession();
+  const { sessionId } = await editor.newSession();
   const stop = rig.site.hold('stop');
   rig.site.nextTurn().write('Deaf');
   const cancelled = editor.prompt(sessionId, 'Talk');
@@ -55,15 +56,14 @@ test('a cancel is answered while ChatGPT ignores Stop', async () => {
 test('the model option lists the picker and chooses from it, and an image is uploaded', async () => {
   const editor = await startEditor(rig);
   expect(editor.greeting.agentCapabilities.promptCapabilities.image).toBe(true);
-  const sessionId = await editor.newSession();
-  await expect.poll(editor.models).toEqual(['default', '6.2', '6', 'GPT-5.6 Sol']);
+  const { sessionId, configOptions: offered } = await editor.newSession();
+  expect(offered[0].options.map(({ value }) => value)).toEqual(['default', '6.2', '6', 'GPT-5.6 Sol']);
 
   await editor.chooseModel(sessionId, 'Imaginary');
   await expect(editor.prompt(sessionId, 'Hello')).rejects.toMatchObject({
     code: 1003,
     data: { code: 'model_unavailable', mutation: 'not_attempted' },
   });
-  expect(editor.models()).toEqual(['default', '6.2', '6', 'GPT-5.6 Sol', 'Imaginary']);
 
   const { configOptions } = await editor.chooseModel(sessionId, 'GPT-5.6 Sol');
   expect(configOptions).toMatchObject([{ id: 'model', currentValue: 'GPT-5.6 Sol' }]);
@@ -76,9 +76,17 @@ test('the model option lists the picker and chooses from it, and an image is upl
   ]);
 });
 
+test('the models are remembered, so that another agent loads no page for them', async () => {
+  const first = await (await startEditor(rig)).newSession();
+  rig.site.reset();
+  const second = await (await startEditor(rig)).newSession();
+  expect(second.configOptions).toEqual(first.configOptions);
+  expect(rig.site.pageLoads).toEqual([]);
+});
+
 test('load and resume go on after a restart of the agent, the broker and the browser', async () => {
   const before = await startEditor(rig);
-  const sessionId = await before.newSession();
+  const { sessionId } = await before.newSession();
   rig.site.script('One');
   await before.chooseModel(sessionId, '6.2');
   await before.prompt(sessionId, 'First');
@@ -110,7 +118,7 @@ test('load and resume go on after a restart of the agent, the broker and the bro
 
 test("an unknown delivery has a code of its own, and the editor's retry sends nothing", async () => {
   const editor = await startEditor(rig);
-  const { url } = rig.site.createConversation({ exchanges: [{ prompt: 'Earlier', answer: 'Elsewhere' }] });
+  const { id, url } = rig.site.createConversation({ exchanges: [{ prompt: 'Earlier', answer: 'Elsewhere' }] });
   await editor.load(url);
   expect(editor.transcript()).toEqual(['user: Earlier', 'agent: Elsewhere']);
   rig.site.configure({ sendFault: 'lostBeforeStore' });
@@ -118,14 +126,16 @@ test("an unknown delivery has a code of its own, and the editor's retry sends no
   await expect(editor.prompt(url, 'Lost')).rejects.toMatchObject(unknown);
   await expect(editor.prompt(url, 'Lost')).rejects.toMatchObject(unknown);
   expect(rig.site.requests).toHaveLength(1);
+  await rig.client.resolve(`acp-${id}-1`, { abandon: true });
 });
 
 test('a signed-out browser is the auth-required error, and the prompt goes once after signing in', async () => {
   rig.site.configure({ session: 'signedOut' });
+  rmSync(join(rig.home, 'acp-models.txt'), { force: true });
   await rig.restartBrowser({ urls: [rig.site.url] });
   const editor = await startEditor(rig);
   const authenticate = () => editor.agent.request('authenticate', { methodId: editor.greeting.authMethods[0].id });
-  const sessionId = await editor.newSession();
+  const { sessionId } = await editor.newSession();
   await expect(editor.prompt(sessionId, 'Hello')).rejects.toMatchObject({ code: -32000, data: { state: 'not_sent' } });
   await expect(authenticate()).rejects.toMatchObject({ code: -32000 });
   expect(rig.site.requests).toEqual([]);

@@ -19,24 +19,21 @@ export async function startEditor(rig) {
     await exited;
   });
   const place = { cwd: rig.scratch, mcpServers: [] };
-  const ofKind = (kind) => updates.filter(({ sessionUpdate }) => sessionUpdate === kind);
-  const textOf = (kind) => ofKind(kind).reduce((text, { content }) => text + content.text, '');
+  const textOf = (kind) =>
+    updates
+      .filter(({ sessionUpdate }) => sessionUpdate === kind)
+      .reduce((text, { content }) => text + content.text, '');
 
   return {
     agent,
-    updates,
     greeting: await agent.request('initialize', { protocolVersion: PROTOCOL_VERSION }),
-    newSession: async () => (await agent.request('session/new', place)).sessionId,
+    newSession: () => agent.request('session/new', place),
     load: (sessionId) => agent.request('session/load', { sessionId, ...place }),
     resume: (sessionId) => agent.request('session/resume', { sessionId, ...place }),
     prompt: (sessionId, text, ...blocks) =>
       agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }, ...blocks] }),
     chooseModel: (sessionId, value) =>
       agent.request('session/set_config_option', { sessionId, configId: 'model', value }),
-    models: () =>
-      ofKind('config_option_update')
-        .at(-1)
-        ?.configOptions[0].options.map(({ value }) => value),
     said: () => textOf('agent_message_chunk'),
     thought: () => textOf('agent_thought_chunk'),
 

@@ -27,7 +27,7 @@ function startPrompt(events) {
     },
   };
   const editor = { notify: async (_method, { update }) => void updates.push(update) };
-  const session = new Session(newSessionId(), client, editor, new ModelChoices(client, () => undefined));
+  const session = new Session(newSessionId(), client, editor, new ModelChoices(client, '', () => undefined));
   const response = session.prompt([{ type: 'text', text: 'Hello' }], new AbortController().signal);
   const messages = () => {
     const byId = new Map();
