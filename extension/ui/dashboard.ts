@@ -70,7 +70,7 @@ function render(): void {
 
 function reread(changedKeys?: string[]): void {
   if (!snapshot?.connected || document.hidden) return;
-  if (changedKeys?.length !== 0) void list.refresh();
+  void list.refresh();
   if (open && (changedKeys?.includes(open.key) ?? true)) void open.report.refresh();
 }
 

@@ -6,11 +6,18 @@ import type { BrokerAccess } from '../link-status.js';
 
 /** A tab can sign out with no event, so the status is read again when a poll runs out. */
 const POLL_MS = 60_000;
+/** Nor does an event say that a sign-in has ended a trouble, or that a queued turn now waits for something else. */
+const POLL_WHILE_WAITING_MS = 3000;
 /** A send is a burst of events. Waiting it out keeps the status query from competing with it. */
 const SETTLE_MS = 300;
 const AFTER_FAILURE_MS = 10_000;
 
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+function pollMsAfter(snapshot: Snapshot): number {
+  const { turns, attention } = snapshot.connected ? snapshot.status : {};
+  return turns?.queued || attention?.some(({ providerId }) => providerId) ? POLL_WHILE_WAITING_MS : POLL_MS;
+}
 
 /** Follows the broker's event feed, and publishes its status after each change. */
 export class StatusWatcher {
@@ -50,7 +57,7 @@ export class StatusWatcher {
       const first = await this.refresh();
       if (!this.broker.status.connected) return;
       try {
-        if (first.connected) await this.poll(first.status.cursor, isCurrent);
+        if (first.connected) await this.poll(first.status.cursor, pollMsAfter(first), isCurrent);
       } catch (error) {
         if (isCurrent()) this.publish({ connected: false, problem: toErrorInfo(error) });
       }
@@ -58,12 +65,15 @@ export class StatusWatcher {
     }
   }
 
-  private async poll(from: number, isCurrent: () => boolean): Promise<void> {
-    for (let cursor = from; isCurrent(); ) {
-      const reply = (await this.broker.call('events', { cursor, limit: 1000, timeoutMs: POLL_MS })) as Result<'events'>;
+  private async poll(from: number, firstMs: number, isCurrent: () => boolean): Promise<void> {
+    for (let [cursor, timeoutMs] = [from, firstMs]; isCurrent(); ) {
+      const reply = (await this.broker.call('events', { cursor, limit: 1000, timeoutMs })) as Result<'events'>;
       cursor = reply.cursor;
       await pause(SETTLE_MS);
-      if (isCurrent()) await this.refresh([...new Set(reply.events.flatMap(({ key }) => key ?? []))]);
+      const keys = reply.events.flatMap(({ key }) => key ?? []);
+      // A pause, or the passing of time, can change what any turn waits for.
+      const isAboutTurns = keys.length > 0 && keys.length === reply.events.length;
+      if (isCurrent()) timeoutMs = pollMsAfter(await this.refresh(isAboutTurns ? [...new Set(keys)] : undefined));
     }
   }
 }

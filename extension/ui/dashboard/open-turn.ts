@@ -16,7 +16,7 @@ export class OpenTurn {
   /** How many characters of each long text were asked for, by its heading. */
   readonly shownLengths = new Map<string, number>();
   isConfirmingAbandon = false;
-  /** The outcome of the last action, where nothing else shows it. */
+  /** The outcome of the last action, where nothing else shows it. It is about a text's heading or a state. */
   remark?: { about: string; text: string };
   private isClosed = false;
   private isFollowing = false;

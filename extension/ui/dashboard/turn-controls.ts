@@ -20,7 +20,7 @@ export function turnButtons(open: OpenTurn, { turn, request }: TurnReport): Cont
     open.actions.button(label, label, () => change(open, ask));
   const recheck = async () => {
     const after = await change(open, () => call('recheck', { key }));
-    if (after.state === state) open.remark = { about: 'turn', text: 'The recheck found nothing new.' };
+    if (after.state === state) open.remark = { about: state, text: 'The recheck found nothing new.' };
   };
   return [
     (state === 'queued' || state === 'sending') &&

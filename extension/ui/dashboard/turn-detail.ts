@@ -15,6 +15,13 @@ import { resolveForm, turnButtons } from './turn-controls.js';
 const SHOWN_EVENTS = 200;
 const UNKNOWN_ADVICE = 'It will not be sent again. Recheck it, or look in ChatGPT and resolve it.';
 
+/** Advice names commands, for which the page has buttons. */
+function withButtonNames(fix: string): string {
+  return fix
+    .replace('`tabtether recheck KEY`', 'Recheck')
+    .replace(/(run )?`tabtether retry KEY`/, (_, run) => (run ? 'press Retry' : 'Retry'));
+}
+
 function situation(turn: Turn): Content {
   const { error, state } = turn;
   const wait = describeWait(turn);
@@ -22,7 +29,7 @@ function situation(turn: Turn): Content {
   if (!error) return undefined;
   if (state === 'unknown') return notice('warn', error.message, UNKNOWN_ADVICE);
   const isChosen = ['cancelled', 'stopped', 'abandoned'].includes(error.code);
-  return notice(isChosen ? 'info' : 'warn', error.message, advice(error.fix));
+  return notice(isChosen ? 'info' : 'warn', error.message, advice(withButtonNames(error.fix)));
 }
 
 function facts({ turn, request }: TurnReport): View {
@@ -96,6 +103,7 @@ function body(open: OpenTurn, report: TurnReport): Content {
 
 export function turnDetail(open: OpenTurn, route: Route): View {
   const report = open.report.value;
+  const error = open.actions.error ?? open.report.error;
   return h(
     'section.card.detail',
     { key: `turn ${open.key}`, 'aria-label': 'Selected turn' },
@@ -111,8 +119,11 @@ export function turnDetail(open: OpenTurn, route: Route): View {
         h('a.button.quiet', { href: linkTo({ ...route, turn: undefined }) }, 'Close'),
       ),
     ),
-    errorNotice(open.actions.error ?? open.report.error),
-    open.remark?.about === 'turn' && h('div.remark', { role: 'status' }, notice('info', open.remark.text)),
+    // The advice for a state conflict is to look at the turn, which this page already shows.
+    error?.code === 'state_conflict' ? notice('bad', error.message) : errorNotice(error),
+    report &&
+      open.remark?.about === report.turn.state &&
+      h('div.remark', { role: 'status' }, notice('info', open.remark.text)),
     report && body(open, report),
   );
 }

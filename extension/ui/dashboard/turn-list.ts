@@ -40,7 +40,7 @@ function row(turn: Page['turns'][number], route: Route): View {
       { href: linkTo({ ...route, turn: turn.key }), 'aria-current': route.turn === turn.key },
       h('span.preview', { dir: 'auto' }, clip(turn.promptPreview, 200) || 'No prompt is stored'),
       stateTag(turn.state),
-      h('span.about', {}, h('bdi', {}, turn.key), ' · ', describeWait(turn) ?? formatTime(turn.createdAt)),
+      h('span.about', {}, describeWait(turn) ?? formatTime(turn.createdAt), ' · ', h('bdi', {}, turn.key)),
       h('span.took', {}, stackedBar(spans), h('span.figure', {}, formatDuration(lengthOf(spans)))),
     ),
   );

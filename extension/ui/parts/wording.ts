@@ -17,7 +17,7 @@ const WAITS: Record<WaitingFor, string> = {
   challenge: "you to complete ChatGPT's check",
   limit: 'a limit to reset',
   pacing: 'its turn',
-  conversation: 'the conversation',
+  conversation: 'its conversation to be free',
   draft: 'a draft to be sent or cleared',
   layout: 'a page it can read',
   resume: 'sending to resume',
