@@ -37,11 +37,22 @@ export function confinementFlags({ port, spki }: SiteAddress): string[] {
   ];
 }
 
+const UNPACKED_LOCATION = 4;
+const preferencesIn = (profileDir: string): string => join(profileDir, 'Default', 'Preferences');
+
 /** Without developer mode, an unpacked extension does not come back from a reload. */
 function seedProfile(profileDir: string): void {
-  const preferences = join(profileDir, 'Default', 'Preferences');
+  const preferences = preferencesIn(profileDir);
   mkdirSync(join(profileDir, 'Default'), { recursive: true });
   if (!existsSync(preferences)) writeFileSync(preferences, '{"extensions":{"ui":{"developer_mode":true}}}');
+}
+
+/** A reload installs the extension in the profile. Given as a flag too, it loads twice, and its worker can hang. */
+function isInstalled(profileDir: string, extensionDir: string): boolean {
+  const { extensions } = JSON.parse(readFileSync(preferencesIn(profileDir), 'utf8'));
+  return Object.values<{ path?: string; location?: number }>(extensions?.settings ?? {}).some(
+    ({ path, location }) => path === extensionDir && location === UNPACKED_LOCATION,
+  );
 }
 
 export async function launchChromium(options: ChromiumOptions) {
@@ -57,7 +68,7 @@ export async function launchChromium(options: ChromiumOptions) {
     ...['--remote-debugging-pipe', '--enable-unsafe-extension-debugging', '--hide-crash-restore-bubble'],
     `--user-data-dir=${profileDir}`,
     ...confinementFlags(site),
-    ...(extensionDir ? [`--load-extension=${extensionDir}`] : []),
+    ...(extensionDir && !isInstalled(profileDir, extensionDir) ? [`--load-extension=${extensionDir}`] : []),
     ...(restoreTabs ? ['--restore-last-session'] : []),
     ...(debuggingPort ? ['--remote-debugging-port=0'] : []),
     ...(options.args ?? []),
