@@ -15,15 +15,18 @@ function statusOf(tab: Tabs.Tab & { frozen?: boolean }): BrowserTab['status'] {
 }
 
 /** Firefox shows a new tab as about:blank until its page has answered. */
-const opening = new Map<number, string>();
+const opening = new Map<number, { url: string; at: number }>();
+/** At first it even calls that tab complete and hides its address, as for one that has left for another site. */
+const BLANK_MS = 5000;
 
 function describe(tab: Tabs.Tab): BrowserTab | undefined {
   const { id: tabId, windowId = 0, title = '', active } = tab;
   if (tabId === undefined) return undefined;
   const shown = tab.url && tab.url !== 'about:blank' ? tab.url : undefined;
-  const hasLeft = tab.url === undefined && tab.status === 'complete';
+  const isNew = Date.now() - (opening.get(tabId)?.at ?? 0) < BLANK_MS;
+  const hasLeft = tab.url === undefined && tab.status === 'complete' && !isNew;
   if (shown || hasLeft) opening.delete(tabId);
-  const url = shown ?? tab.pendingUrl ?? opening.get(tabId);
+  const url = shown ?? tab.pendingUrl ?? opening.get(tabId)?.url;
   if (!url?.startsWith(CHATGPT_HOME)) return undefined;
   const status = statusOf(tab);
   return { tabId, windowId, url, title, active, status: !shown && status === 'loaded' ? 'loading' : status };
@@ -68,7 +71,7 @@ export const realTabs: BrowserTabs = {
   get: (tabId) => browser.tabs.get(tabId).then(describe, () => undefined),
   async open(url) {
     const tab = await createTab(url);
-    if (tab.id !== undefined) opening.set(tab.id, url);
+    if (tab.id !== undefined) opening.set(tab.id, { url, at: Date.now() });
     const described = describe(tab);
     if (!described) throw new Error('The browser opened no tab.');
     return described;
