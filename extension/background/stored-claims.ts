@@ -17,18 +17,31 @@ export async function loadClaims(tabs: BrowserTab[]): Promise<StoredClaims> {
   if (run) return run;
   const { owned = [] } = (await browser.storage.local.get('owned')) as { owned?: Owned[] };
   const grouped = await groupedTabIds();
-  const claims: StoredClaims['claims'] = [];
-  for (const tab of tabs.filter(({ tabId }) => grouped.has(tabId))) {
-    const alike = owned.filter(({ place }) => place === placeOfTab(tab));
-    const match = alike.find(({ tabId }) => tabId === tab.tabId) ?? alike[0];
-    if (!match) continue;
-    owned.splice(owned.indexOf(match), 1);
-    claims.push([tab.tabId, match.claim]);
-  }
+  const claims = reclaim(
+    tabs.filter(({ tabId }) => grouped.has(tabId)),
+    owned,
+  );
   const fresh = { runId: crypto.randomUUID(), claims };
   await browser.storage.session.set({ run: fresh });
   injectInto(tabs);
   return fresh;
+}
+
+function reclaim(grouped: BrowserTab[], owned: Owned[]): StoredClaims['claims'] {
+  const claims = new Map<number, Claim>();
+  const left = new Set(owned);
+  for (const tab of grouped) {
+    const alike = [...left].filter(({ place }) => place === placeOfTab(tab));
+    const match = alike.find(({ tabId }) => tabId === tab.tabId) ?? alike[0];
+    if (match && left.delete(match)) claims.set(tab.tabId, match.claim);
+  }
+  // A new chat's tab can be restored at an address that it had before its id. Which key's it was is then not known.
+  const newChats = [...left].filter(({ claim }) => claim.openedFor?.namespace === 'chatgpt.bootstrap');
+  for (const { tabId, url } of grouped) {
+    const match = claims.has(tabId) || conversationIdOf(url) ? undefined : newChats.pop();
+    if (match) claims.set(tabId, { ownerToken: match.claim.ownerToken, clients: [] });
+  }
+  return [...claims];
 }
 
 /** Tabs that were open before this run have no content script, or an orphaned one. */
