@@ -1,0 +1,104 @@
+// npm run chaos -- --seed N --turns N: random kills under load in a real browser, judged by the simulator's log.
+// The seed fixes the turns and the order of kills. Where each kill falls also depends on the machine.
+import { setTimeout as pause } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
+import { startRig, until } from '../support/rig.js';
+import { timelineOf } from '../support/timeline.js';
+import { countExtraPresses, findViolations, sentFor } from './judge.js';
+import { KILLS } from './kills.js';
+import { answerSlowly, supervise } from './load.js';
+import { randomFor } from './random.js';
+
+const SUPERVISORS = 4;
+const TURNS_PER_KILL = 4;
+const LONGEST_AIM_MS = 300;
+const SETTLE_MS = 60_000;
+
+function readOptions() {
+  const options = { seed: { type: 'string', default: '1' }, turns: { type: 'string', default: '100' } };
+  try {
+    const { seed, turns } = parseArgs({ options }).values;
+    if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(turns)) throw new Error('Give whole numbers, and at least one turn.');
+    return { seed: Number(seed), turns: Number(turns) };
+  } catch (error) {
+    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N]`);
+    process.exit(2);
+  }
+}
+
+/** Turns and kills wait for each other, so that the kills are spread over the whole run on any machine. */
+async function run(rig, { seed, turns }) {
+  const calls = [];
+  const kills = [];
+  let taken = 0;
+  async function nextNumber() {
+    if (taken >= turns) return undefined;
+    const number = ++taken;
+    await until(() => number <= (kills.length + 2) * TURNS_PER_KILL, 'the next kill', Infinity);
+    if (number % 100 === 0) console.error(`turn ${number}, ${kills.length} kills`);
+    return number;
+  }
+  async function disturb() {
+    while (kills.length < Math.floor(turns / TURNS_PER_KILL)) {
+      await until(() => calls.length >= (kills.length + 1) * TURNS_PER_KILL, 'more turns', Infinity);
+      const random = randomFor(seed, `kill ${kills.length}`);
+      await pause(random.below(LONGEST_AIM_MS));
+      let kind;
+      do kind = random.pick(Object.keys(KILLS));
+      while (!(await KILLS[kind](rig, random)));
+      kills.push(kind);
+    }
+  }
+  answerSlowly(rig.site, seed);
+  const clients = await Promise.all(Array.from({ length: SUPERVISORS }, () => rig.connect()));
+  await Promise.all([disturb(), ...clients.map((client) => supervise(client, seed, nextNumber, calls))]);
+  return { calls, kills };
+}
+
+/** The faults have stopped. Nobody calls `recheck`: what is recovered is recovered unaided. */
+async function settle({ client, site }, calls) {
+  const endAt = Date.now() + SETTLE_MS;
+  for (const { request, replies } of calls) {
+    const isAwaited = ({ state }) => state !== 'done' && sentFor(site.messages, request).length > 0;
+    let turn = await client.ask(request);
+    for (; isAwaited(turn) && Date.now() < endAt; turn = await client.ask(request)) await pause(100);
+    replies.push(turn);
+  }
+}
+
+async function report(rig, { calls, kills }) {
+  const violations = findViolations(rig.site, calls);
+  const extraPresses = countExtraPresses(rig.site, calls);
+  const countOf = (list, wanted) => list.filter((one) => one === wanted).length;
+  const states = calls.map(({ replies }) => replies.at(-1).state);
+  const faulty = new Set(Object.values(violations).flat());
+  for (const key of faulty) console.error(await timelineOf(rig.client, key));
+  const figures = {
+    turns: calls.length,
+    '  new chats': calls.filter(({ request }) => !request.conversation).length,
+    '  asked twice at once': calls.filter(({ replies }) => replies.length > 2).length,
+    kills: kills.length,
+    ...Object.fromEntries(Object.keys(KILLS).map((kind) => [`  ${kind}`, countOf(kills, kind)])),
+    delivered: rig.site.messages.length,
+    done: countOf(states, 'done'),
+    not_sent: countOf(states, 'not_sent'),
+    unknown: `${countOf(states, 'unknown')} (${((100 * countOf(states, 'unknown')) / calls.length).toFixed(1)}%)`,
+    ...Object.fromEntries(Object.entries(violations).map(([name, keys]) => [name, keys.length])),
+    'extra presses': extraPresses,
+    seconds: Math.round(performance.now() / 1000),
+  };
+  for (const [name, figure] of Object.entries(figures)) console.log(`${name.padEnd(24)}${figure}`);
+  return faulty.size === 0 && extraPresses === 0;
+}
+
+const options = readOptions();
+const rig = await startRig({ config: { pacing: { maxGenerating: SUPERVISORS }, tabs: { max: SUPERVISORS + 2 } } });
+// The broker is detached, so an interrupted run has to stop it.
+for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => rig.close().finally(() => process.exit(1)));
+try {
+  const outcome = await run(rig, options);
+  await settle(rig, outcome.calls);
+  process.exitCode = (await report(rig, outcome)) ? 0 : 1;
+} finally {
+  await rig.close();
+}
