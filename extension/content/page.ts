@@ -11,9 +11,10 @@ export interface PageExchange {
   hasReply(): boolean;
   /**
    * `done` needs a positive sign in this very turn, and its text mounted. `running` is a positive sign too.
-   * With neither, as in a pause between steps or a tab that has stopped rendering, it is `unclear`.
+   * It is `paused` if marked as running but without Stop, as between steps or in a tab that has stopped rendering.
+   * With no sign at all it is `unclear`.
    */
-  status(): 'running' | 'done' | 'stopped' | 'failed' | 'unclear';
+  status(): 'running' | 'paused' | 'done' | 'stopped' | 'failed' | 'unclear';
   /** The final answer so far, never progress prose. Costly: it converts the markup. */
   answer(): Answer | undefined;
   /** The reply embeds a frame, such as a research report, whose content neither witness gets. */

@@ -75,7 +75,12 @@ export class Scene {
     return Boolean(known?.complete) || this.page.showsFirstExchange();
   }
 
+  /** A paused turn counts, since what it shows may be half an answer. */
   isGenerating(last = this.exchanges().at(-1)): boolean {
+    return this.isLive(last) || (last !== undefined && !hasEndedOnWire(last) && last.shown?.status() === 'paused');
+  }
+
+  isLive(last: Exchange | undefined): boolean {
     const status = last?.heard?.status;
     if (status === 'pending' || status === 'streaming') return true;
     if (status === 'waiting') return last?.shown?.status() !== 'done';

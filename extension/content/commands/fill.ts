@@ -95,7 +95,7 @@ export class Filling {
       refuse('target_identity_changed', 'The tab no longer shows the target.');
     }
     const last = scene.exchanges().at(-1);
-    if (scene.isGenerating(last) || scene.page.stopButton()) {
+    if ((draft.mode === 'recover' ? scene.isLive(last) : scene.isGenerating(last)) || scene.page.stopButton()) {
       refuse(
         draft.mode === 'recover' ? 'provider_recovery_stop_pending' : 'provider_busy',
         'ChatGPT is still answering.',

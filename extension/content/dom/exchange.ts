@@ -41,7 +41,7 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
     if (code && !(isWhole && (code === 'conversation_full' || code === 'usage_cap'))) return 'failed';
     if (isWhole) return wasStopPressedFor(parts.userMessageId) ? 'stopped' : 'done';
     // Without Stop, a hidden tab's marks may be left over from its last drawing.
-    if (isMarkedRunning) return document.hidden && formOf(view) ? 'unclear' : 'running';
+    if (isMarkedRunning) return document.hidden && formOf(view) ? 'paused' : 'running';
     return find(css.activity).some((line) => /^stopped thinking/i.test(wordsOf(line))) ? 'stopped' : 'unclear';
   };
 

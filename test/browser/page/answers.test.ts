@@ -93,7 +93,7 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
     await expect.poll(tab.last).toMatchObject({ status: 'running', answer: { markdown: 'Half' } });
     turn.finish(' and the rest.');
     await tab.waitFor(() => !page.stopButton());
-    expect(await tab.last()).toMatchObject({ status: 'unclear', answer: { markdown: 'Half' } });
+    expect(await tab.last()).toMatchObject({ status: 'paused', answer: { markdown: 'Half' } });
   });
 
   test('an answer whose text has not mounted is not done', async () => {

@@ -21,7 +21,8 @@ describe.for([
     expect(message.text).toBe(LITERAL);
 
     turn.preamble('Let me look.');
-    await expect.poll(tab.last).toMatchObject({ hasReply: true, status: 'unclear' });
+    const marksTurns = layout === 'shell-october' || layout === 'shell-november';
+    await expect.poll(tab.last).toMatchObject({ hasReply: true, status: marksTurns ? 'paused' : 'unclear' });
     turn.write('Something went wrong');
     await expect.poll(tab.last).toMatchObject({ status: 'running', answer: { markdown: 'Something went wrong' } });
     turn.finish('. Too many requests.');
