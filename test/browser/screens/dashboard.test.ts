@@ -81,6 +81,10 @@ test('an unknown turn is announced, and Recheck finds it once it is there', asyn
   const page = await screens.open('dashboard');
   await button(page, 'Review').click();
   await expectState(page, 'Unknown');
+  await page.getByRole('link', { name: 'Close' }).click();
+  await page.locator('.detail').waitFor({ state: 'detached' });
+  await rig.browser.evaluateInWorker(() => chrome.notifications.onClicked.dispatch('delivery_unknown:late'));
+  await expectState(page, 'Unknown');
   await button(page, 'Recheck').click();
   await page.getByText('The recheck found nothing new.').waitFor();
 
@@ -89,7 +93,7 @@ test('an unknown turn is announced, and Recheck finds it once it is there', asyn
   await expectState(page, 'Done');
   expect(await page.getByRole('region', { name: 'Answer' }).textContent()).toBe('It did.');
   await expect.poll(screens.badge).toBe('');
-  await expect.poll(screens.notifications).toEqual([]);
+  expect(await screens.notifications()).toEqual([]);
   expect(rig.site.requests).toHaveLength(1);
 });
 
