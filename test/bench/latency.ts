@@ -1,0 +1,63 @@
+import assert from 'node:assert/strict';
+import { setTimeout as pause } from 'node:timers/promises';
+import { floor, newConversation, plainScript, tabtether, withBareBrowser, withRig } from './drivers.js';
+import { KB, median, ms, percentile, prose, row, sample, spread, times } from './figures.js';
+import { withOracle } from './oracle.js';
+
+/** The answer takes a moment, so that the end of the stream is timed apart from the send's own aftermath. */
+const GENERATING_MS = 30;
+const WARM = { count: 200, warmUp: 20, restMs: 20 };
+
+/** The two times that a driver adds to a turn: before the server has the prompt, and after the stream has ended. */
+export async function overheads(site, drive, plan, promptLength = KB) {
+  const turns = await sample(plan, async (index) => {
+    const [prompt, answer] = [prose(`Prompt ${index}`, promptLength), prose(`Answer ${index}`, KB)];
+    const sentBefore = site.messages.length;
+    const turn = site.nextTurn().write(answer.slice(0, KB / 2));
+    // The odd part keeps a driver that polls from falling into step with the answer.
+    void turn.received.then(() => pause(GENERATING_MS + (index % 17))).then(() => turn.finish(answer.slice(KB / 2)));
+    const calledAt = performance.now();
+    const read = await drive(prompt);
+    const returnedAt = performance.now();
+    const { receivedAt, endedAt } = await turn.ended;
+    assert.equal(site.messages.length, sentBefore + 1);
+    assert(read === undefined || (read.startsWith(`Answer ${index} `) && read.trim().endsWith('x.')), read);
+    return { send: receivedAt - calledAt, notice: returnedAt - endedAt };
+  });
+  return {
+    send: turns.map(({ send }) => send),
+    notice: turns.map(({ notice }) => notice),
+    both: median(turns.map(({ send, notice }) => send + notice)),
+  };
+}
+
+function compare(name, { send, notice, both }) {
+  row(name, `${ms(both)} (medians: to receipt ${ms(median(send))}, from the end ${ms(median(notice))})`);
+}
+
+export const latency = () =>
+  withRig({}, async (rig) => {
+    const { site } = rig;
+    const ours = await overheads(site, tabtether(rig), WARM);
+    await rig.browser.kill();
+    const bare = (driver, plan) =>
+      withBareBrowser(rig, async (browser) => overheads(site, await driver(browser, newConversation(site)), plan));
+    const [least, plain] = [await bare(floor, WARM), await bare(plainScript, { ...WARM, count: 60 })];
+    const within = (samples, middle, tail) => median(samples) <= middle && percentile(samples, 0.99) <= tail;
+    row("Call to the server's receipt, 1 KB prompt", spread(ours.send), '30 ms, 100 ms', within(ours.send, 30, 100));
+    row('End of the stream to the caller', spread(ours.notice), '20 ms, 60 ms', within(ours.notice, 20, 60));
+    compare('Both: the floor', least);
+    compare('Both: a plain playwright-core script', plain);
+    const lead = `${ms(ours.both)}, ${times(plain.both / ours.both)} as fast as the plain script`;
+    row('Both: tabtether', lead, 'no slower', ours.both <= plain.both);
+  });
+
+export const peer = ({ peerDir }) =>
+  withRig({ site: { layout: 'classic-section' } }, async (rig) => {
+    const ours = await overheads(rig.site, tabtether(rig), { ...WARM, count: 60 });
+    await rig.browser.kill();
+    const theirs = await withOracle(rig, peerDir, (drive) => overheads(rig.site, drive, { count: 7 }));
+    compare('Both, Classic layout: oracle', theirs);
+    const ratio = theirs.both / ours.both;
+    row('Both, Classic layout: tabtether', `${ms(ours.both)}, ${times(ratio)} as fast as oracle`, '20×', ratio >= 20);
+  });

@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import Sqlite from 'libsql';
+import { stopBroker } from '../../broker/index.js';
+import { CLI, until } from '../support/rig.js';
+import { newConversation, tabtether, withRig } from './drivers.js';
+import { KB, median, ms, prose, row, sample, timed, times } from './figures.js';
+
+const LONG_JOURNAL = 100_000;
+
+/** The browser is killed mid-answer, the answer ends meanwhile, and the clock starts at the next launch. */
+export const recovery = () =>
+  withRig({}, async (rig) => {
+    const runs = await sample({ count: 5, warmUp: 0 }, async (index) => {
+      const turn = rig.site.nextTurn().write('Half of ');
+      const { key } = await rig.client.ask({ prompt: `Prompt ${index}`, conversation: newConversation(rig.site).url });
+      await rig.awaitTurn(key, ({ state }) => state === 'generating');
+      await rig.browser.kill();
+      turn.finish('the answer.');
+      return timed(async () => {
+        await rig.startBrowser();
+        assert.equal((await rig.client.wait(key)).answer.markdown, 'Half of the answer.');
+      });
+    });
+    row('Browser start to a recovered answer', ms(median(runs)), '3 s', median(runs) <= 3000);
+  });
+
+export const status = () =>
+  withRig({ browser: false }, async (rig) => {
+    // Reading extra certificates would slow both, and flatter the ratio.
+    const env = { ...rig.env, NODE_EXTRA_CA_CERTS: undefined };
+    const node = (...args) => timed(() => execFileSync(process.execPath, args, { env }));
+    const runs = await sample({ count: 40 }, async () => [await node('-e', '0'), await node(CLI, 'status')]);
+    const [bare, ours] = [0, 1].map((which) => median(runs.map((run) => run[which])));
+    const result = `${ms(ours)} against ${ms(bare)}: ${times(ours / bare)}`;
+    row('`tabtether status` against `node -e 0`', result, '2×', ours <= bare * 2);
+  });
+
+/** Copies the journal's first turn, with its texts and events, under new keys and ids. */
+function lengthen(home) {
+  const sqlite = new Sqlite(join(home, 'journal.db'));
+  sqlite.exec(`
+    BEGIN;
+    CREATE TEMP TABLE copies AS
+      WITH RECURSIVE up(n) AS (SELECT max(seq) + 1 FROM turns UNION ALL SELECT n + 1 FROM up WHERE n < ${LONG_JOURNAL})
+      SELECT n, hex(randomblob(16)) AS id, 'chat-' || (n % 5000) AS chat FROM up;
+    INSERT INTO turns SELECT n, id, revision, state, created_at, sent_at, chat, id, prunable_since,
+      json_set(record, '$.seq', n, '$.key', id, '$.conversationId', chat, '$.userMessageId', id)
+      FROM copies, turns WHERE seq = 1;
+    INSERT INTO texts SELECT n, kind, value FROM copies, texts WHERE seq = 1;
+    INSERT INTO events (seq, event) SELECT n, event FROM copies CROSS JOIN events WHERE seq = 1;
+    COMMIT;
+    PRAGMA wal_checkpoint(TRUNCATE);`);
+  sqlite.close();
+}
+
+async function costsOf(rig) {
+  const { client, home } = rig;
+  const start = await sample({ count: 9 }, async () => {
+    await stopBroker({ home });
+    return timed(() => client.status());
+  });
+  const plan = { count: 200, warmUp: 50 };
+  const status = await sample(plan, () => timed(() => client.status()));
+  const ask = await sample(plan, async () => {
+    const request = {
+      key: crypto.randomUUID(),
+      prompt: prose('Prompt', KB),
+      conversation: newConversation(rig.site).url,
+    };
+    const spent = await timed(() => client.ask(request));
+    await client.cancel(request.key);
+    return spent;
+  });
+  return { '`ask`': median(ask), '`status`': median(status), 'Start-up': median(start) };
+}
+
+export const journal = () =>
+  withRig({}, async (rig) => {
+    rig.site.script(prose('Answer', KB));
+    await tabtether(rig)(prose('Prompt', KB));
+    await rig.browser.kill();
+    // Or each new broker would give the browser time to come back.
+    await until(async () => !(await rig.client.status()).providers[0].connected);
+    await rig.client.providers({ forget: rig.browser.providerId });
+    const empty = await costsOf(rig);
+    await stopBroker({ home: rig.home });
+    lengthen(rig.home);
+    const long = await costsOf(rig);
+    assert((await rig.client.status()).turns.done > LONG_JOURNAL * 0.99);
+    for (const [name, cost] of Object.entries(long)) {
+      const result = `${cost.toFixed(2)} ms against ${empty[name].toFixed(2)} ms: ${times(cost / empty[name])}`;
+      row(`${name} with 100,000 turns in the journal`, result, '1.5×', cost <= empty[name] * 1.5);
+    }
+  });
