@@ -106,14 +106,14 @@ describe.for(WITNESSES)('$witness', ({ streamWitness }) => {
     expect(events.filter(({ type, detail }) => type === 'limited' && detail.model === '6')).toEqual([]);
   });
 
-  test('a session that expires between two turns holds back the rest of the queue', async () => {
-    const first = await rig.turn({ prompt: 'One' });
+  test('a session that expires during a send holds back the rest of the queue', async () => {
+    const conversation = (await rig.turn({ prompt: 'One' })).conversationUrl;
+    const preflight = rig.site.hold('preflight');
+    const second = await rig.ask({ prompt: 'Two', conversation });
+    const third = await rig.ask({ prompt: 'Three', conversation });
+    await preflight.reached;
     rig.site.configure({ session: 'expired' });
-    const conversation = first.conversationUrl;
-    const [second, third] = [
-      await rig.ask({ prompt: 'Two', conversation }),
-      await rig.ask({ prompt: 'Three', conversation }),
-    ];
+    preflight.release();
     await rig.awaitObstacle(third, 'login');
     rig.site.configure({ session: 'active' });
     expect((await rig.end(third)).state).toBe('done');
