@@ -1,6 +1,9 @@
+import { matchesInDocument } from './matches.js';
+
 /** A layout leaves out the selectors of parts that it lacks, so `css` may be absent. */
 export function all(root: ParentNode | undefined, css: string | undefined): HTMLElement[] {
-  return root && css ? [...root.querySelectorAll<HTMLElement>(css)] : [];
+  if (!root || !css) return [];
+  return [...(root === document ? matchesInDocument(css) : root.querySelectorAll<HTMLElement>(css))];
 }
 
 /** Like `all`, but `root` itself may match. */

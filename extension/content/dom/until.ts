@@ -1,3 +1,5 @@
+export const ANY_MUTATION = { subtree: true, childList: true, characterData: true, attributes: true };
+
 /** Lets the page run its observers and queued work. Unlike a timer, this is not slowed in a hidden tab. */
 export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
@@ -12,7 +14,7 @@ export function nextTask(): Promise<void> {
 
 export function onMutation(listener: () => void): () => void {
   const observer = new MutationObserver(() => listener());
-  observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+  observer.observe(document, ANY_MUTATION);
   return () => observer.disconnect();
 }
 
