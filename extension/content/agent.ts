@@ -1,7 +1,7 @@
 import { type Line, SeenIds } from '../../shared/line.js';
 import type { PageCommand, PageSettings } from '../../shared/wire/commands.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
-import { runCommand } from './commands/run.js';
+import { complete, runCommand } from './commands/run.js';
 import type { Tools } from './commands/tools.js';
 import { describeDocument, type Origin } from './document-state.js';
 import type { Page } from './page.js';
@@ -38,6 +38,8 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   let queue = Promise.resolve();
   let state: DocumentState | undefined;
   let told = '';
+  /** Our own typing is no news, and telling it would hold up the send. */
+  let isDispatching = false;
 
   function tellState(always = false): void {
     state = describeDocument(scene, surroundings, state);
@@ -53,17 +55,31 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     tellState();
   }
 
+  async function run(command: PageCommand): Promise<void> {
+    const isDispatch = command.kind === 'dispatch';
+    if (isDispatch) isDispatching = true;
+    const result = await runCommand(tools, command);
+    try {
+      if (isDispatch) {
+        isDispatching = false;
+        tellState();
+      }
+    } finally {
+      complete(tools, command, result);
+    }
+    watchers.check();
+  }
+
   function take(command: PageCommand): void {
     if (command.providerBinding.documentId !== documentId || !seen.isNew(command.commandId)) return;
-    const run = (): Promise<void> => runCommand(tools, command).then(() => watchers.check());
-    if (NEVER_QUEUED.includes(command.kind)) void run();
-    else queue = queue.then(run).catch(console.error);
+    if (NEVER_QUEUED.includes(command.kind)) void run(command);
+    else queue = queue.then(() => run(command)).catch(console.error);
   }
 
   const stop = scene.onChange(() => {
     if (!isCurrent()) return stop();
     // In this order, whoever learns that a turn is done also finds its tab as it now is.
-    tellState();
+    if (!isDispatching) tellState();
     watchers.check();
   });
   link.reconnect();

@@ -66,15 +66,17 @@ async function carryOut(tools: Tools, command: PageCommand): Promise<CommandResu
   }
 }
 
-export async function runCommand(tools: Tools, command: PageCommand): Promise<void> {
-  const result = await carryOut(tools, command).catch((error: unknown): CommandResult => {
+/** It never rejects. */
+export function runCommand(tools: Tools, command: PageCommand): Promise<CommandResult> {
+  return carryOut(tools, command).catch((error: unknown): CommandResult => {
     const { code, message } = refusalFrom(error);
     return { kind: 'failed', code, message, retryable: true, failoverSafe: command.kind !== 'dispatch' };
   });
-  const completion = { commandId: command.commandId, result };
+}
+
+export function complete({ link }: Tools, { commandId }: PageCommand, result: CommandResult): void {
+  const completion = { commandId, result };
   // Any other result is of no use once its connection has gone: the broker asks again.
   const isWorthKeeping = result.kind === 'dispatch';
-  void (isWorthKeeping
-    ? tools.link.deliver('complete', completion)
-    : tools.link.call('complete', completion).catch(() => {}));
+  void (isWorthKeeping ? link.deliver('complete', completion) : link.call('complete', completion).catch(() => {}));
 }

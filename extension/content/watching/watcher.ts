@@ -87,6 +87,8 @@ export class Watcher {
       Object.assign(this.watch, { userMessageId: exchange.id, link });
     const isRunning = status === 'generating' || status === 'pending';
     if (isRunning && !always && this.unacknowledged > 0) return undefined;
+    // Just after the click, the broker expects nothing else.
+    if (status === 'absent' && !always && !this.signature && this.watch.beforePress) return undefined;
     const text =
       status === 'done'
         ? ''
