@@ -1,5 +1,8 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { RELAYED_METHODS } from '../../../shared/wire/provider.js';
+import { until } from '../../support/rig.js';
 import { afterArm, isArm, isPermit } from './relay.js';
 import { FIRST_HALF, SECOND_HALF, Stage } from './stage.js';
 
@@ -49,9 +52,10 @@ const REACH = {
   'mid-answer': (options) => stage.askUntilHalfway(options),
 };
 
-describe.for(Object.keys(KILL))('the %s is killed', (victim) => {
-  describe.for(Object.keys(REACH))('%s', (moment) => {
-    test.for(['an existing chat', 'a new chat'])('in %s', async (chat) => {
+// The victims take turns, since a worker backs off from a line that keeps breaking.
+describe.for(Object.keys(REACH))('%s', (moment) => {
+  describe.for(['an existing chat', 'a new chat'])('in %s', (chat) => {
+    test.for(Object.keys(KILL))('the %s is killed', async (victim) => {
       const { request, finish } = await REACH[moment](
         chat === 'a new chat' ? {} : { conversation: stage.oldChat().url },
       );
@@ -71,4 +75,46 @@ describe.for(Object.keys(KILL))('the %s is killed', (victim) => {
       if (victim !== 'tab' && victim !== 'browser') expect(stage.rig.site.pageLoads).toHaveLength(1);
     });
   });
+});
+
+/** Chromium saves its last id only now and then, and after a start goes on from there plus at most 50. */
+function rewindTabIds(toBefore) {
+  const path = join(stage.rig.scratch, 'profile', 'Local State');
+  const state = JSON.parse(readFileSync(path, 'utf8'));
+  writeFileSync(path, JSON.stringify({ ...state, session_id_generator_last_value: String(toBefore - 55) }));
+}
+
+test("a person's tab that gets the id of a killed browser's tab is left alone", async () => {
+  const { rig, relay } = stage;
+  const { request, finish } = await stage.askUntilHalfway();
+  const killed = rig.browser;
+  const oldId = await killed.extensionTabId(await stage.onlyTab());
+  await killed.kill();
+  rewindTabIds(oldId);
+
+  const registering = relay.toBroker.stallAt(({ method }) => method === 'register');
+  const starting = rig.startBrowser();
+  await Promise.all([registering, until(() => rig.browser !== killed)]);
+  const personal = stage.oldChat();
+  const newId = await rig.browser.evaluateInWorker(
+    async ({ oldId, url }) => {
+      const open = async (url) => (await chrome.tabs.create({ url, active: false })).id;
+      for (let id = 0; id < oldId - 1; ) {
+        id = await open('about:blank');
+        // Closing a tab uses up ids too.
+        if (id < oldId - 5) await chrome.tabs.remove(id);
+      }
+      return open(url);
+    },
+    { oldId, url: personal.url },
+  );
+  expect(newId).toBe(oldId);
+  relay.release();
+  await starting;
+
+  finish();
+  await stage.expectAnsweredByOnePress(request);
+  await rig.configure({ tabs: { idleMs: 100 } });
+  await expect.poll(() => stage.tabs()).toMatchObject([{ url: personal.url }]);
+  expect(rig.site.pageLoads.filter(({ path }) => path.includes(personal.id))).toHaveLength(1);
 });

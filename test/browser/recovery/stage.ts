@@ -1,5 +1,5 @@
 // One rig for the tests of a file, and the steps and checks that they share.
-import { afterAll, afterEach, beforeAll, expect, onTestFailed } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFailed } from 'vitest';
 import { startRig, until } from '../../support/rig.js';
 import { timelineOf } from '../../support/timeline.js';
 import { startRelay } from './relay.js';
@@ -13,12 +13,13 @@ export class Stage {
   rig;
   relay;
 
-  /** Each test starts with an empty log, no ChatGPT tab and no unsettled turn. */
+  /** Each test starts with an empty log, no ChatGPT tab, no unsettled turn, and one chat for a search to rule out. */
   constructor({ relayed = false } = {}) {
     beforeAll(async () => {
       this.rig = await startRig({ config: { timing: TIMING } });
       if (relayed) this.relay = await startRelay(this.rig);
     });
+    beforeEach(() => void this.oldChat());
     afterEach(() => this.#clear());
     afterAll(async () => {
       this.relay?.close();
