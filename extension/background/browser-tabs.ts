@@ -36,6 +36,8 @@ export interface BrowserTabs {
   close(tabId: number): Promise<void>;
   /** Puts an owned tab in the labelled group, and asks the browser not to discard it. */
   keep(tab: BrowserTab, isOwned: boolean): void;
+  /** Lets the browser discard a person's tab again. */
+  letGo(tab: BrowserTab): void;
   loadClaims(tabs: BrowserTab[]): Promise<StoredClaims>;
   saveClaims(claims: StoredClaims, tabs: BrowserTab[]): Promise<void>;
 }

@@ -84,6 +84,7 @@ export const realTabs: BrowserTabs = {
     browser.tabs.update(tab.tabId, { autoDiscardable: false }).catch(warn);
     if (isOwned) joinGroup(tab).catch(warn);
   },
+  letGo: ({ tabId }) => void browser.tabs.update(tabId, { autoDiscardable: true }).catch(warn),
   loadClaims,
   saveClaims,
 };

@@ -39,7 +39,9 @@ export class TabCommands {
     const claim = this.book.claimOf(tab.tabId);
     if (keepTab || !claim.ownerToken || tab.active) {
       this.book.update(tab.tabId, tab);
-      await this.book.setClaim(tab, { ...claim, clients: claim.clients.filter((other) => other !== clientId) });
+      const clients = claim.clients.filter((other) => other !== clientId);
+      if (!claim.ownerToken && clients.length === 0) this.browser.letGo(tab);
+      await this.book.setClaim(tab, { ...claim, clients });
       return;
     }
     await this.browser.close(tab.tabId);

@@ -7,18 +7,21 @@ import { disconnected, type Order, type Provider, tabLost } from '../providers/p
 /** What a page that only has to read itself may take. */
 const READ_DEADLINE_MS = 10_000;
 
+/** After that, a tab that was only busy gets another chance. */
+const HUNG_FOR_MS = 5 * 60_000;
+
 /** Tabs that let a deadline pass, with the document that each had then. */
-const hungTabs = new WeakMap<Provider, Map<number, string | undefined>>();
+const hungTabs = new WeakMap<Provider, Map<number, { documentId?: string; at: number }>>();
 
 export function markHung(provider: Provider, tab: TabReport): void {
   const earlier = [...(hungTabs.get(provider) ?? [])].filter(([tabId]) => provider.tab(tabId));
-  hungTabs.set(provider, new Map(earlier).set(tab.tabId, tab.document?.documentId));
+  hungTabs.set(provider, new Map(earlier).set(tab.tabId, { documentId: tab.document?.documentId, at: Date.now() }));
 }
 
 export function isUnresponsive(provider: Provider, tab: TabReport): boolean {
-  const hung = hungTabs.get(provider);
   if (tab.status === 'frozen') return true;
-  return tab.status !== 'dormant' && !!hung?.has(tab.tabId) && hung.get(tab.tabId) === tab.document?.documentId;
+  const hung = tab.status === 'dormant' ? undefined : hungTabs.get(provider)?.get(tab.tabId);
+  return hung !== undefined && hung.documentId === tab.document?.documentId && Date.now() - hung.at < HUNG_FOR_MS;
 }
 
 /** One document in one tab of one connection. It is disposable: none of the three outlasts a restart. */

@@ -8,8 +8,9 @@ import { CutOff, type Provider, tabLost } from '../providers/provider.js';
 import { TOPICS } from '../signals.js';
 import { Binding, isUnresponsive, markHung } from './binding.js';
 import type { Pool } from './pool.js';
-import { HYDRATION_MS, isDueForLoad, type Lack, lackOf, type Need, PageTrouble } from './readiness.js';
-import { holdsChat, isAstray, isOursToChange, targetIdsOf } from './tabs.js';
+import { HYDRATION_MS, type Lack, lackOf, type Need, PageTrouble } from './readiness.js';
+import { Reloads } from './reloads.js';
+import { holdsChat, isOursToChange, targetIdsOf } from './tabs.js';
 
 /** A loaded tab whose content script has not called by then has none: it shows an error page, or has crashed. */
 export const SCRIPT_DEADLINE_MS = 3000;
@@ -35,22 +36,35 @@ export function tabsOf(provider: Provider, identity: Identity): TabReport[] {
 
 /** Turns a durable identity into a document that is ready for use. */
 export class Opener {
+  private readonly reloads: Reloads;
+
   constructor(
     private readonly base: Base,
     private readonly pool: Pool,
-  ) {}
+  ) {
+    this.reloads = new Reloads(base.settings);
+  }
 
   async open(provider: Provider, identity: Identity, how: Opening): Promise<Binding> {
-    const once = async (): Promise<Binding> =>
-      this.awaitReady(provider, await this.place(provider, identity, how), identity, how.need);
+    const once = async (): Promise<Binding> => {
+      const { tabId, mending } = await this.place(provider, identity, how);
+      const binding = await this.awaitReady(provider, tabId, identity, how.need);
+      if (mending) this.reloads.forget(provider, identity, mending);
+      return binding;
+    };
     return once().catch((error: unknown) => (hasCode(error, 'tab_lost') ? once() : Promise.reject(error)));
   }
 
-  private async place(provider: Provider, identity: Identity, how: Opening): Promise<number> {
+  /** `mending` is the trouble that a load was made for. */
+  private async place(
+    provider: Provider,
+    identity: Identity,
+    how: Opening,
+  ): Promise<{ tabId: number; mending?: Lack }> {
     const { clientId, create } = how;
-    const openAnother = async (): Promise<number> => {
+    const openAnother = async (): Promise<{ tabId: number }> => {
       if (!create) throw new TabtetherError('tab_not_open', 'No tab that can be used shows this conversation.');
-      return this.pool.open(provider, identity, clientId);
+      return { tabId: await this.pool.open(provider, identity, clientId) };
     };
     const tab = this.bestTab(provider, identity, how);
     if (!tab) return openAnother();
@@ -58,13 +72,16 @@ export class Opener {
       if (isOursToChange(tab)) await this.pool.close(provider, tab);
       return openAnother();
     }
-    const wantsLoad = this.wantsLoad(tab, identity, how);
+    const wantsLoad = this.wantsLoad(provider, tab, identity, how);
     const load = wantsLoad && (tab.status === 'dormant' || isOursToChange(tab));
-    if (wantsLoad && !load && create) return openAnother();
+    const mending =
+      wantsLoad && (load || create) ? tab.document && lackOf(tab, tab.document, identity, how.need) : undefined;
+    if (mending) this.reloads.note(provider, identity, mending);
+    if (wantsLoad && !load && create) return { ...(await openAnother()), mending };
     if (load || (clientId !== undefined && !tab.clients.includes(clientId))) {
       await this.pool.claim(provider, tab, { identity, clientId, load });
     }
-    return tab.tabId;
+    return { tabId: tab.tabId, mending };
   }
 
   private bestTab(provider: Provider, identity: Identity, how: Opening): TabReport | undefined {
@@ -72,9 +89,9 @@ export class Opener {
     const merit = (tab: TabReport): number =>
       [
         !isUnresponsive(provider, tab),
-        !this.wantsLoad(tab, identity, how),
+        !this.wantsLoad(provider, tab, identity, how),
         how.preferredDocumentId !== undefined && tab.document?.documentId === how.preferredDocumentId,
-        tab.ownerToken !== '' && this.wantsLoad(tab, identity, how) && !tab.active,
+        tab.ownerToken !== '' && this.wantsLoad(provider, tab, identity, how) && !tab.active,
         how.clientId !== undefined && tab.clients.includes(how.clientId),
         tab.ownerToken !== '',
       ].reduce((sum, has) => sum * 2 + Number(has), 0);
@@ -83,12 +100,11 @@ export class Opener {
       .sort((one, other) => merit(other) - merit(one))[0];
   }
 
-  private wantsLoad(tab: TabReport, identity: Identity, how: Opening): boolean {
+  private wantsLoad(provider: Provider, tab: TabReport, identity: Identity, how: Opening): boolean {
     const { document } = tab;
     if (!document) return tab.status === 'dormant';
     const lack = lackOf(tab, document, identity, how.need);
-    if (lack && !document.blocker && isAstray(tab, identity) && lack.isFinal) return true;
-    if (lack && isDueForLoad(document, lack, this.base.settings.config)) return true;
+    if (lack && this.reloads.isDue(provider, identity, document, lack)) return true;
     return (!lack || lack.code === 'usage_cap') && (how.isStale?.(document) ?? false);
   }
 

@@ -20,6 +20,8 @@ export class Pool {
   private readonly openings = new Lanes();
   /** By owner token. A released tab has 0, and goes as soon as nothing needs it. */
   private readonly usedAt = new Map<string, number>();
+  /** Owned tabs that the person has looked at, and may have made their own use of. */
+  private readonly visited = new Set<string>();
   private cancelSweep = (): void => {};
 
   constructor(
@@ -27,6 +29,7 @@ export class Pool {
     private readonly registry: Registry,
   ) {
     base.signals.on(TOPICS.config, () => this.sweep());
+    base.signals.on(TOPICS.providers, () => this.noteVisits());
     this.sweep();
   }
 
@@ -61,8 +64,11 @@ export class Pool {
   sweep(): void {
     const { idleMs } = this.base.settings.config.tabs;
     const providers = this.registry.connected();
+    this.noteVisits();
     const present = new Set(providers.flatMap(({ tabs }) => tabs.map((tab) => tab.ownerToken)));
-    for (const token of this.usedAt.keys()) if (!present.has(token)) this.usedAt.delete(token);
+    for (const known of [this.usedAt, this.visited]) {
+      for (const token of known.keys()) if (!present.has(token)) known.delete(token);
+    }
     for (const provider of providers) {
       for (const tab of this.closable(provider)) {
         if (Date.now() - this.lastUse(tab) < idleMs) continue;
@@ -78,6 +84,14 @@ export class Pool {
     if ([...this.usedAt.values()].includes(0)) this.sweep();
   }
 
+  private noteVisits(): void {
+    for (const tab of this.registry.connected().flatMap(({ tabs }) => tabs)) {
+      if (!tab.active || !tab.ownerToken) continue;
+      this.visited.add(tab.ownerToken);
+      if (this.usedAt.get(tab.ownerToken) !== 0) this.touch(tab);
+    }
+  }
+
   private lastUse(tab: TabReport): number {
     if (!this.usedAt.has(tab.ownerToken)) this.touch(tab);
     return this.usedAt.get(tab.ownerToken) ?? 0;
@@ -85,7 +99,9 @@ export class Pool {
 
   private closable(provider: Provider): TabReport[] {
     const isNeeded = this.findNeeded();
-    return provider.tabs.filter((tab) => isOursToChange(tab) && !targetIdsOf(tab).some(isNeeded));
+    const isPersons = ({ ownerToken, document }: TabReport): boolean =>
+      this.visited.has(ownerToken) && Boolean(document?.hasDraft || document?.isGenerating);
+    return provider.tabs.filter((tab) => isOursToChange(tab) && !isPersons(tab) && !targetIdsOf(tab).some(isNeeded));
   }
 
   private async makeRoom(provider: Provider): Promise<void> {

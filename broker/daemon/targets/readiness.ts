@@ -1,4 +1,3 @@
-import type { Config } from '../../../shared/config.js';
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
@@ -37,6 +36,8 @@ export class PageTrouble extends TabtetherError {
 /** `isFinal`: the page says so itself. Otherwise it may only be slow. */
 export interface Lack extends Trouble {
   isFinal?: boolean;
+  /** The tab shows a sound page, but not the target's. */
+  isElsewhere?: boolean;
 }
 
 export function lackOf(tab: TabReport, document: DocumentState, identity: Identity, need: Need): Lack | undefined {
@@ -45,18 +46,15 @@ export function lackOf(tab: TabReport, document: DocumentState, identity: Identi
   const hasContent = hasMessages || (document.isGenerating && Date.now() - document.loadedAt >= HYDRATION_MS);
   if (need === 'read' && hasContent && !isLost && !NEEDS_SIGN_IN.includes(blocker?.code ?? '')) return undefined;
   if (blocker && (need !== 'read' || KEEPS_FROM_LOADING.includes(blocker.code))) return { ...blocker, isFinal: true };
-  if (isLost) return { code: 'cannot_load', message: 'ChatGPT left the address that was opened.', isFinal: hasEditor };
+  if (isLost)
+    return {
+      code: 'cannot_load',
+      message: 'ChatGPT left the address that was opened.',
+      isFinal: hasEditor,
+      isElsewhere: hasEditor,
+    };
   if (isBlank) return { code: UNAVAILABLE, message: 'The page is empty.' };
   if (!layout) return { code: 'layout_unknown', message: "The page's layout is not one that tabtether knows." };
   if (holdsChat(tab) && !hasMessages) return { code: UNAVAILABLE, message: 'The conversation shows no messages.' };
   return hasEditor ? undefined : { code: 'composer_missing', message: 'The page shows no composer.' };
-}
-
-/** A page goes on showing a block after its cause has gone, so in time it is worth loading again. */
-export function isDueForLoad(document: DocumentState, lack: Lack, { timing }: Config): boolean {
-  if (!lack.isFinal) return Date.now() - document.loadedAt >= timing.loadMs + timing.retryMs;
-  const shownMs = Date.now() - (document.blockedAt ?? document.loadedAt);
-  if (lack.code === 'rate_limit') return shownMs >= (lack.retryAfterMs ?? timing.rateLimitMs);
-  // Some challenges pass by themselves, if they are left alone.
-  return shownMs >= timing.retryMs * (lack.code === 'challenge' ? 5 : 2);
 }

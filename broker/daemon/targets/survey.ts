@@ -9,6 +9,7 @@ import type { Inventory, TargetOutcome } from '../../../shared/wire/target-port.
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import { Binding } from './binding.js';
 import { ready, type TargetParts } from './port.js';
+import { HYDRATION_MS } from './readiness.js';
 import { bootstrapOf, conversationIn } from './tabs.js';
 import { DEFAULT_CLIENT } from './targets.js';
 
@@ -65,10 +66,28 @@ async function matchIn(
   const identity = tab && identityOf(parts, tab, bootstrapKey);
   if (!found?.observation || !identity) return [];
   const owner = accounts.ownerFor(provider.id);
-  await targets.pool.claim(provider, tab, { identity, clientId });
+  // The match holds even if its tab has just gone: the target reopens it.
+  await targets.pool.claim(provider, tab, { identity, clientId }).catch(() => {});
   const conversation = conversationIn(tab);
   if (conversation) targets.directory.record(conversation, owner);
   return [ready(targets.directory.record(identity, owner), found.observation)];
+}
+
+/** Restored tabs are unloaded. Those that clients use are loaded; all of a person's would be a burst of loads. */
+async function wakeTabs({ registry, targets }: TargetParts, { account }: Params<'target_find_marker'>): Promise<void> {
+  const asleep = registry.connected(account).flatMap((provider) =>
+    provider.tabs.flatMap((tab) => {
+      const identity = conversationIn(tab);
+      const isReadable = tab.document?.hasMessages || tab.document?.blocker || tab.status === 'frozen';
+      if (!identity || isReadable) return [];
+      const isComing = tab.status === 'loading' || Date.now() - (tab.document?.loadedAt ?? 0) < HYDRATION_MS;
+      return isComing || tab.ownerToken || targets.directory.ownerOf(identity) ? { provider, identity } : [];
+    }),
+  );
+  const how = { need: 'read', create: false } as const;
+  await Promise.allSettled(
+    asleep.map(({ provider, identity }) => targets.use(provider, identity, how, async () => {})),
+  );
 }
 
 export async function findMarker(
@@ -78,6 +97,7 @@ export async function findMarker(
   const { marker, account, after = '', limit } = params;
   if (!marker.trim()) throw new TabtetherError('invalid_request', 'The marker is empty.');
   await parts.registry.awaitReturns(RETURN_GRACE_MS, account);
+  if (!after) await wakeTabs(parts, params);
   const left = parts.registry
     .connected(account)
     .flatMap(Binding.allIn)

@@ -17,7 +17,7 @@ const item = ({ code, message, fix }: ErrorInfo, where: Partial<Attention> = {})
 /** What needs a person now. */
 export function attentionOf({ registry, holds, pacing, journal }: Parts): Attention[] {
   const browsers = registry.connected().flatMap(({ id: providerId, tabs }) => {
-    const isHeld = holds.byProvider.get(providerId)?.error.code;
+    const isHeld = holds.signInHold(providerId)?.error.code;
     const code = isSignedIn(tabs) === false ? 'signed_out' : isHeld;
     const tab = code && tabs.findLast(({ document }) => document?.blocker?.code === code);
     const blocker = tab ? tab.document?.blocker : undefined;

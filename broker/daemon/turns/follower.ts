@@ -100,10 +100,11 @@ export class Follower {
     const { status = 'absent', source } = this.trail.seen ?? {};
     if (state === 'unknown' && searches) return confirmMs * 6 ** (searches - 1);
     if (status === 'generating' || status === 'pending') return silenceMs * Math.min(2 ** this.rereads, 8);
-    if (confirmedAt === undefined && (status === 'absent' || this.rereads > 0)) {
+    const isOnlyUnclear = source === 'page' && !this.trail.notice;
+    // With no error to be seen, the request may not be out yet, and a reload would be the end of it.
+    if (confirmedAt === undefined && (status === 'absent' || isOnlyUnclear || this.rereads > 0)) {
       return Math.max(this.timeToConfirm(), this.rereads > 0 ? retryMs : 0);
     }
-    const isOnlyUnclear = source === 'page' && !this.trail.notice;
     return Math.min(retryMs * 3 ** (this.rereads + Number(isOnlyUnclear)), silenceMs * 2);
   }
 
@@ -134,12 +135,13 @@ export class Follower {
         this.stumble(provider, error),
       );
       if (!finding) continue;
-      parts.holds.clearProvider(provider.id);
+      parts.holds.clearProvider(provider.id, 'opened');
       parts.holds.byTurn.delete(turn.key);
       trail.binding = finding.binding;
       this.isInTouch = true;
       if (fresh) this.rereads++;
-      return this.conclude(finding.isFresh === true && wasOverdue, fresh);
+      const isAtWork = trail.seen?.isLive && this.rereads <= MAX_FRUITLESS_REREADS;
+      return this.conclude(finding.isFresh === true && wasOverdue && !isAtWork, fresh);
     }
   }
 
@@ -178,7 +180,7 @@ export class Follower {
     const { provider, obstacle } = readerFor(this.parts, turn, fresh);
     if (!obstacle) {
       if (this.trail.obstacle?.waitingFor === 'browser') this.trail.setObstacle(undefined);
-      holds.probe(provider.id);
+      if (holds.signInHold(provider.id)) holds.probe(provider.id);
       return provider;
     }
     this.trail.setObstacle(obstacle);

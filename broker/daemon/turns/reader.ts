@@ -13,13 +13,13 @@ export function readerFor(parts: Parts, turn: TurnRecord, fresh: boolean): Reade
   const account = accounts.nameOf(turn.owner);
   const presser = turn.permit && registry.connection(turn.permit.providerId);
   const providers = [presser ?? [], registry.connected(account)].flat();
-  const provider = providers.find(({ id }) => !isInForce(holds.byProvider.get(id))) ?? providers[0];
+  const provider = providers.find(({ id }) => !isInForce(holds.signInHold(id))) ?? providers[0];
   if (!provider) return { obstacle: noBrowser(account) };
 
   const needsNoLoad = !fresh && turn.permit && provider.tabShowing(turn.permit.documentId);
   const limit = needsNoLoad ? undefined : pacing.rateLimit(registry.accountOfProvider(provider.id));
   if (limit) return { obstacle: limit };
-  const hold = [holds.byProvider.get(provider.id), holds.byTurn.get(turn.key)].find(isInForce);
+  const hold = [holds.signInHold(provider.id), holds.byTurn.get(turn.key)].find(isInForce);
   if (hold) return { obstacle: toObstacle(hold) };
   // A reload would cut off another turn's stream.
   const isInUse = fresh && targetIdsOfTurn(turn).some((targetId) => traffic.isPageInUse(targetId, turn.key));

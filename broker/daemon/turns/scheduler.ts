@@ -24,6 +24,8 @@ export class Scheduler {
   private restUntil = 0;
   private cancelAlarm = (): void => {};
   private taken = new Set<string>();
+  /** By provider, for one pass: the saved draft that all its new chats show. */
+  private readonly sharedDrafts = new Map<string, Obstacle>();
   /** By account and model, for one pass. */
   private readonly full = new Map<string, Obstacle>();
 
@@ -50,6 +52,7 @@ export class Scheduler {
     queue.sort((one, other) => other.request.priority - one.request.priority || one.seq - other.seq);
     this.taken = traffic.takenTargets();
     this.full.clear();
+    this.sharedDrafts.clear();
     let alarmAt = Infinity;
     for (const turn of queue) {
       try {
@@ -71,6 +74,7 @@ export class Scheduler {
     const { traffic, targets, accounts, pacing, holds } = this.parts;
     const { key, request } = turn;
     if (turn.sendBy !== undefined && Date.now() >= turn.sendBy) return this.refuse(key, sendByPassed());
+    this.noteSharedDraft(turn);
     if (traffic.admitted.has(key)) return undefined;
     if (request.manual) return BY_HAND;
 
@@ -102,10 +106,18 @@ export class Scheduler {
     const hold = holds.byTurn.get(key);
     if (!provider) return providers.flatMap(({ id }) => holds.byProvider.get(id) ?? []).map(toObstacle)[0];
     if (isBehind) return BEHIND_ANOTHER;
+    const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
+    if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
     const obstacle = this.obstacleIn(account, request.model);
     if (hold && isInForce(hold) && obstacle?.waitingFor !== 'limit') return toObstacle(hold);
     if (!obstacle) this.start(turn, provider, account, identity);
     return obstacle;
+  }
+
+  private noteSharedDraft({ key, identity }: TurnRecord): void {
+    const hold = this.parts.holds.byTurn.get(key);
+    if (hold?.waitingFor !== 'draft' || identity?.namespace !== 'chatgpt.bootstrap') return;
+    this.sharedDrafts.set(hold.providerId, { waitingFor: 'draft', error: hold.error });
   }
 
   private obstacleIn(account: string, model: string | undefined): Obstacle | undefined {

@@ -127,9 +127,15 @@ async function lookInNewestChats(parts: Parts, turn: TurnRecord, provider: Provi
   if (identity?.namespace !== 'chatgpt.bootstrap' || !(request.marker || userMessageId)) return undefined;
   const ruledOut = parts.trails.find(key)?.ruledOut ?? new Set();
   const lastShown = tabsOf(provider, identity).flatMap((tab) => conversationIn(tab)?.conversationId ?? []);
+  // Only a fresh load shows that the server has what the pressing page shows.
+  const isUnproven = ({ documentId }: DocumentState): boolean => documentId === turn.permit?.documentId;
   const lister: Identity = { ...identity, bootstrapKey: `${SEARCHER} ${identity.projectUrl}` };
-  const listed = await visit(parts, provider, lister, (binding) =>
-    binding.run({ kind: 'list_chats', identity: lister }),
+  const listed = await visit(
+    parts,
+    provider,
+    lister,
+    () => true,
+    (binding) => binding.run({ kind: 'list_chats', identity: lister }),
   );
   const candidates = [...new Set([...lastShown, ...listed.conversationIds])].filter(
     (id) => !isAnothers(parts, turn, id),
@@ -139,7 +145,7 @@ async function lookInNewestChats(parts: Parts, turn: TurnRecord, provider: Provi
     await parts.signals.pause(parts.settings.config.pacing.minGapMs);
     const chat = conversationTarget({ conversationId, conversationUrl: conversationUrlOf(conversationId) });
     try {
-      const finding = await visit(parts, provider, chat, (binding) =>
+      const finding = await visit(parts, provider, chat, isUnproven, (binding) =>
         watchIn(parts, key, binding, { conversationId, baseline: undefined, stay: false }),
       );
       if (finding.status !== 'absent') return { ...finding, isFresh: true };
@@ -156,10 +162,10 @@ async function visit<Value>(
   parts: Parts,
   provider: Provider,
   identity: Identity,
+  isStale: Opening['isStale'],
   work: (binding: Binding) => Promise<Value>,
 ) {
-  const isList = identity.namespace === 'chatgpt.bootstrap';
-  const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, isStale: () => isList };
+  const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, isStale };
   const [value, { tab }] = await parts.targets.use(
     provider,
     identity,

@@ -4,6 +4,7 @@ import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Provider } from '../providers/provider.js';
 import { storePromptFile } from '../sends/message.js';
+import { TOPICS } from '../signals.js';
 import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
 import { PageTrouble } from '../targets/readiness.js';
@@ -14,12 +15,15 @@ import { troubleOf } from './troubles.js';
 
 /** A page that has refused this often may only be out of date. */
 const STRIKES_BEFORE_RELOAD = 3;
+/** In units of `retryMs`. */
+const DRAFT_RETURN_PAUSES = 5;
 
 /** Takes one queued turn as far as its permit, or decides when it is tried again. It never throws. */
 export async function sendQueued(parts: Parts, key: string, provider: Provider, identity: Identity): Promise<void> {
   try {
     await send(parts, parts.journal.turns.get(key), provider, identity);
     parts.holds.byTurn.delete(key);
+    parts.holds.clearProvider(provider.id, 'sent');
   } catch (error) {
     await decide(parts, key, provider, error).catch((failure: unknown) => {
       parts.log.fault('putting a turn back', failure);
@@ -41,8 +45,7 @@ async function send(parts: Parts, turn: TurnRecord, provider: Provider, identity
   const isStale = (document: DocumentState): boolean => {
     // The notice may be about another model. Only a fresh page can cap this turn's.
     if (document.blocker?.code === 'usage_cap') return true;
-    if (hold?.documentId === document.documentId)
-      return hold.strikes >= STRIKES_BEFORE_RELOAD && isStillRefusing(hold, document);
+    if (hold?.documentId === document.documentId) return mayBeOutOfDate(parts, hold, document, identity);
     if (request.ifLastMessage && document.loadedAt < turn.createdAt) return true;
     return targets.isBehind(document, identity);
   };
@@ -55,7 +58,8 @@ async function send(parts: Parts, turn: TurnRecord, provider: Provider, identity
     isStale,
   };
   await targets.use(provider, identity, how, async (binding) => {
-    holds.clearProvider(provider.id);
+    holds.clearProvider(provider.id, 'opened');
+    await awaitSavedDraft(parts, hold, binding);
     refuseIfUnchanged(hold, binding);
     await sends.dispatch(key, binding, identity).catch(async (error: unknown) => {
       if (hasCode(error, 'already_delivered')) await watchIn(parts, key, binding, { stay: true });
@@ -64,16 +68,30 @@ async function send(parts: Parts, turn: TurnRecord, provider: Provider, identity
   });
 }
 
-function isStillRefusing({ error }: Hold, document: DocumentState): boolean {
-  if (error.code === 'composer_not_empty') return document.hasDraft;
-  return error.code === 'provider_busy' ? document.isGenerating : true;
+/** A person's draft and another's answer last long, so their pages are left alone for long. */
+function mayBeOutOfDate({ settings }: Parts, hold: Hold, document: DocumentState, identity: Identity): boolean {
+  const isOld = Date.now() - document.loadedAt >= settings.config.timing.silenceMs;
+  if (hold.strikes < STRIKES_BEFORE_RELOAD) return false;
+  if (hold.error.code === 'provider_busy') return isOld;
+  if (hold.error.code !== 'composer_not_empty') return true;
+  // A new chat shows only a copy of the draft, which the person may have cleared in another tab.
+  return document.hasDraft && (isOld || identity.namespace === 'chatgpt.bootstrap');
+}
+
+/** After a reload, an empty composer does not show that the draft is gone: it can come back seconds late. */
+async function awaitSavedDraft({ signals, settings }: Parts, hold: Hold | undefined, binding: Binding): Promise<void> {
+  if (hold?.error.code !== 'composer_not_empty' || hold.documentId === binding.documentId) return;
+  const deadlineMs = settings.config.timing.retryMs * DRAFT_RETURN_PAUSES;
+  await signals.until([TOPICS.providers], () => !binding.tab || binding.tab.document?.hasDraft, { deadlineMs });
 }
 
 /** Spares the journal an attempt for each try while a person is still typing, or an answer is still running. */
 function refuseIfUnchanged(hold: Hold | undefined, { tab, provider, documentId }: Binding): void {
   if (hold?.documentId !== documentId || !tab?.document) return;
-  const isVisibleInHeartbeat = hold.error.code === 'composer_not_empty' || hold.error.code === 'provider_busy';
-  if (isVisibleInHeartbeat && isStillRefusing(hold, tab.document)) throw new PageTrouble(hold.error, provider, tab);
+  const { code } = hold.error;
+  const { hasDraft, isGenerating } = tab.document;
+  const isUnchanged = (code === 'composer_not_empty' && hasDraft) || (code === 'provider_busy' && isGenerating);
+  if (isUnchanged) throw new PageTrouble(hold.error, provider, tab);
 }
 
 async function decide(parts: Parts, key: string, provider: Provider, cause: unknown): Promise<void> {

@@ -45,6 +45,9 @@ const HANDLING: Partial<Record<ErrorCode, Handling>> = {
   composer_write_unconfirmed: wait('browser', 1, 3),
 };
 
+/** When two turns meet one of these, it is the whole browser's, and one turn at a time tries again for all. */
+export const MAY_BE_BROWSER_WIDE = ['dialog_open', 'layout_unknown', 'composer_missing', 'send_button_missing'];
+
 /** A trouble that is not listed would only come again, so it ends an unsent turn at once. */
 export function troubleOf(code: string): Handling {
   return HANDLING[code as ErrorCode] ?? wait('browser', 15, 1);

@@ -162,6 +162,7 @@ export class FakeBrowser {
         this.closeTab(existing(tabId));
       }),
       keep() {},
+      letGo() {},
       loadClaims: call(() => {
         const claimOf = ({ url, isGrouped }) => isGrouped && this.#owned.find((owned) => owned.url === url)?.claim;
         const claims = [...this.tabs.values()].filter(claimOf).map((tab) => [tab.tabId, claimOf(tab)]);

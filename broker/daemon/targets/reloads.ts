@@ -1,0 +1,58 @@
+import { targetIdOf } from '../../../shared/identity.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import type { Settings } from '../base.js';
+import type { Provider } from '../providers/provider.js';
+import { type Lack, UNAVAILABLE } from './readiness.js';
+import { isClear } from './tabs.js';
+
+/** In units of `retryMs`. */
+const LONGEST_PAUSE = 60;
+const MAX_REMEMBERED = 200;
+
+/**
+ * A page goes on showing a block after its cause has gone, so in time it is worth loading again. But loads earn rate
+ * limits, so each one in vain doubles the pause, for every tab with that trouble and however often callers ask.
+ */
+export class Reloads {
+  private readonly inVain = new Map<string, { count: number; at: number }>();
+
+  constructor(private readonly settings: Settings) {}
+
+  isDue(provider: Provider, identity: Identity, document: DocumentState, lack: Lack): boolean {
+    const { loadMs, retryMs, rateLimitMs } = this.settings.config.timing;
+    const shownMs = Date.now() - ((lack.isFinal && document.blockedAt) || document.loadedAt);
+    if (lack.code === 'rate_limit') return shownMs >= (lack.retryAfterMs ?? rateLimitMs);
+    // Some challenges pass by themselves, if they are left alone.
+    const leastMs = lack.isFinal ? retryMs * (lack.code === 'challenge' ? 5 : 2) : loadMs + retryMs;
+    if (shownMs < leastMs && !lack.isElsewhere) return false;
+    const last = this.inVain.get(nameOf(provider, identity, lack));
+    if (!last) return true;
+    const hasCleared = ({ document: other }: Provider['tabs'][number]): boolean =>
+      !isTargetsOwn(lack) && other !== undefined && isClear(other) && other.loadedAt > last.at;
+    const pauseMs = retryMs * Math.min(2 ** (last.count + 1), LONGEST_PAUSE);
+    return Math.abs(Date.now() - last.at) >= pauseMs || provider.tabs.some(hasCleared);
+  }
+
+  note(provider: Provider, identity: Identity, lack: Lack): void {
+    const name = nameOf(provider, identity, lack);
+    const last = this.inVain.get(name);
+    const isSameSpell = last && Date.now() - last.at < 2 * LONGEST_PAUSE * this.settings.config.timing.retryMs;
+    this.inVain.delete(name);
+    this.inVain.set(name, { count: isSameSpell ? last.count + 1 : 1, at: Date.now() });
+    if (this.inVain.size > MAX_REMEMBERED) this.inVain.delete(this.inVain.keys().next().value as string);
+  }
+
+  /** The reload worked, so the next trouble starts with a short pause again. */
+  forget(provider: Provider, identity: Identity, lack: Lack): void {
+    this.inVain.delete(nameOf(provider, identity, lack));
+  }
+}
+
+function isTargetsOwn({ code }: Lack): boolean {
+  return ['cannot_load', UNAVAILABLE, 'conversation_full', 'answer_choice'].includes(code);
+}
+
+function nameOf(provider: Provider, identity: Identity, lack: Lack): string {
+  return [provider.id, lack.code, isTargetsOwn(lack) && targetIdOf(identity)].join(' ');
+}
