@@ -29,7 +29,8 @@ export async function cleanUp(parts: Parts, { keep, account, clientId = DEFAULT_
 
 export async function release({ registry, targets }: Parts, params: Params<'target_release'>): Promise<void> {
   const { targetId, clientId = DEFAULT_CLIENT } = params;
-  const target = targets.directory.get(targetId);
+  const target = targets.directory.find(targetId);
+  if (!target) return;
   const identity = target.alias ?? target.identity;
   await targets.lanes.run(targetIdOf(identity), async () => {});
   for (const provider of registry.connected()) {

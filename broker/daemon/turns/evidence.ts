@@ -17,7 +17,7 @@ import type { Parts } from './parts.js';
 const SETTLED: Receipt = { isSettled: true, needsWholeText: false };
 
 const isNewChat = (turn: TurnRecord): boolean => turn.identity?.namespace === 'chatgpt.bootstrap';
-const hasEnded = ({ state }: TurnRecord): boolean => state === 'failed' || state === 'stopped';
+const hasBrokenOff = ({ state }: TurnRecord): boolean => state === 'failed' || state === 'stopped';
 
 /** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
 export function weigh(parts: Parts, provider: Provider, given: Sighting, vouched = false): Receipt {
@@ -59,6 +59,9 @@ function isThisKeys({ journal }: Parts, turn: TurnRecord, sighting: Sighting, vo
 function withSoundConversation({ journal }: Parts, turn: TurnRecord, sighting: Sighting): Sighting {
   const { conversationId, source, status } = sighting;
   if (!conversationId || !isNewChat(turn) || conversationId === turn.conversationId) return sighting;
+  // The person may have clicked on another chat, and the address changes before the turns do.
+  const hasMoved = source === 'page' && turn.conversationId && sighting.documentId === turn.permit?.documentId;
+  if (hasMoved) return { ...sighting, conversationId: turn.conversationId };
   const first = source === 'page' && !turn.request.manual ? journal.turns.sentIn(conversationId, 'first') : undefined;
   const isUnsound = isProvisionalId(conversationId) || (first && isNewChat(first));
   return isUnsound
@@ -77,7 +80,7 @@ function advance(parts: Parts, before: TurnRecord, sighting: Sighting, provider:
   const hasGoneStill = trail?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
 
   if (status === 'done' && answer && delivered && !isCutShort) finish(parts, turn, answer);
-  else if (hasEnded(turn)) return;
+  else if (hasBrokenOff(turn)) return;
   else if (status === 'stopped' || (status === 'done' && isCutShort) || hasGoneStill) {
     end(parts, turn, 'stopped', describeError('stopped', 'The answer was stopped before its end.'), partial());
   } else if (status === 'failed') {
@@ -118,7 +121,7 @@ function identify(parts: Parts, turn: TurnRecord, sighting: Sighting, provider: 
     const now = Date.now();
     Object.assign(changes, { confirmedAt: now, sentAt: turn.sentAt ?? now, offer: undefined, draftLeft: undefined });
     changes.owner = turn.permit ? turn.owner : parts.accounts.ownerFor(provider.id);
-    if (!hasEnded(turn)) Object.assign(changes, { state: 'generating', error: undefined, endedAt: undefined });
+    if (!hasBrokenOff(turn)) Object.assign(changes, { state: 'generating', error: undefined, endedAt: undefined });
     step = { type: changes.state ?? 'late_report', detail: { link, source, userMessageId, conversationId } };
     // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
     const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;

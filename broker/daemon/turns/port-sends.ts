@@ -19,6 +19,8 @@ import { digestOf, findOrBury, journalOnce, keyConflict, PLAIN_REQUEST } from '.
 import type { Parts } from './parts.js';
 
 const CONFIRMATION_WAIT_MS = 5000;
+/** Beyond the time for loading the page. */
+const DISPATCH_MS = 25_000;
 /** A worker that has just been restarted is not yet "disconnected". */
 const RECONNECT_WAIT_MS = 1000;
 /** No model's composer takes more, and typing it would hang the tab. */
@@ -109,7 +111,14 @@ export async function dispatchTarget(parts: Parts, params: Params<'target_dispat
   const start = error
     ? ({ state: 'not_sent', error, draftLeft, endedAt: Date.now() } as const)
     : ({ state: 'sending' } as const);
-  const { isRepeat } = journalOnce(journal, { ...fields, ...start }, prompt);
+  let isRepeat: boolean;
+  try {
+    ({ isRepeat } = journalOnce(journal, { ...fields, ...start }, prompt));
+  } catch (failure) {
+    // Nothing is pressed for a key that is not journaled.
+    if (!hasCode(failure, 'journal_write_failed') || journal.turns.find(key)?.permit) throw failure;
+    return { mutation: 'not_attempted', reasonCode: failure.code, key };
+  }
   if (!isRepeat && !error && account !== undefined)
     void sendNow(parts, key, account, identity, openingFor(parts, identity, mode, clientId, key));
   return settleDispatch(parts, { key });
@@ -117,9 +126,16 @@ export async function dispatchTarget(parts: Parts, params: Params<'target_dispat
 
 async function sendNow(parts: Parts, key: string, account: string, identity: Identity, how: Opening): Promise<void> {
   const { targets, sends, pacing, signals, settings } = parts;
-  const cause = await targets
-    .useAny(account, identity, how, (binding) => sends.dispatch(key, binding, identity))
-    .catch((error: unknown) => error);
+  // The caller is waiting, and must not find a press made long after it has given up.
+  let cancel = (): void => {};
+  const tooLate = new Promise((resolve) => {
+    cancel = signals.deadline(settings.config.timing.loadMs + DISPATCH_MS, () =>
+      resolve(new TabtetherError('command_timeout', 'The page was not ready in time.')),
+    );
+  });
+  const sending = targets.useAny(account, identity, how, (binding) => sends.dispatch(key, binding, identity));
+  const cause = await Promise.race([sending, tooLate]).catch((error: unknown) => error);
+  cancel();
   while (cause !== undefined) {
     try {
       if (cause instanceof PageTrouble) pacing.heed(cause, account, undefined);

@@ -40,7 +40,7 @@ export function cancel(parts: Parts, { key }: Params<'cancel'>): Turn {
 
 /** If the page does not answer in time, the turn comes back as it stands, and Stop is pressed as soon as it can be. */
 export function stop(parts: Parts, { key }: Params<'stop'>): Promise<Turn> {
-  withdraw(parts, parts.journal.turns.get(key), 'stop');
+  withdraw(parts, findOrBury(parts.journal, key), 'stop');
   return wait(parts, { key, timeoutMs: STOP_WAIT_MS });
 }
 
@@ -75,7 +75,7 @@ async function lookAgain(parts: Parts, turn: TurnRecord, vouchedIn?: Identity): 
 }
 
 export async function recheck(parts: Parts, { key }: Params<'recheck'>): Promise<Turn> {
-  const turn = parts.journal.turns.get(key);
+  const turn = findOrBury(parts.journal, key);
   const isOpenToProof = turn.state === 'unknown' || turn.state === 'failed' || turn.state === 'stopped';
   if (turn.pruned || turn.error?.code === 'abandoned') return viewOf(parts, turn);
   if (isOpenToProof) await lookAgain(parts, turn);

@@ -38,7 +38,9 @@ function byStream(scene: Scene, heard: StreamExchange, shown: PageExchange | und
     return { status: heard.delivered ? 'generating' : 'pending', source, isLive: true };
   }
   const onPage = shown?.status();
-  const pageAnswer = trustPage && onPage === 'done' && status === 'broken' ? shown?.answer() : undefined;
+  // Where the server holds an unfinished answer, a page that draws it as finished is wrong.
+  const pageAnswer =
+    trustPage && onPage === 'done' && status === 'broken' && !heard.partial ? shown?.answer() : undefined;
   if (pageAnswer)
     return { status: 'done', source: 'page', answer: { ...pageAnswer, lossy: pageAnswer.lossy ?? UNHEARD_END } };
   if (onPage === 'stopped') return { status: 'stopped', source };

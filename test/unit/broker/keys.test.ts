@@ -56,6 +56,11 @@ test('asking about an unseen key keeps a delayed request from sending', async ()
   expect(await client.retry('late')).toMatchObject({ state: 'queued' });
 });
 
+test('a stop that overtakes its request is not lost', async () => {
+  await client.stop('overtaken');
+  expect(await client.ask({ key: 'overtaken', prompt: 'Delayed' })).toMatchObject({ state: 'not_sent' });
+});
+
 test('a repeated retry opens one attempt', async () => {
   await client.ask({ key: 'again', prompt: 'Again' });
   await expect(client.retry('again')).rejects.toMatchObject({ code: 'state_conflict' });
