@@ -111,14 +111,7 @@ export async function dispatchTarget(parts: Parts, params: Params<'target_dispat
   const start = error
     ? ({ state: 'not_sent', error, draftLeft, endedAt: Date.now() } as const)
     : ({ state: 'sending' } as const);
-  let isRepeat: boolean;
-  try {
-    ({ isRepeat } = journalOnce(journal, { ...fields, ...start }, prompt));
-  } catch (failure) {
-    // Nothing is pressed for a key that is not journaled.
-    if (!hasCode(failure, 'journal_write_failed') || journal.turns.find(key)?.permit) throw failure;
-    return { mutation: 'not_attempted', reasonCode: failure.code, key };
-  }
+  const { isRepeat } = journalOnce(journal, { ...fields, ...start }, prompt);
   if (!isRepeat && !error && account !== undefined)
     void sendNow(parts, key, account, identity, openingFor(parts, identity, mode, clientId, key));
   return settleDispatch(parts, { key });
