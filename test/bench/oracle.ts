@@ -18,11 +18,19 @@ function install(dir) {
   return { node, entry };
 }
 
+/** Runs in the page. oracle asks whether it is signed in at an address that the simulator does not serve. */
+function answerSessionProbe() {
+  const pageFetch = window.fetch;
+  window.fetch = async (address, init) =>
+    address === '/api/auth/session' ? Response.json({ user: { id: 'user' } }) : pageFetch(address, init);
+}
+
 /** At its best: in a process that stays up, on a tab that is open already, with no model to pick. */
 export function withOracle(rig, dir, work) {
   const { node, entry } = install(resolve(dir ?? join(rig.scratch, 'peer')));
   return withBareBrowser(rig, async (browser) => {
     const tab = await browser.openTab(newConversation(rig.site).url);
+    await browser.evaluate(tab, answerSessionProbe);
     const config = {
       remoteChrome: { host: '127.0.0.1', port: Number(new URL(browser.debuggingUrl).port) },
       browserTabRef: tab.id,
