@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { RELAYED_METHODS } from '../../../shared/wire/provider.js';
@@ -79,7 +79,10 @@ describe.for(Object.keys(REACH))('%s', (moment) => {
 
 /** Chromium saves its last id only now and then, and after a start goes on from there plus at most 50. */
 function rewindTabIds(toBefore) {
-  const path = join(stage.rig.scratch, 'profile', 'Local State');
+  const [path, profile] = ['Local State', 'Default'].map((name) => join(stage.rig.scratch, 'profile', name));
+  // Each tab that an earlier run remembers would use up an id at the start.
+  for (const name of readdirSync(profile).filter((name) => name.startsWith('Sessions')))
+    rmSync(join(profile, name), { recursive: true });
   const state = JSON.parse(readFileSync(path, 'utf8'));
   writeFileSync(path, JSON.stringify({ ...state, session_id_generator_last_value: String(toBefore - 55) }));
 }
