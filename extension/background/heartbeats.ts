@@ -2,12 +2,14 @@ import { toErrorInfo } from '../../shared/errors.js';
 import type { Connection } from './broker-link.js';
 import type { TabBook } from './tab-book.js';
 
-/** Sends the whole list of tabs whenever one changes. Changes that come while one is out share the next. */
+/** Sends the list of tabs whenever one changes. Changes that come while one is out share the next. */
 export class Heartbeats {
   private sequence = 0;
   private isSending = false;
   private isDirty = false;
-  private sent = '';
+  private acknowledged = 0;
+  /** By tab, its last report and the first heartbeat that had it. */
+  private sent?: Map<number, { json: string; since: number }>;
 
   constructor(
     private readonly connection: Connection,
@@ -36,16 +38,24 @@ export class Heartbeats {
   private beat(): Promise<unknown> | undefined {
     if (!this.isDirty) return undefined;
     this.isDirty = false;
-    const conversations = this.book.reports();
-    const json = JSON.stringify(conversations);
-    if (json === this.sent) return undefined;
-    this.sent = json;
-    return this.connection.provide('heartbeat', {
+    const sequence = this.sequence + 1;
+    const tabs = this.book.reports().map((report) => {
+      const [json, before] = [JSON.stringify(report), this.sent?.get(report.tabId)];
+      return { report, json, since: json === before?.json ? before.since : sequence };
+    });
+    if (tabs.length === this.sent?.size && tabs.every(({ since }) => since < sequence)) return undefined;
+    this.sent = new Map(tabs.map(({ report, json, since }) => [report.tabId, { json, since }]));
+    this.sequence = sequence;
+    const reply = this.connection.provide('heartbeat', {
       providerId: this.providerId,
       providerInstanceId: this.book.runId,
       observedAt: new Date().toISOString(),
-      sequence: ++this.sequence,
-      conversations,
+      sequence,
+      // Otherwise every change of one tab would cost in proportion to the number of tabs.
+      conversations: tabs.map(({ report, since }) => (since <= this.acknowledged ? report.tabId : report)),
+    });
+    return reply.then(() => {
+      this.acknowledged = Math.max(this.acknowledged, sequence);
     });
   }
 }

@@ -87,7 +87,8 @@ export const PROVIDER_METHODS = {
       providerInstanceId: z.string(),
       observedAt: z.string(),
       sequence: z.number(),
-      conversations: z.array(TabReport),
+      /** Every tab. A bare id stands for one that is as an acknowledged heartbeat showed it. */
+      conversations: z.array(z.union([z.number(), TabReport])),
     }),
     result: nothing,
   },

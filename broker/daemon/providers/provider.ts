@@ -50,7 +50,7 @@ export class Provider {
     if (sequence <= this.sequence || this.isGone) return;
     this.sequence = sequence;
     this.observedAt = observedAt;
-    this.tabs = conversations;
+    this.tabs = conversations.flatMap((entry) => (typeof entry === 'number' ? (this.tab(entry) ?? []) : entry));
     for (const { documentId, settle } of this.pending.values()) {
       if (documentId && !this.tabShowing(documentId)) settle(tabLost());
     }
