@@ -1,4 +1,5 @@
 // The ways to put a prompt to the simulator. Each gives a function from a prompt to its answer, in one conversation.
+// The floor alone gives no answer: it reads the stream's bytes and decodes nothing.
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';

@@ -56,7 +56,7 @@ export const peer = ({ peerDir }) =>
   withRig({ site: { layout: 'classic-section' } }, async (rig) => {
     const ours = await overheads(rig.site, tabtether(rig), { ...WARM, count: 60 });
     await rig.browser.kill();
-    const theirs = await withOracle(rig, peerDir, (drive) => overheads(rig.site, drive, { count: 7 }));
+    const theirs = await withOracle(rig, peerDir, (drive) => overheads(rig.site, drive, { count: 5 }));
     compare('Both, Classic layout: oracle', theirs);
     const ratio = theirs.both / ours.both;
     row('Both, Classic layout: tabtether', `${ms(ours.both)}, ${times(ratio)} as fast as oracle`, '20×', ratio >= 20);

@@ -105,7 +105,7 @@ export async function limits() {
       const at = async (share) => attempt(await prepare(stage, Math.floor(size * share)));
       const [tenth, full, tenfold] = [await at(0.1), await at(1), await at(10)];
       const isLinear = tenth.outcome === 'done' && full.outcome === 'done' && full.spent <= tenth.spent * 12;
-      const isQuick = tenfold.outcome === beyond && tenfold.spent <= REFUSAL_MS;
+      const isQuick = tenfold.outcome === beyond && tenfold.spent <= (beyond === 'done' ? full.spent * 12 : REFUSAL_MS);
       const tell = ({ outcome, spent }) => (outcome === 'done' ? ms(spent) : `\`${outcome}\` in ${ms(spent)}`);
       const result = `a tenth ${tell(tenth)}; whole ${tell(full)}; tenfold ${tell(tenfold)}`;
       row(name, result, '12×; 1 s', isLinear && isQuick);

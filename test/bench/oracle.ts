@@ -18,11 +18,17 @@ function install(dir) {
   return { node, entry };
 }
 
-/** Runs in the page. oracle asks whether it is signed in at an address that the simulator does not serve. */
-function answerSessionProbe() {
+/** Runs in the page. oracle relies on three things that the simulator lacks, and its waits for them must not count. */
+function fillGaps() {
   const pageFetch = window.fetch;
   window.fetch = async (address, init) =>
     address === '/api/auth/session' ? Response.json({ user: { id: 'user' } }) : pageFetch(address, init);
+  const sidebarLink = { className: '__menu-item', href: location.pathname, ariaLabel: 'A chat' };
+  document.body.append(Object.assign(document.createElement('a'), sidebarLink));
+  document.addEventListener('click', ({ target }) => {
+    const turn = target.closest('[data-testid=copy-turn-action-button]')?.closest('[data-turn]');
+    if (turn) void navigator.clipboard.writeText(turn.querySelector('.markdown').innerText);
+  });
 }
 
 /** At its best: in a process that stays up, on a tab that is open already, with no model to pick. */
@@ -30,7 +36,7 @@ export function withOracle(rig, dir, work) {
   const { node, entry } = install(resolve(dir ?? join(rig.scratch, 'peer')));
   return withBareBrowser(rig, async (browser) => {
     const tab = await browser.openTab(newConversation(rig.site).url);
-    await browser.evaluate(tab, answerSessionProbe);
+    await browser.evaluate(tab, fillGaps);
     const config = {
       remoteChrome: { host: '127.0.0.1', port: Number(new URL(browser.debuggingUrl).port) },
       browserTabRef: tab.id,
