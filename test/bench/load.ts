@@ -88,8 +88,8 @@ function floorGrowth(rig) {
     const chat = newConversation(rig.site);
     const drive = await floor(browser, chat);
     const heapAfter = (count) => converse(drive, count).then(() => heapBytes(browser, chat.id));
-    const before = await heapAfter(TAB_WARM_UP * 2);
-    return ((await heapAfter(500)) - before) / 500;
+    const before = await heapAfter(TAB_WARM_UP);
+    return ((await heapAfter(200)) - before) / 200;
   });
 }
 

@@ -27,7 +27,7 @@ function fillGaps() {
   document.body.append(Object.assign(document.createElement('a'), sidebarLink));
   document.addEventListener('click', ({ target }) => {
     const turn = target.closest('[data-testid=copy-turn-action-button]')?.closest('[data-turn]');
-    if (turn) void navigator.clipboard.writeText(turn.querySelector('.markdown').innerText);
+    if (turn) void navigator.clipboard.writeText(turn.querySelector('.markdown').textContent);
   });
 }
 
