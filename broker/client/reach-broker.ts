@@ -24,7 +24,9 @@ export function dialBroker(home: Home): Promise<Socket | undefined> {
 /** Detached, because a browser kills its host's children. The broker says in one line how its start went. */
 async function spawnBroker(home: Home): Promise<void> {
   const { spawn } = await import('node:child_process');
-  const child = spawn(process.execPath, [inPackage('dist/node/daemon.js'), '--detached', home.dir], {
+  // Left alone, V8 grows the space for short-lived objects by some 30 MB, which the broker has no use for.
+  const args = ['--max-semi-space-size=2', inPackage('dist/node/daemon.js'), '--detached', home.dir];
+  const child = spawn(process.execPath, args, {
     cwd: '/',
     detached: true,
     stdio: ['ignore', 'pipe', 'ignore'],
