@@ -56,7 +56,8 @@ export const peer = ({ peerDir }) =>
   withRig({ site: { layout: 'classic-section' } }, async (rig) => {
     const ours = await overheads(rig.site, tabtether(rig), { ...WARM, count: 60 });
     await rig.browser.kill();
-    const theirs = await withOracle(rig, peerDir, (drive) => overheads(rig.site, drive, { count: 5 }));
+    // oracle knows that its prompt went by the number of mounted turns, which stops growing at six.
+    const theirs = await withOracle(rig, peerDir, (drive) => overheads(rig.site, drive, { count: 4 }));
     compare('Both, Classic layout: oracle', theirs);
     const ratio = theirs.both / ours.both;
     row('Both, Classic layout: tabtether', `${ms(ours.both)}, ${times(ratio)} as fast as oracle`, '20×', ratio >= 20);
