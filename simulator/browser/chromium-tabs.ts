@@ -59,8 +59,11 @@ export function tabControls(devtools: DevTools) {
       return { id, url, title: '' };
     },
 
+    /** An extension may be closing the same tab at that moment. */
     async closeTab({ id }: TabRef): Promise<void> {
-      await devtools.send('Target.closeTarget', { targetId: id });
+      await devtools.send('Target.closeTarget', { targetId: id }).catch((error: Error) => {
+        if (!error.message.includes('No target with given id')) throw error;
+      });
       await until('the tab to close', async () => (await tabs()).every((tab) => tab.id !== id));
     },
 
