@@ -4,6 +4,11 @@ import type { Identity } from '../../../shared/wire/identity.js';
 import type { Journal } from '../journal/journal.js';
 import type { Owner, TargetRecord } from '../journal/records.js';
 
+/** Where a target's commands go: to its conversation, once a bootstrap key has one. */
+export function currentIdentity({ alias, identity }: TargetRecord): Identity {
+  return alias ?? identity;
+}
+
 /** The durable side of targets: which exist, whose they are, and where each bootstrap key led. */
 export class Directory {
   constructor(private readonly journal: Journal) {}

@@ -18,6 +18,7 @@ import { CutOff, disconnected } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
 import { Binding } from './binding.js';
+import { currentIdentity } from './directory.js';
 import { tabsOf } from './opener.js';
 import { NEEDS_SIGN_IN, PageTrouble, UNAVAILABLE } from './readiness.js';
 import { conversationIn } from './tabs.js';
@@ -103,7 +104,7 @@ export async function ensureTarget(parts: TargetParts, params: Params<'target_en
 export async function observeTarget(parts: TargetParts, params: Params<'target_observe'>): Promise<Observation> {
   const { targetId, includeUserHistory, includePageText, clientId = DEFAULT_CLIENT } = params;
   const target = parts.targets.directory.get(targetId);
-  const identity = target.alias ?? target.identity;
+  const identity = currentIdentity(target);
   const observe = async (binding: Binding): Promise<Observation> =>
     (await binding.run({ kind: 'observe', identity, includeUserHistory, includePageText })).observation;
   const how = { need: 'read', create: true, clientId } as const;

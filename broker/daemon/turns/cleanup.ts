@@ -1,5 +1,6 @@
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Params } from '../../../shared/wire/methods.js';
+import { currentIdentity } from '../targets/directory.js';
 import { tabsOf } from '../targets/opener.js';
 import { targetIdsOf } from '../targets/tabs.js';
 import { DEFAULT_CLIENT } from '../targets/targets.js';
@@ -31,7 +32,7 @@ export async function release({ registry, targets }: Parts, params: Params<'targ
   const { targetId, clientId = DEFAULT_CLIENT } = params;
   const target = targets.directory.find(targetId);
   if (!target) return;
-  const identity = target.alias ?? target.identity;
+  const identity = currentIdentity(target);
   await targets.lanes.run(targetIdOf(identity), async () => {});
   for (const provider of registry.connected()) {
     for (const tab of tabsOf(provider, identity)) await targets.pool.release(provider, tab, clientId);

@@ -11,6 +11,7 @@ import type { Parts } from './parts.js';
 import { readerFor } from './reader.js';
 import { look } from './search.js';
 import type { Trail } from './trail.js';
+import { topicsOf } from './waiting.js';
 
 /** After that, an `unknown` turn is looked for only on `recheck`. */
 const MAX_SEARCHES = 4;
@@ -44,7 +45,7 @@ export class Follower {
     private readonly first: TurnRecord,
   ) {
     this.trail = parts.trails.of(first.key);
-    this.topics = [TOPICS.turn(first.key), TOPICS.news(first.key), TOPICS.providers];
+    this.topics = [...topicsOf(first.key), TOPICS.providers];
     const presser = first.permit && parts.registry.connection(first.permit.providerId);
     if (presser && first.permit) this.trail.binding = new Binding(presser, first.permit.documentId);
     this.isInTouch = this.trail.binding !== undefined || !first.permit;

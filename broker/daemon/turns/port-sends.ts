@@ -1,4 +1,5 @@
 // The target port's prepare and dispatch: the same send as `ask`, made now or not at all.
+
 import { randomUUID } from 'node:crypto';
 import { describeError, type ErrorInfo, hasCode, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
@@ -11,6 +12,7 @@ import { isAttempted, type TargetRecord, type TurnRecord } from '../journal/reco
 import { disconnected } from '../providers/provider.js';
 import { refusalOf } from '../sends/pacing.js';
 import { TOPICS } from '../signals.js';
+import { currentIdentity } from '../targets/directory.js';
 import type { Opening } from '../targets/opener.js';
 import { accountOfTarget } from '../targets/port.js';
 import { PageTrouble } from '../targets/readiness.js';
@@ -52,7 +54,7 @@ function busy(mode: SendMode): ErrorInfo {
 export async function prepareTarget(parts: Parts, params: Params<'target_prepare'>): Promise<PrepareResult> {
   const { targetId, mode = 'send', clientId = DEFAULT_CLIENT } = params;
   const target = parts.targets.directory.get(targetId);
-  const identity = target.alias ?? target.identity;
+  const identity = currentIdentity(target);
   try {
     const draft = { text: textOf(params.prompt), mode, files: [] };
     if (parts.traffic.isTaken(targetIdOf(identity))) return { ready: false, reasonCode: busy(mode).code };
@@ -75,7 +77,7 @@ function refusalNow(
   const { traffic, registry, pacing, settings } = parts;
   if (pacing.isPaused) return refusalOf({ waitingFor: 'resume' });
   if (account === undefined || registry.connected(account).length === 0) return toErrorInfo(disconnected());
-  if (traffic.isTaken(targetIdOf(target.alias ?? target.identity))) return busy(mode);
+  if (traffic.isTaken(targetIdOf(currentIdentity(target)))) return busy(mode);
   const obstacle = traffic.obstacle(account, undefined);
   return obstacle ? refusalOf(obstacle) : settings.check();
 }
@@ -94,7 +96,7 @@ export async function dispatchTarget(parts: Parts, params: Params<'target_dispat
   if (registry.connected(account).length === 0) await registry.awaitReturns(RECONNECT_WAIT_MS, account);
 
   const target = targets.directory.get(targetId);
-  const identity = target.alias ?? target.identity;
+  const identity = currentIdentity(target);
   const earlier = journal.turns.find(key)?.identity;
   if (earlier && targetIdOf(targets.directory.resolve(earlier)) !== targetIdOf(identity)) throw keyConflict(key);
   const error = refusalNow(parts, target, account, mode);
