@@ -115,3 +115,9 @@ function statementFor(sql) {
   if (!statements.has(sql)) statements.set(sql, sqlite.prepare(sql));
   return statements.get(sql);
 }
+
+export function journaledEvents() {
+  const rows = statementFor('SELECT event FROM events ORDER BY cursor').all([]);
+  // `at` is read from the real clock.
+  return rows.map(({ event }) => ({ ...JSON.parse(event), at: undefined }));
+}
