@@ -6,6 +6,6 @@ export type { Gate } from './server/gates.js';
 export type { Endpoint, SiteAddress } from './server/listener.js';
 export type { Attachment, Load, LoggedRequest, Press, SendRequest, UserMessage } from './server/records.js';
 export type { Conversation, ConversationSeed, Project } from './server/store.js';
-export type { Responder, Turn, TurnPlan } from './server/turn.js';
+export type { Responder, Turn, TurnPlan } from './server/turns/turn.js';
 export { defaultSettings, type GateName, type LayoutName, type Settings } from './settings.js';
 export { defaultAnswer, type Site, startSimulator } from './site.js';

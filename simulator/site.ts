@@ -6,7 +6,7 @@ import type { UserMessage } from './server/records.js';
 import { createRouter } from './server/routes.js';
 import { SiteState } from './server/state.js';
 import { type Conversation, type ConversationSeed, origin } from './server/store.js';
-import { type Responder, Turn, type TurnPlan } from './server/turn.js';
+import { type Responder, Turn, type TurnPlan } from './server/turns/turn.js';
 import { defaultSettings, type GateName, type PageSettings, type Settings } from './settings.js';
 
 /** The default answer: plain words that read the same as Markdown and as rendered text, and differ for each prompt. */

@@ -1,17 +1,17 @@
+import type { ServerParts } from './api/client-methods.js';
+import { Session } from './api/session.js';
 import type { Base } from './base.js';
+import { startTurns } from './follow/followers.js';
+import { Trails } from './follow/progress.js';
 import { prune } from './journal/prune.js';
 import { Accounts } from './providers/accounts.js';
 import { Registry } from './providers/registry.js';
-import { Pacing } from './sends/pacing.js';
+import { Holds } from './queue/holds.js';
+import { Pacing } from './queue/pacing.js';
+import { Traffic } from './queue/slots.js';
 import { Sends } from './sends/sends.js';
-import type { ServerParts } from './server/client-methods.js';
-import { Session } from './server/session.js';
 import { TOPICS } from './signals.js';
 import { Targets } from './targets/targets.js';
-import { Holds } from './turns/holds.js';
-import { startTurns } from './turns/lifecycle.js';
-import { Traffic } from './turns/traffic.js';
-import { Trails } from './turns/trail.js';
 
 const FIRST_PRUNE_MS = 5000;
 const PRUNE_EVERY_MS = 6 * 60 * 60_000;

@@ -2,6 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { toErrorInfo } from '../../shared/errors.js';
 import { BUILD_VERSION } from '../../shared/version.js';
 import { createHome, locateHome } from '../home.js';
+import { listen } from './api/socket.js';
 import { startBroker } from './broker.js';
 import { ConfigFile } from './config-file.js';
 import { FileStore } from './journal/file-store.js';
@@ -9,7 +10,6 @@ import { createJournal } from './journal/journal.js';
 import { openJournalFile } from './journal/open.js';
 import { takeLifetimeLock } from './lock.js';
 import { openLog } from './log-file.js';
-import { listen } from './server/socket.js';
 import { Signals } from './signals.js';
 
 /** Resolves once the broker listens. The process then lives until it is stopped. */

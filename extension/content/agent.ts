@@ -1,13 +1,13 @@
 import { type Line, SeenIds } from '../../shared/line.js';
 import type { PageCommand, PageSettings } from '../../shared/wire/commands.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
+import type { Tools } from './commands/context.js';
 import { complete, runCommand } from './commands/run.js';
-import type { Tools } from './commands/tools.js';
-import { describeDocument, type Origin } from './document-state.js';
-import type { Page } from './page.js';
-import { Scene } from './scene.js';
-import type { StreamView } from './stream-view.js';
-import { Watchers } from './watching/watchers.js';
+import { describeDocument, type Origin } from './conversation/document-state.js';
+import { Watchers } from './conversation/watchers.js';
+import { Scene } from './conversation/witnesses.js';
+import type { Page } from './page/page.js';
+import type { StreamView } from './stream/stream-view.js';
 import { WorkerLink } from './worker-link.js';
 
 export interface Surroundings extends Origin {

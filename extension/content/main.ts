@@ -1,8 +1,8 @@
 import { PAGE_PORT } from '../../shared/line.js';
 import { lineOf } from '../port-line.js';
 import { startAgent } from './agent.js';
-import { createPage } from './dom/page.js';
-import { createStreamView } from './stream/view.js';
+import { createPage } from './page/create-page.js';
+import { createStreamView } from './stream/create-stream-view.js';
 
 function start(): void {
   const link = startAgent({

@@ -3,7 +3,7 @@ import type { Line } from '../../shared/line.js';
 import { ToPage } from '../../shared/wire/commands.js';
 import { Reply } from '../../shared/wire/envelope.js';
 import type { RelayedMethod } from '../../shared/wire/provider.js';
-import { Refused } from './trouble.js';
+import { Refused } from './refuse.js';
 
 const RETRY_MS = 2000;
 const MIN_LIFE_MS = 1000;

@@ -1,5 +1,5 @@
-import { parseJson } from '../../shared/stream/json.js';
-import type { Call, Traffic } from '../../shared/stream/traffic.js';
+import { parseJson } from '../json.js';
+import type { Call, Traffic } from './decoder/traffic.js';
 
 export interface Observer {
   /** Undefined while the witness is switched off. */

@@ -1,5 +1,5 @@
-import { WITNESS_CONTROL, WITNESS_UPDATE } from '../../shared/stream/events.js';
-import { Traffic } from '../../shared/stream/traffic.js';
+import { WITNESS_CONTROL, WITNESS_UPDATE } from '../witness-events.js';
+import { Traffic } from './decoder/traffic.js';
 import { type Observer, watchFetch } from './watch-fetch.js';
 
 /** Copies the page's conversation traffic to the content script. It makes no request and changes none. */

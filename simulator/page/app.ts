@@ -1,10 +1,10 @@
 import { type ListedConversation, makeMessage } from '../wire.js';
 import { Chat } from './chat.js';
-import { Composer } from './composer.js';
+import { Composer } from './composer/composer.js';
+import { Picker } from './composer/picker.js';
 import { createExchange, groupExchanges } from './exchange.js';
 import { dialog } from './layouts/dialogs.js';
 import type { Layout, Navigation } from './layouts/layout.js';
-import { Picker } from './picker.js';
 import { api, boot, invalidate, isClassic, settings, signedOut } from './runtime.js';
 import { Transcript } from './transcript.js';
 import { div, patch } from './vdom.js';

@@ -1,6 +1,6 @@
 import { changeExchange, type Exchange } from './exchange.js';
-import { TurnFollower } from './follow-turn.js';
-import { fetchHistory } from './history.js';
+import { TurnFollower } from './network/follow-turn.js';
+import { fetchHistory } from './network/history.js';
 import { api, boot, invalidate, isClassic, isGated, isLite, logPress, pass, settings } from './runtime.js';
 
 export type Banner = 'usageCap' | 'conversationFull' | 'tooLong' | 'uploadFailed';

@@ -3,9 +3,9 @@ import { classic } from './layouts/classic.js';
 import { lite } from './layouts/lite.js';
 import { shell } from './layouts/shell.js';
 import { unknown } from './layouts/unknown.js';
+import { prepareAhead } from './network/send.js';
+import { acknowledgeUpdates, connect } from './network/socket.js';
 import { isClassic, isLite, onRender, settings, signedOut } from './runtime.js';
-import { prepareAhead } from './send.js';
-import { acknowledgeUpdates, connect } from './socket.js';
 
 // The site wraps `fetch` too, over any wrapper that came before it.
 const earlierFetch = window.fetch;

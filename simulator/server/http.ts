@@ -2,8 +2,8 @@ import { constants, type Http2ServerRequest, type Http2ServerResponse } from 'no
 import { text } from 'node:stream/consumers';
 import type { Settings } from '../settings.js';
 import { litePath } from '../wire.js';
-import type { Reader } from './event-log.js';
 import type { SiteState } from './state.js';
+import type { Reader } from './turns/event-log.js';
 
 /** One request, with what its handler needs. */
 export interface Call {

@@ -1,11 +1,11 @@
 import { type Message, type SendBody, textOf } from '../wire.js';
-import { Generation } from './generation.js';
 import { breakConnection, type Call, openEventStream, readJson, replyJson } from './http.js';
 import type { LoggedRequest, SendRequest, UserMessage } from './records.js';
 import { refuse, refuseSend } from './refusals.js';
 import type { SiteState } from './state.js';
 import type { Conversation } from './store.js';
-import { Turn } from './turn.js';
+import { Generation } from './turns/generation.js';
+import { Turn } from './turns/turn.js';
 
 const full = { error: 'This conversation has reached its maximum length.', code: 'conversation_too_large' };
 

@@ -3,8 +3,8 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { PageUpdate } from '../wire.js';
-import type { Generation } from './generation.js';
 import type { Conversation, Store } from './store.js';
+import type { Generation } from './turns/generation.js';
 
 interface Command {
   id: number;

@@ -5,7 +5,7 @@ import { Gates } from './gates.js';
 import type { Attachment, Load, LoggedRequest, Press, UserMessage } from './records.js';
 import { Sockets } from './sockets.js';
 import { Store } from './store.js';
-import type { Responder, Turn } from './turn.js';
+import type { Responder, Turn } from './turns/turn.js';
 
 /** Everything that the request handlers and the test API share. */
 export class SiteState {

@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { type ListedProject, type Message, makeMessage } from '../wire.js';
-import type { Generation } from './generation.js';
+import type { Generation } from './turns/generation.js';
 
 export const origin = 'https://chatgpt.com';
 

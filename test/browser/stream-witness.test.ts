@@ -7,7 +7,7 @@ import { launchChromium, startSimulator } from '../../simulator/index.js';
 
 /** The content script: it answers the test's questions with what its view holds. */
 const PROBE = `
-  import { createStreamView } from './extension/content/stream/view.js';
+  import { createStreamView } from './extension/content/stream/create-stream-view.js';
   const view = createStreamView();
   addEventListener('probe', ({ detail: id }) => {
     const state = { sent: view.sent(), conversation: view.conversation(id), loadTrouble: view.loadTrouble(id) };

@@ -1,9 +1,9 @@
 import type Sqlite from 'libsql';
 import type { Signals } from '../signals.js';
 import { Database } from './database.js';
+import { Shelf } from './entry-store.js';
 import { EventStore } from './event-store.js';
 import type { PaceRecord, ProviderRecord, TargetRecord } from './records.js';
-import { Shelf } from './shelf.js';
 import { TextStore } from './text-store.js';
 import { TurnStore } from './turn-store.js';
 

@@ -4,7 +4,7 @@ import type { DispatchReport } from '../../../shared/wire/results.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
-import { type Pacing, refusalOf } from './pacing.js';
+import { type Pacing, refusalOf } from '../queue/pacing.js';
 
 /** The transitions of an attempt. Whether a prompt can be sent twice is decided in this file. */
 export class Permits {

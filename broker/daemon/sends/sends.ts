@@ -7,11 +7,11 @@ import type { Base } from '../base.js';
 import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Registry } from '../providers/registry.js';
+import type { Pacing } from '../queue/pacing.js';
 import type { Binding } from '../targets/binding.js';
 import { PageTrouble } from '../targets/readiness.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
-import type { Pacing } from './pacing.js';
 import { Permits } from './permit.js';
 
 export { cancelled, sendByPassed } from './permit.js';

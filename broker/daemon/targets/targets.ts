@@ -8,7 +8,7 @@ import { Lanes } from '../lanes.js';
 import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
 import { disconnected, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
-import type { Pacing } from '../sends/pacing.js';
+import type { Pacing } from '../queue/pacing.js';
 import type { Binding } from './binding.js';
 import { Directory } from './directory.js';
 import { Opener, type Opening, tabsOf } from './opener.js';

@@ -1,9 +1,9 @@
-import type { Pacing } from '../sends/pacing.js';
+import type { TargetParts } from '../api/port/targets.js';
+import type { Trails } from '../follow/progress.js';
+import type { Holds } from '../queue/holds.js';
+import type { Pacing } from '../queue/pacing.js';
+import type { Traffic } from '../queue/slots.js';
 import type { Sends } from '../sends/sends.js';
-import type { TargetParts } from '../targets/port.js';
-import type { Holds } from './holds.js';
-import type { Traffic } from './traffic.js';
-import type { Trails } from './trail.js';
 
 /** What the life of a turn is built from. */
 export interface Parts extends TargetParts {

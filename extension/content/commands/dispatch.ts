@@ -2,12 +2,12 @@
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import { Permit } from '../../../shared/wire/provider-replies.js';
 import type { DispatchReport, Refusal, ResultOf } from '../../../shared/wire/results.js';
-import { isDelivered } from '../exchange.js';
-import type { Scene } from '../scene.js';
-import { refusalFrom, refuse } from '../trouble.js';
-import { hasMarker } from '../watching/locate.js';
+import { isDelivered } from '../conversation/exchange.js';
+import { hasMarker } from '../conversation/locate.js';
+import type { Scene } from '../conversation/witnesses.js';
+import { refusalFrom, refuse } from '../refuse.js';
+import type { CommandOf, Tools } from './context.js';
 import { Filling } from './fill.js';
-import type { CommandOf, Tools } from './tools.js';
 
 async function giveUp(filling: Filling, error: unknown): Promise<Refusal> {
   const draftLeft = await filling.withdraw().catch(() => true);

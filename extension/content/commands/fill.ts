@@ -2,11 +2,11 @@
 import { isSameDraft } from '../../../shared/same-text.js';
 import type { ComposerContent, Draft, StoredFile } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { Composer } from '../page.js';
-import type { Scene } from '../scene.js';
-import { Refused, refuse } from '../trouble.js';
-import { fetchFile } from './fetch-file.js';
-import type { Tools } from './tools.js';
+import type { Scene } from '../conversation/witnesses.js';
+import { fetchFile } from '../options/files.js';
+import type { Composer } from '../page/page.js';
+import { Refused, refuse } from '../refuse.js';
+import type { Tools } from './context.js';
 
 /** For the page to catch up with itself: a lagging Stop button, a remounted editor, Send coming on. */
 const SETTLE_MS = 3000;

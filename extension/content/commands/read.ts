@@ -1,8 +1,8 @@
 import type { Observation, Transcript } from '../../../shared/wire/page-reports.js';
-import { type Exchange, isDelivered, promptOf, replyOf } from '../exchange.js';
-import type { Scene } from '../scene.js';
-import { refuse } from '../trouble.js';
-import type { CommandOf } from './tools.js';
+import { type Exchange, isDelivered, promptOf, replyOf } from '../conversation/exchange.js';
+import type { Scene } from '../conversation/witnesses.js';
+import { refuse } from '../refuse.js';
+import type { CommandOf } from './context.js';
 
 const OLDER_PAGE_WAIT_MS = 2000;
 const OLDER_PAGES_MS = 40_000;

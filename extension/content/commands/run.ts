@@ -2,10 +2,10 @@ import { isSameDraft } from '../../../shared/same-text.js';
 import type { PageCommand } from '../../../shared/wire/commands.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
 import type { CommandResult } from '../../../shared/wire/results.js';
-import { refusalFrom, refuse } from '../trouble.js';
+import { refusalFrom, refuse } from '../refuse.js';
+import type { CommandOf, Tools } from './context.js';
 import { dispatch, prepare } from './dispatch.js';
 import { observe, read, showsMarker } from './read.js';
-import type { CommandOf, Tools } from './tools.js';
 
 const APPEAR_MS = 3000;
 

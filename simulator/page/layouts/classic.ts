@@ -1,4 +1,4 @@
-import type { Composer } from '../composer.js';
+import type { Composer } from '../composer/composer.js';
 import { t } from '../labels.js';
 import { settings } from '../runtime.js';
 import { button, type Child, div, h, span, type VNode } from '../vdom.js';

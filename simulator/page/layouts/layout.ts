@@ -1,8 +1,8 @@
 import type { ListedConversation } from '../../wire.js';
 import type { Chat } from '../chat.js';
-import type { Composer } from '../composer.js';
+import type { Composer } from '../composer/composer.js';
+import type { Picker } from '../composer/picker.js';
 import type { Exchange, Reply } from '../exchange.js';
-import type { Picker } from '../picker.js';
 import type { Attributes, Child, VNode } from '../vdom.js';
 
 export interface Navigation {

@@ -1,8 +1,8 @@
 import { textOf } from '../../wire.js';
 import { t } from '../labels.js';
 import { renderMarkdown } from '../markdown.js';
+import { send } from '../network/send.js';
 import { logPress } from '../runtime.js';
-import { send } from '../send.js';
 import { div, h, type VNode } from '../vdom.js';
 import { classicDialect } from './dialects.js';
 import type { ExchangeParts, Layout, PageParts } from './layout.js';

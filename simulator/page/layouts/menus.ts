@@ -1,6 +1,6 @@
 import type { ModelChoice } from '../../settings.js';
+import type { Picker } from '../composer/picker.js';
 import { t } from '../labels.js';
-import type { Picker } from '../picker.js';
 import { settings } from '../runtime.js';
 import { type Attributes, type Child, div, span, type VNode } from '../vdom.js';
 

@@ -2,7 +2,7 @@
 import type { Mode } from '../../settings.js';
 import { textOf } from '../../wire.js';
 import type { Banner } from '../chat.js';
-import type { Composer } from '../composer.js';
+import type { Composer } from '../composer/composer.js';
 import { changeExchange, type Exchange, type Reply } from '../exchange.js';
 import { type Label, t } from '../labels.js';
 import { boot, invalidate, logPress, settings, signedOut } from '../runtime.js';

@@ -1,8 +1,8 @@
-import type { Composer } from '../composer.js';
+import type { Composer } from '../composer/composer.js';
+import type { Picker } from '../composer/picker.js';
+import type { Upload } from '../composer/uploads.js';
 import { t } from '../labels.js';
-import type { Picker } from '../picker.js';
 import { settings } from '../runtime.js';
-import type { Upload } from '../uploads.js';
 import { button, type Child, div, h, span, type VNode } from '../vdom.js';
 import type { PageParts } from './layout.js';
 import { editorOrDecoy, fileInput, icon, iconButton, renamedSend, submitHandler } from './parts.js';

@@ -1,8 +1,8 @@
 import { type Message, textOf } from '../../wire.js';
 import { t } from '../labels.js';
 import { renderMarkdown } from '../markdown.js';
+import { retry } from '../network/send.js';
 import { settings } from '../runtime.js';
-import { retry } from '../send.js';
 import { button, type Child, div, h, span, type VNode } from '../vdom.js';
 import { componentDialect, shellDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';

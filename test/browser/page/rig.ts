@@ -81,7 +81,8 @@ export function useRig() {
   };
 
   beforeAll(async () => {
-    const contents = "import { createPage } from './extension/content/dom/page.js'; globalThis.page = createPage();";
+    const contents =
+      "import { createPage } from './extension/content/page/create-page.js'; globalThis.page = createPage();";
     const resolveDir = join(import.meta.dirname, '../../..');
     const bundle = await build({ stdin: { contents, resolveDir }, bundle: true, minify: true, write: false });
     script = bundle.outputFiles[0].text;

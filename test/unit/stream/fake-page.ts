@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
-import { createStreamView } from '../../../extension/content/stream/view.js';
+import { createStreamView } from '../../../extension/content/stream/create-stream-view.js';
 import { installWitness } from '../../../extension/witness/witness.js';
-import { WITNESS_UPDATE } from '../../../shared/stream/events.js';
+import { WITNESS_UPDATE } from '../../../extension/witness-events.js';
 
 /** A window whose network is whatever `respond` returns. */
 export function fakeWindow() {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { applyDelta, emptyDeltaState } from '../../../shared/stream/delta.js';
+import { applyDelta, emptyDeltaState } from '../../../extension/witness/decoder/delta.js';
 import { witnessedPage } from './fake-page.js';
 import * as wire from './wire.js';
 

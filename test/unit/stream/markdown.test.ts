@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { answerOf } from '../../../shared/stream/ending.js';
+import { answerOf } from '../../../extension/witness/decoder/ending.js';
 import { witnessedPage } from './fake-page.js';
 import {
   add,

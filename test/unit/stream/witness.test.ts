@@ -1,9 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { createStreamView } from '../../../extension/content/stream/view.js';
+import { createStreamView } from '../../../extension/content/stream/create-stream-view.js';
+import { MAX_CONVERSATIONS, MAX_SENDS } from '../../../extension/witness/decoder/ledger.js';
 import { installWitness } from '../../../extension/witness/witness.js';
-import { WITNESS_UPDATE } from '../../../shared/stream/events.js';
-import { MAX_CONVERSATIONS, MAX_SENDS } from '../../../shared/stream/ledger.js';
+import { WITNESS_UPDATE } from '../../../extension/witness-events.js';
 import { fakeWindow, witnessedPage } from './fake-page.js';
 import { add, answer, append, END, finish, load, pair, replyOf, request, START, unfinished } from './wire.js';
 

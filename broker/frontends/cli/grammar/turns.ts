@@ -3,7 +3,7 @@ import type { Output } from '../terminal/output.js';
 import { examples } from './examples.js';
 import { collectList, parseInteger, parseSince } from './values.js';
 
-const steering = () => import('../commands/steer.js');
+const steering = () => import('../commands/controls.js');
 
 const VERBS = {
   cancel: 'withdraw a turn that is not yet sent',

@@ -1,0 +1,90 @@
+import { TabtetherError } from '../../../shared/errors.js';
+import { BUILD_VERSION, PROTOCOL_VERSION } from '../../../shared/version.js';
+import type { Method, Params, Result } from '../../../shared/wire/methods.js';
+import type { Parts } from '../turns/parts.js';
+import { attentionOf } from './attention.js';
+import { cancel, recheck, resolve, retry, stop } from './controls.js';
+import { acknowledge, readFeed } from './feed.js';
+import { list, show } from './history.js';
+import { ask } from './intake.js';
+import { diagnose, read } from './pages.js';
+import { cleanUp, release } from './port/cleanup.js';
+import { dispatchTarget, prepareTarget, settleDispatch } from './port/sends.js';
+import { findMarker, takeInventory } from './port/survey.js';
+import { ensureTarget, observeTarget, promoteTarget } from './port/targets.js';
+import { progress, wait } from './waiting.js';
+
+export interface ServerParts extends Parts {
+  shutDown(): void;
+}
+
+/** `signal` ends when the caller leaves. It only ever ends a wait. */
+export type Handler<Name extends Method> = (
+  parts: ServerParts,
+  params: Params<Name>,
+  signal: AbortSignal,
+) => Result<Name> | Promise<Result<Name>>;
+
+export function checkProtocol({ protocol, build }: Params<'hello'>): void {
+  if (protocol === PROTOCOL_VERSION) return;
+  const theirs = `Build ${build} speaks protocol ${protocol}`;
+  throw new TabtetherError('version_mismatch', `${theirs}; the broker (${BUILD_VERSION}) speaks ${PROTOCOL_VERSION}.`);
+}
+
+function setPaused({ pacing }: Parts, paused: boolean): { paused: boolean } {
+  pacing.setPaused(paused);
+  return { paused };
+}
+
+export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
+  hello(_, params) {
+    checkProtocol(params);
+    return { protocol: PROTOCOL_VERSION, build: BUILD_VERSION };
+  },
+  health: () => ({ status: 'ready' }),
+  status: (parts) => ({
+    brokerPid: process.pid,
+    build: BUILD_VERSION,
+    configError: parts.settings.check(),
+    paused: parts.pacing.isPaused,
+    providers: parts.registry.describe(),
+    turns: parts.journal.turns.counts(),
+    attention: attentionOf(parts),
+    cursor: parts.journal.events.newestCursor(),
+  }),
+  shutdown(parts) {
+    parts.shutDown();
+    return { brokerPid: process.pid };
+  },
+  providers({ registry }, { label, forget }) {
+    if (label) registry.label(label.id, label.account);
+    if (forget !== undefined) registry.forget(forget);
+    return { providers: registry.describe() };
+  },
+  pause: (parts) => setPaused(parts, true),
+  resume: (parts) => setPaused(parts, false),
+  ask,
+  wait,
+  progress,
+  show,
+  list,
+  cancel,
+  stop,
+  retry,
+  recheck,
+  resolve,
+  read,
+  diagnose,
+  events: readFeed,
+  acknowledge,
+  target_inventory: takeInventory,
+  target_ensure: ensureTarget,
+  target_find_marker: findMarker,
+  target_promote: promoteTarget,
+  target_observe: observeTarget,
+  target_prepare: prepareTarget,
+  target_dispatch: dispatchTarget,
+  target_settle: settleDispatch,
+  target_cleanup: (parts, params) => cleanUp(parts, params).then(() => ({})),
+  target_release: (parts, params) => release(parts, params).then(() => ({})),
+};

@@ -1,0 +1,127 @@
+// The verbs with which a person or a supervisor steps into a turn's life. None of them can send a second time.
+import { describeError, hasCode, TabtetherError } from '../../../shared/errors.js';
+import { conversationTarget, parseTypedConversation } from '../../../shared/identity.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { Params } from '../../../shared/wire/methods.js';
+import { isUnderWay, type Turn } from '../../../shared/wire/turn.js';
+import { end } from '../follow/evidence.js';
+import { look, lookInOpenTabs } from '../follow/search.js';
+import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import { RETURN_GRACE_MS } from '../providers/accounts.js';
+import { readerFor } from '../queue/readers.js';
+import { typedText } from '../sends/message.js';
+import { cancelled } from '../sends/sends.js';
+import { Binding } from '../targets/binding.js';
+import { isOursToChange } from '../targets/tabs.js';
+import { findOrBury } from '../turns/keys.js';
+import type { Parts } from '../turns/parts.js';
+import { viewOf } from './views.js';
+import { wait } from './waiting.js';
+
+const STOP_WAIT_MS = 4000;
+
+const viewNow = (parts: Parts, key: string): Turn => viewOf(parts, parts.journal.turns.get(key));
+
+function conflict(turn: TurnRecord, why: string): TabtetherError {
+  return new TabtetherError('state_conflict', `The turn is ${turn.state}: ${why}.`);
+}
+
+function withdraw(parts: Parts, turn: TurnRecord, wish: 'cancel' | 'stop'): void {
+  if (!isUnderWay(turn.state) || turn.wish === 'stop') return;
+  if (!isAttempted(turn)) parts.sends.refuse(turn.key, cancelled());
+  else if (wish === 'stop' || turn.state === 'sending')
+    parts.journal.turns.change(turn, { wish }, { type: `${wish}_asked` });
+}
+
+export function cancel(parts: Parts, { key }: Params<'cancel'>): Turn {
+  withdraw(parts, findOrBury(parts.journal, key), 'cancel');
+  return viewNow(parts, key);
+}
+
+/** If the page does not answer in time, the turn comes back as it stands, and Stop is pressed as soon as it can be. */
+export function stop(parts: Parts, { key }: Params<'stop'>): Promise<Turn> {
+  withdraw(parts, findOrBury(parts.journal, key), 'stop');
+  return wait(parts, { key, timeoutMs: STOP_WAIT_MS });
+}
+
+export function retry(parts: Parts, { key, attemptId }: Params<'retry'>): Turn {
+  const turn = parts.journal.turns.get(key);
+  const [seq, attempt] = attemptId.split('.').map(Number);
+  // That attempt has had its successor: this is a repeat of the call that opened it.
+  if (seq === turn.seq && attempt && attempt < turn.attempt) return { ...viewOf(parts, turn), replayed: true };
+  if (attemptId !== attemptIdOf(turn)) throw conflict(turn, `it has no attempt ${attemptId}`);
+  if (turn.state !== 'not_sent') throw conflict(turn, 'only one that is not_sent can be retried');
+  if (!turn.digest || turn.pruned) throw conflict(turn, 'its request is not stored, so repeat that first');
+  const fresh = { attempt: turn.attempt + 1, isAttemptUsed: false, error: undefined, endedAt: undefined };
+  const sendBy = (turn.sendBy ?? 0) > Date.now() ? turn.sendBy : undefined;
+  const request = { ...turn.request, origin: 'ask' } as const;
+  parts.journal.turns.change(
+    turn,
+    { ...fresh, state: 'queued', sendBy, request },
+    { type: 'queued', detail: { follows: attemptId } },
+  );
+  return viewNow(parts, key);
+}
+
+async function lookAgain(parts: Parts, turn: TurnRecord, vouchedIn?: Identity): Promise<void> {
+  await parts.registry.awaitReturns(RETURN_GRACE_MS, parts.accounts.nameOf(turn.owner));
+  const { provider, obstacle } = readerFor(parts, turn, false);
+  if (obstacle)
+    throw TabtetherError.from(obstacle.error ?? describeError('provider_busy', 'The conversation is busy.'));
+  parts.trails.find(turn.key)?.ruledOut.clear();
+  const { status } = await look(parts, turn.key, provider, { fresh: true, trustPage: true, vouchedIn });
+  const now = parts.journal.turns.get(turn.key);
+  if (now.revision === turn.revision) parts.journal.events.append({ type: 'searched', detail: { found: status } }, now);
+}
+
+export async function recheck(parts: Parts, { key }: Params<'recheck'>): Promise<Turn> {
+  const turn = findOrBury(parts.journal, key);
+  const isOpenToProof = turn.state === 'unknown' || turn.state === 'failed' || turn.state === 'stopped';
+  if (turn.pruned || turn.error?.code === 'abandoned') return viewOf(parts, turn);
+  if (isOpenToProof) await lookAgain(parts, turn);
+  else if (turn.state === 'not_sent' && turn.request.marker) await lookInOpenTabs(parts, turn);
+  return viewNow(parts, key);
+}
+
+/** Makes sure that the page which held the permit has nothing left to send. */
+async function retirePermit(parts: Parts, turn: TurnRecord): Promise<void> {
+  const provider = turn.permit && parts.registry.connection(turn.permit.providerId);
+  const holder = () => provider?.tabs.find(({ document }) => document?.documentId === turn.permit?.documentId);
+  if (!provider || !turn.permit || !holder()) return;
+  // A page takes its commands in order, so one that answers this is done with its dispatch.
+  const hasAnswered = await new Binding(provider, turn.permit.documentId)
+    .run({ kind: 'withdraw', text: typedText(parts.journal, turn) })
+    .then(
+      () => true,
+      (error: unknown) => (hasCode(error, 'tab_lost', 'command_timeout') ? false : Promise.reject(error)),
+    );
+  const tab = holder();
+  if (!tab || (hasAnswered && tab.document?.isGenerating)) return;
+  if (isOursToChange(tab)) await parts.targets.pool.close(provider, tab);
+  else if (!hasAnswered) {
+    throw new TabtetherError(
+      'tab_in_view',
+      "The tab that held the permit does not answer, and is not tabtether's to close.",
+    );
+  }
+}
+
+export async function resolve(parts: Parts, { key, conversation, abandon }: Params<'resolve'>): Promise<Turn> {
+  const { turns, events } = parts.journal;
+  if ((conversation === undefined) === !abandon) {
+    throw new TabtetherError('invalid_request', 'Give either the conversation that holds the prompt, or abandon.');
+  }
+  const vouchedIn = conversation === undefined ? undefined : conversationTarget(parseTypedConversation(conversation));
+  const turn = turns.get(key);
+  if (abandon && turn.error?.code === 'abandoned') return { ...viewOf(parts, turn), replayed: true };
+  if (turn.state !== 'unknown') throw conflict(turn, 'only one that is unknown can be resolved');
+  await retirePermit(parts, turn);
+  if (vouchedIn) await lookAgain(parts, turn, vouchedIn);
+  const now = turns.get(key);
+  if (now.state === 'unknown' && vouchedIn) throw conflict(now, 'its prompt was not found in that conversation');
+  parts.journal.db.transaction(() => {
+    events.append({ type: 'resolved', detail: { verdict: abandon ? 'abandon' : 'conversation' } }, now);
+    if (now.state === 'unknown') end(parts, now, 'failed', describeError('abandoned', 'A person gave the turn up.'));
+  });
+  return viewNow(parts, key);
+}

@@ -1,0 +1,81 @@
+import { TabtetherError } from '../../../shared/errors.js';
+import { parseTypedConversation } from '../../../shared/identity.js';
+import { CHATGPT_HOME } from '../../../shared/place.js';
+import type { Params, Result, TurnReport } from '../../../shared/wire/methods.js';
+import type { TurnEvent } from '../../../shared/wire/turn.js';
+import { isAttempted, type TurnRecord } from '../journal/records.js';
+import type { Parts } from '../turns/parts.js';
+import { outlineOf, viewOf } from './views.js';
+
+const PREVIEW_LENGTH = 120;
+const PAGE_LENGTH = 50;
+
+const LINKS: Record<string, string> = {
+  id: 'its id',
+  marker: 'its marker and text',
+  press: 'following our press in that page',
+  text: 'its text and its place after the baseline',
+};
+
+function sentenceFor({ type, attemptId, detail }: TurnEvent): string | undefined {
+  const { code, link, source, userMessageId, baseline, found, searched, verdict, lossy } = detail;
+  const after = typeof baseline === 'string' ? `, to follow the message ${baseline}` : '';
+  const sentences: Record<string, string> = {
+    armed: `Attempt ${attemptId} was granted its one permit${after}.`,
+    pressed: 'The page reported that it pressed Send.',
+    late_report: 'A report of the press or the delivery came after the verdict.',
+    revoked: `Attempt ${attemptId} was revoked before any permit was granted (${code}).`,
+    permit_given_up: `The page gave the permit of attempt ${attemptId} up unused (${code}).`,
+    generating: `The ${source} showed that ChatGPT has the message${userMessageId ? ` ${userMessageId}` : ''}, known by ${LINKS[String(link)]}.`,
+    unknown: searched
+      ? 'A fresh look did not find the message. That proves nothing.'
+      : 'No page could be read in time.',
+    searched: `Another look found the message ${found ?? 'absent'}.`,
+    resolved: verdict === 'abandon' ? 'A person gave the turn up.' : 'A person named the conversation.',
+    stop_pressed: 'Stop was pressed.',
+    done: `The ${source} showed the end of the reply to that message${lossy ? '; the text may lack something' : ''}.`,
+  };
+  return Object.hasOwn(sentences, type) ? sentences[type] : undefined;
+}
+
+function evidenceFor(turn: TurnRecord, timeline: TurnEvent[]): string[] {
+  const standing = isAttempted(turn) ? [] : 'No permit is out, so tabtether has not pressed Send.';
+  const leftover = turn.draftLeft ? 'Its text may still be in the composer, where a person could send it.' : [];
+  return [...timeline.map((event) => sentenceFor(event) ?? []), turn.error?.message ?? [], standing, leftover].flat();
+}
+
+export function show(parts: Parts, { key }: Params<'show'>): TurnReport {
+  const { turns, texts, events } = parts.journal;
+  const turn = turns.get(key);
+  const { identity } = turn;
+  const { marker, after, model, effort, files } = turn.request;
+  const prompt = texts.get(turn, 'prompt');
+  const conversation = identity?.namespace === 'chatgpt.conversation' ? identity.canonicalUrl : undefined;
+  const isInProject = identity?.namespace === 'chatgpt.bootstrap' && identity.projectUrl !== CHATGPT_HOME;
+  const project = isInProject ? identity.projectUrl : undefined;
+  const timeline = events.of(turn);
+  return {
+    turn: viewOf(parts, turn),
+    request: prompt === undefined ? undefined : { prompt, marker, conversation, project, after, model, effort, files },
+    timeline,
+    evidence: evidenceFor(turn, timeline),
+    stashedDrafts: texts.get(turn, 'stashed') ?? [],
+  };
+}
+
+export function list(parts: Parts, params: Params<'list'>): Result<'list'> {
+  const { turns, texts } = parts.journal;
+  const { states, before, conversation, limit = PAGE_LENGTH } = params;
+  const since = params.since === undefined ? undefined : Date.parse(params.since);
+  if (Number.isNaN(since))
+    throw new TabtetherError('invalid_request', 'In the request, since is not an ISO 8601 time.');
+  const beforeSeq = before === undefined ? undefined : turns.get(before).seq;
+  const conversationId = conversation === undefined ? undefined : parseTypedConversation(conversation).conversationId;
+  const found = turns.list({ states, since, beforeSeq, conversationId }, limit + 1);
+  return {
+    turns: found
+      .slice(0, limit)
+      .map((turn) => ({ ...outlineOf(parts, turn), promptPreview: texts.preview(turn, PREVIEW_LENGTH) })),
+    more: found.length > limit,
+  };
+}

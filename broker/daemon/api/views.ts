@@ -1,0 +1,47 @@
+import type { Turn } from '../../../shared/wire/turn.js';
+import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import { typedText } from '../sends/message.js';
+import type { Parts } from '../turns/parts.js';
+
+const iso = (time: number | undefined): string | undefined =>
+  time === undefined ? undefined : new Date(time).toISOString();
+
+/** A turn as clients see it, without its answer or partial text. */
+export function outlineOf({ journal, trails, accounts }: Parts, turn: TurnRecord): Turn {
+  const { key, state, request, draftLeft, draftStashed, pruned, conversationId, conversationUrl } = turn;
+  const trail = trails.find(key);
+  const obstacle = state === 'sending' && !turn.permit ? undefined : trail?.obstacle;
+  return {
+    key,
+    state,
+    mutation: isAttempted(turn) ? 'attempted' : 'not_attempted',
+    attemptId: attemptIdOf(turn),
+    createdAt: new Date(turn.createdAt).toISOString(),
+    draftLeft,
+    draftStashed,
+    pruned,
+    waitingFor: obstacle?.waitingFor,
+    retryAt: iso(obstacle?.retryAt),
+    sentAt: iso(turn.sentAt),
+    confirmedAt: iso(turn.confirmedAt),
+    endedAt: iso(turn.endedAt),
+    lastActivityAt: iso(trail?.lastActivityAt ?? turn.lastActivityAt ?? turn.confirmedAt),
+    account: accounts.nameOf(turn.owner) ?? turn.owner?.account,
+    conversationId,
+    conversationUrl,
+    userMessageId: turn.userMessageId,
+    textToPaste: request.manual && state === 'queued' ? typedText(journal, turn) : undefined,
+    error: turn.error ?? obstacle?.error,
+  };
+}
+
+export function viewOf(parts: Parts, turn: TurnRecord): Turn {
+  const { texts } = parts.journal;
+  const outline = outlineOf(parts, turn);
+  if (turn.state === 'done') return { ...outline, answer: texts.get(turn, 'answer') };
+  const hasEnded = turn.state === 'failed' || turn.state === 'stopped';
+  return {
+    ...outline,
+    partial: (hasEnded ? texts.get(turn, 'partial') : parts.trails.find(turn.key)?.partial) || undefined,
+  };
+}

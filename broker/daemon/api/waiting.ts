@@ -1,0 +1,54 @@
+import type { Params, Result } from '../../../shared/wire/methods.js';
+import type { Turn } from '../../../shared/wire/turn.js';
+import { isUndecided } from '../queue/slots.js';
+import { TOPICS } from '../signals.js';
+import { findOrBury } from '../turns/keys.js';
+import type { Parts } from '../turns/parts.js';
+import { outlineOf, viewOf } from './views.js';
+
+const NO_TEXT = { offset: 0, text: '' };
+
+export const topicsOf = (key: string): string[] => [TOPICS.turn(key), TOPICS.news(key)];
+
+/** An `unknown` turn that is being looked for at this moment is worth waiting for. */
+export function hasEnded({ journal, trails }: Parts, key: string): boolean {
+  const turn = journal.turns.findUnsettled(key);
+  return !turn || !isUndecided(turn) || (turn.state === 'unknown' && trails.find(key)?.obstacle !== undefined);
+}
+
+export async function wait(parts: Parts, { key, timeoutMs }: Params<'wait'>, signal?: AbortSignal): Promise<Turn> {
+  findOrBury(parts.journal, key);
+  await parts.signals.until(topicsOf(key), () => hasEnded(parts, key), { timeoutMs, signal });
+  return viewOf(parts, parts.journal.turns.get(key));
+}
+
+/** Gives what is new since `position`, as soon as there is something. */
+export async function progress(
+  parts: Parts,
+  params: Params<'progress'>,
+  signal?: AbortSignal,
+): Promise<Result<'progress'>> {
+  const { key, timeoutMs } = params;
+  const { journal, trails } = parts;
+  findOrBury(journal, key);
+  const trail = trails.find(key);
+  const positionNow = (): string => {
+    const { waitingFor, retryAt } = trail?.obstacle ?? {};
+    const mark = [journal.turns.findUnsettled(key)?.revision, waitingFor, retryAt].join();
+    return [trail?.answer.position, trail?.thoughts.position, mark].join(' ');
+  };
+  const hasNews = (): boolean => hasEnded(parts, key) || positionNow() !== params.position;
+  await parts.signals.until(topicsOf(key), hasNews, { timeoutMs, signal });
+
+  const [textAt, thoughtsAt] = params.position?.split(' ') ?? [];
+  const ended = hasEnded(parts, key);
+  const turn = (ended ? viewOf : outlineOf)(parts, journal.turns.get(key));
+  const text = ended ? { offset: 0, text: turn.answer?.markdown ?? turn.partial ?? '' } : trail?.answer.since(textAt);
+  return {
+    turn,
+    ended,
+    position: positionNow(),
+    text: text ?? NO_TEXT,
+    thoughts: trail?.thoughts.since(thoughtsAt) ?? NO_TEXT,
+  };
+}

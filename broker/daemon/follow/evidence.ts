@@ -1,0 +1,159 @@
+// What a sighting proves. Every verdict after the press is reached here, or by the follower for want of one.
+import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import { conversationUrlOf, isProvisionalId } from '../../../shared/place.js';
+import type { Answer } from '../../../shared/wire/answer.js';
+import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { Receipt } from '../../../shared/wire/provider-replies.js';
+import type { Step } from '../journal/event-store.js';
+import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import type { NewTurn } from '../journal/turn-store.js';
+import type { Provider } from '../providers/provider.js';
+import { Binding } from '../targets/binding.js';
+import { NEEDS_SIGN_IN } from '../targets/readiness.js';
+import type { Parts } from '../turns/parts.js';
+import { withEarlierError } from './broken-answer.js';
+import { isOtherModel } from './model-match.js';
+
+const SETTLED: Receipt = { isSettled: true, needsWholeText: false };
+
+const isNewChat = (turn: TurnRecord): boolean => turn.identity?.namespace === 'chatgpt.bootstrap';
+const hasBrokenOff = ({ state }: TurnRecord): boolean => state === 'failed' || state === 'stopped';
+
+/** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
+export function weigh(parts: Parts, provider: Provider, given: Sighting, vouched = false): Receipt {
+  const { journal, trails } = parts;
+  const turn = journal.turns.ofAttempt(given.attemptId);
+  if (!turn || turn.state === 'done' || turn.error?.code === 'abandoned') return SETTLED;
+  const isOfThisAttempt = isAttempted(turn) && attemptIdOf(turn) === given.attemptId;
+  if (!isOfThisAttempt && !turn.request.marker) return SETTLED;
+
+  const trail = trails.find(turn.key);
+  if (trail && !trail.isNews(given)) return { isSettled: false, needsWholeText: true };
+  const { attemptId, documentId, sequence } = given;
+  const sighting: Sighting = isThisKeys(parts, turn, given, vouched)
+    ? withSoundConversation(parts, turn, withEarlierError(parts, turn, given))
+    : { attemptId, documentId, sequence, status: 'absent', delivered: false };
+  if (sighting.status !== 'absent') journal.db.transaction(() => advance(parts, turn, sighting, provider));
+  const fits = trails.find(turn.key)?.note(sighting, new Binding(provider, documentId));
+  return { isSettled: sighting.status === 'done', needsWholeText: !fits };
+}
+
+function isThisKeys({ journal }: Parts, turn: TurnRecord, sighting: Sighting, vouched: boolean): boolean {
+  const { userMessageId, conversationId, link } = sighting;
+  if (sighting.status === 'absent') return false;
+  if (!isNewChat(turn) && conversationId && turn.conversationId && conversationId !== turn.conversationId) return false;
+  if (userMessageId && userMessageId === turn.userMessageId) return true;
+  if (userMessageId && turn.userMessageId && (turn.confirmedAt !== undefined || link !== 'marker')) return false;
+  if (userMessageId && journal.turns.claiming(userMessageId)) return false;
+  if (link !== 'text' || vouched) return true;
+  const isRival = (other: TurnRecord): boolean =>
+    other.key !== turn.key &&
+    other.textPrint === turn.textPrint &&
+    other.permit !== undefined &&
+    other.userMessageId === undefined &&
+    (other.conversationId ?? conversationId) === conversationId;
+  return !journal.turns.unsettled().some(isRival);
+}
+
+/** The address bar can be wrong: a new chat's tab has been seen to land on another new chat's conversation. */
+function withSoundConversation({ journal }: Parts, turn: TurnRecord, sighting: Sighting): Sighting {
+  const { conversationId, source, status } = sighting;
+  if (!conversationId || !isNewChat(turn) || conversationId === turn.conversationId) return sighting;
+  // The person may have clicked on another chat, and the address changes before the turns do.
+  const hasMoved = source === 'page' && turn.conversationId && sighting.documentId === turn.permit?.documentId;
+  if (hasMoved) return { ...sighting, conversationId: turn.conversationId };
+  const first = source === 'page' && !turn.request.manual ? journal.turns.sentIn(conversationId, 'first') : undefined;
+  const isUnsound = isProvisionalId(conversationId) || (first && isNewChat(first));
+  return isUnsound
+    ? { ...sighting, conversationId: undefined, status: status === 'done' ? 'stalled' : status }
+    : sighting;
+}
+
+function advance(parts: Parts, before: TurnRecord, sighting: Sighting, provider: Provider): void {
+  const { status, delivered, source, trouble, answer } = sighting;
+  if (!delivered && !isAttempted(before)) return;
+  const turn = identify(parts, before, sighting, provider);
+  const trail = parts.trails.find(turn.key);
+  const partial = (): string => answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
+  // After Stop, some layouts show a cut answer exactly as they show a whole one.
+  const isCutShort = source === 'page' && (turn.wish === 'stop' || turn.state === 'stopped');
+  const hasGoneStill = trail?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
+
+  if (status === 'done' && answer && delivered && !isCutShort) finish(parts, turn, answer);
+  else if (hasBrokenOff(turn)) return;
+  else if (status === 'stopped' || (status === 'done' && isCutShort) || hasGoneStill) {
+    end(parts, turn, 'stopped', describeError('stopped', 'The answer was stopped before its end.'), partial());
+  } else if (status === 'failed') {
+    const { code = 'turn_failed', message = 'ChatGPT reported that the turn failed.' } = trouble ?? {};
+    end(parts, turn, 'failed', failureOf(code, message), partial());
+    if (trouble) parts.pacing.heed(trouble, parts.registry.accountOfProvider(provider.id), turn.request.model);
+    if (NEEDS_SIGN_IN.includes(code)) parts.holds.strike(turn.key, provider.id, TabtetherError.from({ code, message }));
+  }
+}
+
+/** Whatever the cause, the key has had its press. */
+export function failureOf(code: string, message: string): ErrorInfo {
+  const error = describeError(code, message);
+  if (!error.retryable) return error;
+  return {
+    ...error,
+    retryable: false,
+    fix: 'Once the cause has gone, run `tabtether recheck KEY`, or ask under a new key.',
+  };
+}
+
+/** Journals the message's ids, and the server's word that it has it. */
+function identify(parts: Parts, turn: TurnRecord, sighting: Sighting, provider: Provider): TurnRecord {
+  const { userMessageId, conversationId, delivered, link, source } = sighting;
+  const changes: Partial<NewTurn> = {};
+  let step: Step | undefined;
+  // The id of a bubble that the server has not confirmed may be a stand-in.
+  const isRealId = delivered || source === 'stream';
+  if (userMessageId && isRealId && userMessageId !== turn.userMessageId) changes.userMessageId = userMessageId;
+  if (conversationId && delivered && conversationId !== turn.conversationId) {
+    const canonicalUrl = urlOfNewChat(turn, conversationId);
+    Object.assign(changes, { conversationId, conversationUrl: canonicalUrl });
+    step = { type: 'promoted', detail: { conversationId } };
+    const alias = { namespace: 'chatgpt.conversation', conversationId, canonicalUrl } as const;
+    if (turn.identity && isNewChat(turn)) parts.targets.directory.link(turn.identity, alias);
+  }
+  if (delivered && turn.confirmedAt === undefined) {
+    const now = Date.now();
+    Object.assign(changes, { confirmedAt: now, sentAt: turn.sentAt ?? now, offer: undefined, draftLeft: undefined });
+    changes.owner = turn.permit ? turn.owner : parts.accounts.ownerFor(provider.id);
+    if (!hasBrokenOff(turn)) Object.assign(changes, { state: 'generating', error: undefined, endedAt: undefined });
+    step = { type: changes.state ?? 'late_report', detail: { link, source, userMessageId, conversationId } };
+    // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
+    const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
+    if (turn.identity && turn.textPrint && !mayBeLeft) parts.sends.leftovers.forget(turn.identity, turn.textPrint);
+  }
+  return Object.keys(changes).length > 0 ? parts.journal.turns.change(turn, changes, step) : turn;
+}
+
+function urlOfNewChat({ identity, request }: TurnRecord, conversationId: string): string {
+  if (identity?.namespace !== 'chatgpt.bootstrap' || request.manual) return conversationUrlOf(conversationId);
+  return `${identity.projectUrl.replace(/\/(project)?$/, '')}/c/${conversationId}`;
+}
+
+function finish({ journal }: Parts, turn: TurnRecord, given: Answer): void {
+  const answer = isOtherModel(turn.request.model, given.model) ? { ...given, modelMismatch: true } : given;
+  const { source, model, lossy, markdown } = answer;
+  const now = Date.now();
+  journal.texts.set(turn, 'answer', answer);
+  journal.turns.change(
+    turn,
+    { state: 'done', error: undefined, pruned: undefined, endedAt: now, lastActivityAt: now },
+    { type: 'done', detail: { source, model, lossy: lossy !== undefined, length: markdown.length } },
+  );
+}
+
+export function end(parts: Parts, turn: TurnRecord, state: 'stopped' | 'failed', error: ErrorInfo, text = ''): void {
+  const { db, texts, turns } = parts.journal;
+  const trail = parts.trails.find(turn.key);
+  const partial = text || trail?.partial;
+  db.transaction(() => {
+    if (partial) texts.set(turn, 'partial', partial);
+    const changes = { state, error, endedAt: Date.now(), lastActivityAt: trail?.lastActivityAt };
+    turns.change(turn, changes, { type: state, detail: { code: error.code } });
+  });
+}

@@ -1,0 +1,219 @@
+import { describeError, hasCode, toErrorInfo } from '../../../shared/errors.js';
+import { topicsOf } from '../api/waiting.js';
+import { isAttempted, type TurnRecord } from '../journal/records.js';
+import { RETURN_GRACE_MS } from '../providers/accounts.js';
+import type { Provider } from '../providers/provider.js';
+import { readerFor } from '../queue/readers.js';
+import { watchOf } from '../sends/message.js';
+import { TOPICS } from '../signals.js';
+import { Binding } from '../targets/binding.js';
+import { UNAVAILABLE } from '../targets/readiness.js';
+import type { Parts } from '../turns/parts.js';
+import { end, failureOf } from './evidence.js';
+import type { Trail } from './progress.js';
+import { look } from './search.js';
+
+/** After that, an `unknown` turn is looked for only on `recheck`. */
+const MAX_SEARCHES = 4;
+/**
+ * Rereads that bring nothing new before a turn has failed. A page that merely shows no sign gets twice as many,
+ * and a turn that ChatGPT itself called failed gets half.
+ */
+const MAX_FRUITLESS_REREADS = 4;
+const REREADS_BEFORE_TRUSTING_PAGE = 2;
+const MAX_FAILED_LOADS = 9;
+
+export function isToBeFollowed(turn: TurnRecord): boolean {
+  if (turn.state === 'unknown') return (turn.searches ?? 0) < MAX_SEARCHES;
+  return turn.state === 'generating' || (turn.state === 'sending' && isAttempted(turn));
+}
+
+/** Sees one pressed turn to its end, through any loss of tab, worker or browser. It only ever reads. */
+export class Follower {
+  private readonly trail: Trail;
+  private readonly topics: string[];
+  private readonly startedAt = performance.now();
+  private isOverdue = false;
+  private isInTouch = false;
+  private rereads = 0;
+  private fruitless = 0;
+  private knownLength = 0;
+  private stopPressedIn?: string;
+
+  constructor(
+    private readonly parts: Parts,
+    private readonly first: TurnRecord,
+  ) {
+    this.trail = parts.trails.of(first.key);
+    this.topics = [...topicsOf(first.key), TOPICS.providers];
+    const presser = first.permit && parts.registry.connection(first.permit.providerId);
+    if (presser && first.permit) this.trail.binding = new Binding(presser, first.permit.documentId);
+    this.isInTouch = this.trail.binding !== undefined || !first.permit;
+    this.trail.setObstacle(undefined);
+  }
+
+  async run(): Promise<void> {
+    const { signals, settings, log } = this.parts;
+    const cancel = signals.deadline(settings.config.timing.confirmMs, () => {
+      this.isOverdue = true;
+      signals.fire(TOPICS.news(this.first.key));
+    });
+    while (this.turn) {
+      try {
+        const reason = await this.awaitDoubt();
+        if (this.turn) await this.reread(reason === 'doubt');
+      } catch (error) {
+        log.fault('following a turn', error);
+        await signals.pause(settings.config.timing.retryMs);
+      }
+    }
+    cancel();
+  }
+
+  /** Absent once there is nothing more to follow for this permit. */
+  private get turn(): TurnRecord | undefined {
+    const turn = this.parts.journal.turns.findUnsettled(this.first.key);
+    return turn && isToBeFollowed(turn) && turn.permit?.nonce === this.first.permit?.nonce ? turn : undefined;
+  }
+
+  private async awaitDoubt(): Promise<'doubt' | 'lost' | undefined> {
+    const { trail } = this;
+    for (let turn = this.turn; turn; turn = this.turn) {
+      const { state, wish, searches } = turn;
+      const isLost = (): boolean => !this.isInTouch || (trail.binding !== undefined && !trail.binding.tab);
+      const isResting = state === 'unknown' && searches;
+      if (isLost() && !isResting) return 'lost';
+      if (wish === 'stop') await this.pressStop(turn);
+      const { seen } = trail;
+      const isRunning = seen?.status === 'generating' || seen?.status === 'pending';
+      // A running turn's every sign of life starts the wait anew. A stalled one's polling does not.
+      const hasNews = (): boolean => (isRunning ? trail.seen !== seen : trail.seen?.status !== seen?.status);
+      const hasChanged = (): boolean =>
+        this.turn?.state !== state || this.turn.wish !== wish || (!isResting && (isLost() || hasNews()));
+      if (!(await this.parts.signals.until(this.topics, hasChanged, { deadlineMs: this.patience(turn) })))
+        return 'doubt';
+    }
+    return undefined;
+  }
+
+  private patience({ state, searches, confirmedAt }: TurnRecord): number {
+    const { confirmMs, silenceMs, retryMs } = this.parts.settings.config.timing;
+    const { status = 'absent', source } = this.trail.seen ?? {};
+    if (state === 'unknown' && searches) return confirmMs * 6 ** (searches - 1);
+    if (status === 'generating' || status === 'pending') return silenceMs * Math.min(2 ** this.rereads, 8);
+    const isOnlyUnclear = source === 'page' && !this.trail.notice;
+    // With no error to be seen, the request may not be out yet, and a reload would be the end of it.
+    if (confirmedAt === undefined && (status === 'absent' || isOnlyUnclear || this.rereads > 0)) {
+      return Math.max(this.timeToConfirm(), this.rereads > 0 ? retryMs : 0);
+    }
+    return Math.min(retryMs * 3 ** (this.rereads + Number(isOnlyUnclear)), silenceMs * 2);
+  }
+
+  private timeToConfirm(): number {
+    return this.parts.settings.config.timing.confirmMs - (performance.now() - this.startedAt);
+  }
+
+  private async pressStop(turn: TurnRecord): Promise<void> {
+    const { binding, seen } = this.trail;
+    if (!binding || !seen?.isLive || this.stopPressedIn === binding.documentId) return;
+    const { pressed } = await binding.run({ kind: 'stop', watch: watchOf(this.parts.journal, turn) });
+    if (!pressed) return;
+    this.stopPressedIn = binding.documentId;
+    this.trail.wasStopPressed = true;
+    if (this.turn) this.parts.journal.events.append({ type: 'stop_pressed' }, this.turn);
+  }
+
+  private async reread(fresh: boolean): Promise<void> {
+    const { trail, parts } = this;
+    if (fresh && this.hasGivenUp()) return;
+    if (fresh) trail.setQuiet(true);
+    for (let turn = this.turn; turn; turn = this.turn) {
+      const provider = await this.awaitProvider(turn, fresh);
+      if (!provider) continue;
+      const wasOverdue = this.isOverdue || this.timeToConfirm() <= 1;
+      const trustPage = this.rereads + 1 >= REREADS_BEFORE_TRUSTING_PAGE;
+      const finding = await look(parts, turn.key, provider, { fresh, trustPage }).catch((error: unknown) =>
+        this.stumble(provider, error),
+      );
+      if (!finding) continue;
+      parts.holds.clearProvider(provider.id, 'opened');
+      parts.holds.byTurn.delete(turn.key);
+      trail.binding = finding.binding;
+      this.isInTouch = true;
+      if (fresh) this.rereads++;
+      const isAtWork = trail.seen?.isLive && this.rereads <= MAX_FRUITLESS_REREADS;
+      return this.conclude(finding.isFresh === true && wasOverdue && !isAtWork, fresh);
+    }
+  }
+
+  /** Journals the look and, if that has been the last hope of a press with no trace, the verdict. */
+  private conclude(isDecisive: boolean, fresh: boolean): void {
+    const { turn, trail } = this;
+    const { events, turns } = this.parts.journal;
+    trail.setObstacle(undefined);
+    if (!turn) return;
+    if (turn.confirmedAt === undefined && isDecisive) this.declareUnknown(turn, (turn.searches ?? 0) + 1);
+    else if (turn.state === 'unknown' && turn.searches) turns.change(turn, { searches: turn.searches + 1 });
+    else events.append({ type: 'reread', detail: { fresh, found: trail.seen?.status ?? 'absent' } }, turn);
+  }
+
+  private hasGivenUp(): boolean {
+    const { turn, trail } = this;
+    if (turn?.state !== 'generating') return false;
+    const { isLive, source, trouble = trail.notice } = trail.seen ?? {};
+    const hasGrown = trail.partial.length > this.knownLength;
+    this.knownLength = trail.partial.length;
+    this.fruitless = hasGrown || isLive ? 0 : this.fruitless + 1;
+    const share = trouble?.code === 'turn_failed' ? 0.5 : source === 'page' && !trouble ? 2 : 1;
+    if (this.fruitless <= MAX_FRUITLESS_REREADS * share) return false;
+    const { code = 'interrupted', message = 'The answer broke off, and rereading did not bring its end.' } =
+      trouble ?? {};
+    end(this.parts, turn, 'failed', failureOf(code, message));
+    return true;
+  }
+
+  /** Gives a provider that may load pages now, or else waits for a change and gives none. */
+  private async awaitProvider(turn: TurnRecord, fresh: boolean): Promise<Provider | undefined> {
+    const { registry, accounts, holds, signals, settings } = this.parts;
+    if (!(turn.permit && registry.connection(turn.permit.providerId))) {
+      await registry.awaitReturns(RETURN_GRACE_MS, accounts.nameOf(turn.owner));
+    }
+    const { provider, obstacle } = readerFor(this.parts, turn, fresh);
+    if (!obstacle) {
+      if (this.trail.obstacle?.waitingFor === 'browser') this.trail.setObstacle(undefined);
+      if (holds.signInHold(provider.id)) holds.probe(provider.id);
+      return provider;
+    }
+    this.trail.setObstacle(obstacle);
+    const isDue = (): boolean => this.isOverdue && this.turn?.state === 'sending';
+    if (isDue() && this.turn) this.declareUnknown(this.turn, undefined);
+    const { waitingFor, retryAt } = obstacle;
+    const pauseMs = waitingFor === 'browser' ? undefined : settings.config.timing.retryMs;
+    const hasChanged = (): boolean =>
+      !this.turn || isDue() || readerFor(this.parts, turn, fresh).obstacle?.waitingFor !== waitingFor;
+    const timeoutMs = retryAt === undefined ? pauseMs : Math.max(retryAt - Date.now(), 1);
+    await signals.until([...this.topics, TOPICS.queue], hasChanged, { timeoutMs });
+    return undefined;
+  }
+
+  private stumble(provider: Provider, cause: unknown): undefined {
+    const { holds, pacing, registry } = this.parts;
+    const { turn } = this;
+    if (!turn || (provider.isGone && hasCode(cause, 'provider_disconnected'))) return;
+    const error = toErrorInfo(cause);
+    if (error.code === 'internal_error') this.parts.log.fault('rereading', cause);
+    pacing.heed(error, registry.accountOfProvider(provider.id), turn.request.model);
+    const { strikes } = holds.strike(turn.key, provider.id, cause);
+    if (strikes < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE)) return;
+    if (turn.confirmedAt === undefined) this.declareUnknown(turn, MAX_SEARCHES);
+    else end(this.parts, turn, 'failed', failureOf(error.code, error.message));
+  }
+
+  private declareUnknown(turn: TurnRecord, searches: number | undefined): void {
+    const why = searches ? 'its message was not found' : 'no page could be read since';
+    const error = describeError('delivery_unknown', `Send may have been pressed, but ${why}.`);
+    const type = turn.state === 'unknown' ? 'searched' : 'unknown';
+    const changes = { state: 'unknown', searches, error, endedAt: turn.endedAt ?? Date.now() } as const;
+    this.parts.journal.turns.change(turn, changes, { type, detail: { searched: searches !== undefined } });
+  }
+}

@@ -1,0 +1,106 @@
+import type { Trouble } from '../../../shared/wire/answer.js';
+import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { Obstacle } from '../queue/pacing.js';
+import { type Signals, TOPICS } from '../signals.js';
+import type { Binding } from '../targets/binding.js';
+import { LiveText } from './growing-text.js';
+
+export type Seen = Pick<Sighting, 'sequence' | 'status' | 'isLive' | 'source' | 'trouble'>;
+
+const MAX_DOCUMENTS = 32;
+
+/** What is known of an unsettled turn beyond the journal. A restart loses it, and the next look restores it. */
+export class Trail {
+  /** The document that is being followed. */
+  binding?: Binding;
+  obstacle?: Obstacle;
+  lastActivityAt?: number;
+  /** Silent for too long, so it holds no generating slot. */
+  isQuiet = false;
+  wasStopPressed = false;
+  /** The turn's last error, which a reload takes off the page, and how much of the answer had come by then. */
+  notice?: Trouble & { partial: string };
+  /** Conversations that were read and do not hold its prompt. */
+  readonly ruledOut = new Set<string>();
+  readonly answer = new LiveText();
+  readonly thoughts = new LiveText();
+  /** The page's rendering changes as it grows, so it is kept apart from what is streamed. */
+  readonly shownAnswer = new LiveText();
+  private readonly byDocument = new Map<string, Seen>();
+
+  constructor(
+    private readonly key: string,
+    private readonly signals: Signals,
+  ) {}
+
+  get seen(): Seen | undefined {
+    return this.binding && this.byDocument.get(this.binding.documentId);
+  }
+
+  get partial(): string {
+    return this.answer.text || this.shownAnswer.text;
+  }
+
+  isNews({ documentId, sequence }: Sighting): boolean {
+    return sequence > (this.byDocument.get(documentId)?.sequence ?? 0);
+  }
+
+  /** False if its text does not join on to what is here. */
+  note(sighting: Sighting, binding: Binding): boolean {
+    const { documentId, sequence, status, isLive, source, trouble, partial, thoughts } = sighting;
+    const wasRunning = this.byDocument.get(documentId)?.status === 'generating';
+    this.byDocument.delete(documentId);
+    this.byDocument.set(documentId, { sequence, status, isLive, source, trouble });
+    if (this.byDocument.size > MAX_DOCUMENTS) this.byDocument.delete(this.byDocument.keys().next().value as string);
+    if (status !== 'absent') {
+      const isBetter = !this.binding?.tab || (this.seen?.status ?? 'absent') === 'absent';
+      if (isBetter) this.binding = binding;
+      this.lastActivityAt = Date.now();
+    }
+    if (wasRunning && status === 'generating') this.setQuiet(false);
+    const fits = [
+      !partial || (source === 'page' ? this.shownAnswer : this.answer).apply(partial),
+      !thoughts || this.thoughts.apply(thoughts),
+    ];
+    if (status === 'generating' || status === 'pending') this.notice = undefined;
+    else if (trouble) this.notice = { ...trouble, partial: this.partial };
+    this.signals.fire(TOPICS.news(this.key));
+    return !fits.includes(false);
+  }
+
+  setQuiet(isQuiet: boolean): void {
+    if (isQuiet === this.isQuiet) return;
+    this.isQuiet = isQuiet;
+    this.signals.fire(TOPICS.queue);
+  }
+
+  setObstacle(obstacle: Obstacle | undefined): void {
+    const before = this.obstacle;
+    this.obstacle = obstacle;
+    const isSame =
+      before?.waitingFor === obstacle?.waitingFor &&
+      before?.retryAt === obstacle?.retryAt &&
+      before?.error?.code === obstacle?.error?.code;
+    if (!isSame) this.signals.fire(TOPICS.news(this.key));
+  }
+}
+
+export class Trails {
+  private readonly byKey = new Map<string, Trail>();
+
+  constructor(private readonly signals: Signals) {}
+
+  find(key: string): Trail | undefined {
+    return this.byKey.get(key);
+  }
+
+  of(key: string): Trail {
+    const trail = this.byKey.get(key) ?? new Trail(key, this.signals);
+    this.byKey.set(key, trail);
+    return trail;
+  }
+
+  drop(key: string): void {
+    this.byKey.delete(key);
+  }
+}

@@ -1,0 +1,133 @@
+import { describeError, type ErrorInfo, toErrorInfo } from '../../../shared/errors.js';
+import type { Base } from '../base.js';
+import type { Registry } from '../providers/registry.js';
+import { TOPICS } from '../signals.js';
+import { NEEDS_SIGN_IN, PageTrouble } from '../targets/readiness.js';
+import { isClear } from '../targets/tabs.js';
+import type { Obstacle, Pacing } from './pacing.js';
+import { MAY_BE_BROWSER_WIDE, troubleOf } from './retry-rules.js';
+
+export interface Hold extends Obstacle {
+  retryAt: number;
+  error: ErrorInfo;
+  /** How often in a row this code has come. */
+  strikes: number;
+  /** Mishaps of the browser in a row, whatever their codes; for any other trouble, its strikes. */
+  streak: number;
+  isProviderWide: boolean;
+  providerId: string;
+  tabId?: number;
+  documentId?: string;
+  /** Documents that looked fine even then. Any other that does is a sign that the cause has gone. */
+  clearBefore: Set<string>;
+}
+
+/** Shorter than a turn's own, so that two turns with trouble of their own cannot take every try. */
+const LONGEST_PROVIDER_PAUSE = 12;
+
+/** Turns and providers that met trouble: each is tried again after a growing pause, or as soon as its page clears. */
+export class Holds {
+  readonly byTurn = new Map<string, Hold>();
+  readonly byProvider = new Map<string, Hold>();
+
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+    private readonly pacing: Pacing,
+  ) {
+    base.signals.on(TOPICS.providers, () => this.noticeTabs());
+    base.signals.on(TOPICS.config, () => {
+      for (const hold of [...this.byTurn.values(), ...this.byProvider.values()]) this.lift(hold);
+    });
+  }
+
+  strike(key: string, providerId: string, cause: unknown): Hold {
+    const { code } = toErrorInfo(cause);
+    if (NEEDS_SIGN_IN.includes(code)) return this.place(this.byProvider, providerId, providerId, cause);
+    const hasCompany = [...this.byTurn].some(
+      ([other, hold]) => other !== key && hold.providerId === providerId && hold.error.code === code,
+    );
+    if (hasCompany && MAY_BE_BROWSER_WIDE.includes(code)) this.place(this.byProvider, providerId, providerId, cause);
+    return this.place(this.byTurn, key, providerId, cause);
+  }
+
+  /** The provider's hold, if it keeps pages from being read too. */
+  signInHold(providerId: string): Hold | undefined {
+    const hold = this.byProvider.get(providerId);
+    return hold && NEEDS_SIGN_IN.includes(hold.error.code) ? hold : undefined;
+  }
+
+  /** Lets one turn try a held provider, and keeps the others back meanwhile. */
+  probe(providerId: string): void {
+    const hold = this.byProvider.get(providerId);
+    if (hold) hold.retryAt = Date.now() + this.base.settings.config.timing.loadMs;
+  }
+
+  /** A page that opens disproves a sign-in hold. Any other takes a send. */
+  clearProvider(providerId: string, proof: 'opened' | 'sent'): void {
+    if ((proof === 'sent' || this.signInHold(providerId)) && this.byProvider.delete(providerId))
+      this.base.signals.fire(TOPICS.queue);
+  }
+
+  private place(holds: Map<string, Hold>, name: string, providerId: string, cause: unknown): Hold {
+    const error = toErrorInfo(cause);
+    const before = holds.get(name);
+    const { waitingFor, longestPause } = troubleOf(error.code);
+    const strikes = before?.error.code === error.code ? before.strikes + 1 : 1;
+    const streak = waitingFor === 'browser' && before?.waitingFor === 'browser' ? before.streak + 1 : strikes;
+    const isProviderWide = holds === this.byProvider;
+    // A lost tab or a missed permit is most often a single mishap.
+    const units = streak === 1 && waitingFor === 'browser' ? 0 : 2 ** (streak - 1);
+    const longest = isProviderWide ? Math.min(longestPause, LONGEST_PROVIDER_PAUSE) : longestPause;
+    const retryAt = Date.now() + Math.min(units, longest) * this.base.settings.config.timing.retryMs;
+    const { tabId, documentId }: Partial<PageTrouble> = cause instanceof PageTrouble ? cause : {};
+    const where = { providerId, isProviderWide, tabId, documentId };
+    const hold: Hold = { waitingFor, retryAt, error, strikes, streak, ...where, clearBefore: new Set() };
+    hold.clearBefore = this.clearDocuments(hold);
+    holds.set(name, hold);
+    this.base.signals.fire(TOPICS.queue);
+    return hold;
+  }
+
+  private clearDocuments({ providerId, tabId, isProviderWide }: Hold): Set<string> {
+    const tabs = this.registry.connection(providerId)?.tabs ?? [];
+    const relevant = tabs.filter((tab) => tab.tabId === tabId || isProviderWide);
+    return new Set(relevant.flatMap(({ document }) => (document && isClear(document) ? document.documentId : [])));
+  }
+
+  private noticeTabs(): void {
+    for (const hold of [...this.byTurn.values(), ...this.byProvider.values()]) {
+      if (!isInForce(hold) || !this.registry.connection(hold.providerId)) continue;
+      const before = hold.clearBefore;
+      hold.clearBefore = this.clearDocuments(hold);
+      if ([...hold.clearBefore].some((documentId) => !before.has(documentId))) this.lift(hold);
+    }
+    for (const { id, tabs } of this.registry.connected()) {
+      const limited = tabs.find(({ document }) => document?.blocker?.code === 'rate_limit')?.document;
+      try {
+        if (limited?.blocker)
+          this.pacing.heed(limited.blocker, this.registry.accountOfProvider(id), '', limited.blockedAt);
+      } catch (error) {
+        this.base.log.fault('noting a rate limit', error);
+      }
+    }
+  }
+
+  private lift(hold: Hold): void {
+    hold.retryAt = Date.now();
+    this.base.signals.fire(TOPICS.queue);
+  }
+}
+
+export function isInForce(hold: Hold | undefined): boolean {
+  return hold !== undefined && hold.retryAt > Date.now();
+}
+
+export function toObstacle({ waitingFor, retryAt, error }: Hold): Obstacle {
+  return { waitingFor, retryAt, error };
+}
+
+export function noBrowser(account: string | undefined): Obstacle {
+  const whose = account === undefined ? 'with the extension' : `of the account ${account}`;
+  return { waitingFor: 'browser', error: describeError('provider_disconnected', `No browser ${whose} is connected.`) };
+}

@@ -1,0 +1,157 @@
+import { describeError, type ErrorInfo, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { TurnRecord } from '../journal/records.js';
+import type { Provider } from '../providers/provider.js';
+import { sendByPassed } from '../sends/sends.js';
+import { TOPICS } from '../signals.js';
+import type { Parts } from '../turns/parts.js';
+import { isInForce, noBrowser, toObstacle } from './holds.js';
+import type { Obstacle } from './pacing.js';
+import { sendQueued } from './sender.js';
+import { conversationOf, isUndecided } from './slots.js';
+
+/** A pass over a very long queue is followed by a rest, so that the broker never spends all its time on passes. */
+const LONG_QUEUE = 500;
+const REST_PER_PASS_MS = 5;
+
+const BEHIND_ANOTHER: Obstacle = { waitingFor: 'conversation' };
+const BY_HAND: Obstacle = { waitingFor: 'draft' };
+
+/** Decides which queued turns go now, and what each of the others waits for. */
+export class Scheduler {
+  private isPassDue = false;
+  private restUntil = 0;
+  private cancelAlarm = (): void => {};
+  private taken = new Set<string>();
+  /** By provider, for one pass: the saved draft that all its new chats show. */
+  private readonly sharedDrafts = new Map<string, Obstacle>();
+  /** By account and model, for one pass. */
+  private readonly full = new Map<string, Obstacle>();
+
+  constructor(private readonly parts: Parts) {
+    for (const topic of [TOPICS.queue, TOPICS.providers, TOPICS.config]) parts.signals.on(topic, () => this.wake());
+    this.wake();
+  }
+
+  private wake(): void {
+    if (this.isPassDue) return;
+    this.isPassDue = true;
+    const restMs = this.restUntil - performance.now();
+    if (restMs > 0) this.parts.signals.after(restMs, () => this.pass());
+    else queueMicrotask(() => this.pass());
+  }
+
+  private pass(): void {
+    const { journal, traffic, trails, signals, settings, log } = this.parts;
+    const startedAt = performance.now();
+    this.isPassDue = false;
+    this.cancelAlarm();
+    const queue = journal.turns.unsettled().filter(({ state }) => state === 'queued');
+    if (queue.length === 0) return;
+    queue.sort((one, other) => other.request.priority - one.request.priority || one.seq - other.seq);
+    this.taken = traffic.takenTargets();
+    this.full.clear();
+    this.sharedDrafts.clear();
+    let alarmAt = Infinity;
+    for (const turn of queue) {
+      try {
+        const obstacle = this.consider(turn);
+        if (obstacle) trails.of(turn.key).setObstacle(obstacle);
+        alarmAt = Math.min(alarmAt, obstacle?.retryAt ?? Infinity, turn.sendBy ?? Infinity);
+      } catch (error) {
+        log.fault('scheduling', error);
+        alarmAt = Math.min(alarmAt, Date.now() + settings.config.timing.retryMs);
+      }
+    }
+    if (alarmAt < Infinity) this.cancelAlarm = signals.after(Math.max(alarmAt - Date.now(), 1), () => this.wake());
+    const tookMs = performance.now() - startedAt;
+    this.restUntil = queue.length > LONG_QUEUE ? performance.now() + tookMs * REST_PER_PASS_MS : 0;
+  }
+
+  /** Starts the turn, ends it, or says what it waits for. */
+  private consider(turn: TurnRecord): Obstacle | undefined {
+    const { traffic, targets, accounts, pacing, holds } = this.parts;
+    const { key, request } = turn;
+    if (turn.sendBy !== undefined && Date.now() >= turn.sendBy) return this.refuse(key, sendByPassed());
+    this.noteSharedDraft(turn);
+    if (traffic.admitted.has(key)) return undefined;
+    if (request.manual) return BY_HAND;
+
+    const before = request.after === undefined ? undefined : this.parts.journal.turns.get(request.after);
+    if (before && isUndecided(before)) return BEHIND_ANOTHER;
+    const destination = turn.identity ?? (before && conversationOf(before));
+    if (!destination || (before && before.state !== 'done')) {
+      return this.refuse(key, describeError('predecessor_failed', `The turn ${request.after} is ${before?.state}.`));
+    }
+    if (pacing.isPaused) return { waitingFor: 'resume' };
+
+    // Only the target port hands out bootstrap keys, and it adds no marker.
+    const identity = request.marker ? destination : targets.directory.resolve(destination);
+    let account = accounts.nameOf(turn.owner ?? before?.owner);
+    try {
+      account ??= accounts.soleConnected()?.account;
+    } catch (error) {
+      if (error instanceof TabtetherError) return this.refuse(key, toErrorInfo(error));
+      throw error;
+    }
+    const targetId = targetIdOf(identity);
+    const isBehind = this.taken.has(targetId);
+    // Whatever holds this turn back, those after it in its conversation keep their place.
+    this.taken.add(targetId);
+    const providers = account === undefined ? [] : targets.ranked(account, identity);
+    if (account === undefined || providers.length === 0) return noBrowser(account);
+
+    const provider = this.choose(key, providers);
+    const hold = holds.byTurn.get(key);
+    if (!provider) return providers.flatMap(({ id }) => holds.byProvider.get(id) ?? []).map(toObstacle)[0];
+    if (isBehind) return BEHIND_ANOTHER;
+    const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
+    if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
+    const obstacle = this.obstacleIn(account, request.model);
+    if (hold && isInForce(hold) && obstacle?.waitingFor !== 'limit') return toObstacle(hold);
+    if (!obstacle) this.start(turn, provider, account, identity);
+    return obstacle;
+  }
+
+  private noteSharedDraft({ key, identity }: TurnRecord): void {
+    const hold = this.parts.holds.byTurn.get(key);
+    if (hold?.waitingFor !== 'draft' || identity?.namespace !== 'chatgpt.bootstrap') return;
+    this.sharedDrafts.set(hold.providerId, { waitingFor: 'draft', error: hold.error });
+  }
+
+  private obstacleIn(account: string, model: string | undefined): Obstacle | undefined {
+    const name = `${account}\n${model}`;
+    const obstacle = this.full.get(name) ?? this.parts.traffic.obstacle(account, model);
+    if (obstacle) this.full.set(name, obstacle);
+    return obstacle;
+  }
+
+  /** Failover: a provider that is signed out, or has just failed this turn, gives way to another of its account. */
+  private choose(key: string, providers: Provider[]): Provider | undefined {
+    const { byProvider, byTurn } = this.parts.holds;
+    const usable = providers.filter(({ id }) => !isInForce(byProvider.get(id)));
+    const hold = byTurn.get(key);
+    const hasFailed = ({ id }: Provider): boolean =>
+      byProvider.has(id) ||
+      (hold?.providerId === id && (hold.waitingFor === 'browser' || hold.waitingFor === 'layout'));
+    return usable.find((provider) => !hasFailed(provider)) ?? usable[0];
+  }
+
+  private start({ key }: TurnRecord, provider: Provider, account: string, identity: Identity): void {
+    const { traffic, holds, trails, signals } = this.parts;
+    // While it only tries again, a turn goes on saying what it waits for.
+    const hold = holds.byProvider.get(provider.id) ?? holds.byTurn.get(key);
+    trails.of(key).setObstacle(hold && { waitingFor: hold.waitingFor, error: hold.error });
+    holds.probe(provider.id);
+    traffic.admit(key, account, targetIdOf(identity));
+    void sendQueued(this.parts, key, provider, identity).then(() => {
+      traffic.admitted.delete(key);
+      signals.fire(TOPICS.queue);
+    });
+  }
+
+  private refuse(key: string, error: ErrorInfo): undefined {
+    this.parts.sends.refuse(key, error);
+  }
+}

@@ -1,0 +1,96 @@
+import { targetIdOf } from '../../../shared/identity.js';
+import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import { isUnderWay } from '../../../shared/wire/turn.js';
+import type { Base } from '../base.js';
+import type { Trails } from '../follow/progress.js';
+import type { TurnRecord } from '../journal/records.js';
+import type { Accounts } from '../providers/accounts.js';
+import type { Obstacle, Pacing } from './pacing.js';
+
+export function conversationOf({ conversationId, conversationUrl }: TurnRecord): Identity | undefined {
+  if (!conversationId || !conversationUrl) return undefined;
+  return { namespace: 'chatgpt.conversation', conversationId, canonicalUrl: conversationUrl };
+}
+
+export function targetIdsOfTurn(turn: TurnRecord): string[] {
+  return [turn.identity, conversationOf(turn)].flatMap((identity) => (identity ? targetIdOf(identity) : []));
+}
+
+/** Under way, or `unknown` only for want of a browser in which to look. */
+export function isUndecided({ state, searches }: TurnRecord): boolean {
+  return isUnderWay(state) || (state === 'unknown' && !searches);
+}
+
+/** Which conversations and generating slots are taken. */
+export class Traffic {
+  /** Queued turns whose tab is being opened or filled, with their account and target. */
+  readonly admitted = new Map<string, { account: string; targetId: string }>();
+  private readonly lastAdmittedAt = new Map<string, number>();
+  private readonly started = new Map<string, TurnRecord>();
+
+  constructor(
+    private readonly base: Base,
+    private readonly accounts: Accounts,
+    private readonly pacing: Pacing,
+    private readonly trails: Trails,
+  ) {
+    const note = (turn: TurnRecord): void => {
+      if (turn.state !== 'queued' && isUndecided(turn)) this.started.set(turn.key, turn);
+      else this.started.delete(turn.key);
+    };
+    base.journal.turns.unsettled().forEach(note);
+    base.journal.turns.onChange(note);
+  }
+
+  admit(key: string, account: string, targetId: string): void {
+    this.admitted.set(key, { account, targetId });
+    this.lastAdmittedAt.set(account, Date.now());
+  }
+
+  takenTargets(): Set<string> {
+    const admitted = [...this.admitted.values()].map(({ targetId }) => targetId);
+    return new Set([...admitted, ...[...this.started.values()].flatMap(targetIdsOfTurn)]);
+  }
+
+  /** Another turn is typing into this target's page, or being answered in it. */
+  isPageInUse(targetId: string, exceptKey?: string): boolean {
+    const usesPage = (turn: TurnRecord): boolean => {
+      const status = this.trails.find(turn.key)?.seen?.status;
+      if (turn.state === 'generating') return status !== 'stalled' && status !== 'absent';
+      const isJustPressed = Date.now() - (turn.sentAt ?? Date.now()) < PERMIT_LIFETIME_MS;
+      return turn.state === 'sending' && (isJustPressed || status === 'pending');
+    };
+    return [...this.started.values()].some(
+      (turn) => turn.key !== exceptKey && targetIdsOfTurn(turn).includes(targetId) && usesPage(turn),
+    );
+  }
+
+  /** A prompt sent now could pass one that is still on its way to the server, and fork the conversation. */
+  isTaken(targetId: string): boolean {
+    const mayYetArrive = (turn: TurnRecord): boolean => {
+      const { binding, seen } = this.trails.find(turn.key) ?? {};
+      const isPresserIdle =
+        binding?.tab && binding.documentId === turn.permit?.documentId && seen?.status !== 'pending';
+      return turn.confirmedAt === undefined && !isPresserIdle && targetIdsOfTurn(turn).includes(targetId);
+    };
+    const isAdmitted = [...this.admitted.values()].some((turn) => turn.targetId === targetId);
+    return isAdmitted || this.isPageInUse(targetId) || [...this.started.values()].some(mayYetArrive);
+  }
+
+  /** Everything that holds back a new press in this account. */
+  obstacle(account: string, model: string | undefined): Obstacle | undefined {
+    const paced = this.pacing.obstacle(account, model);
+    if (paced) return paced;
+    const { minGapMs, maxGenerating } = this.base.settings.config.pacing;
+    const takers = new Set([...this.admitted].flatMap(([key, turn]) => (turn.account === account ? key : [])));
+    // One that is on its way to a press has its gap too, or two would be typed and one of them refused.
+    const retryAt = Math.min(this.lastAdmittedAt.get(account) ?? 0, Date.now()) + minGapMs;
+    if (takers.size > 0 && retryAt > Date.now()) return { waitingFor: 'pacing', retryAt };
+    for (const { key, state, owner } of this.started.values()) {
+      const takesSlot = state !== 'unknown' && !this.trails.find(key)?.isQuiet;
+      if (takesSlot && this.accounts.nameOf(owner) === account) takers.add(key);
+    }
+    return takers.size >= maxGenerating ? { waitingFor: 'pacing' } : undefined;
+  }
+}

@@ -1,0 +1,93 @@
+import { conversationIdOf } from '../../../shared/place.js';
+import type { Check } from '../../../shared/wire/page-reports.js';
+import { listModels } from '../options/picker.js';
+import { blockerOf } from '../page/blockers.js';
+import { composerOf } from '../page/composer/composer.js';
+import { all, shown } from '../page/dom/find.js';
+import { until } from '../page/dom/until.js';
+import type { LayoutSelectors } from '../page/layouts/layout.js';
+import type { Selectors } from '../page/selectors.js';
+import { controls, formOf, outsideTurns, turnsOf, type View } from '../page/view.js';
+
+type Name = keyof LayoutSelectors;
+
+const PROBE = 'tabtether_check';
+const SEND_DEADLINE_MS = 1500;
+const SINGLE: Name[] = ['form', 'editor', 'send', 'stop', 'fileInput'];
+const IN_FORM: Name[] = ['editor', 'literal', 'send', 'stop', 'attachments', 'uploading'];
+
+const overrideFix = (name: string): string =>
+  `Set "${name}" under "selectors" in config.json; docs/layouts.md lists the names.`;
+
+function check(name: string, status: Check['status'], detail: string, fix = overrideFix(name)): Check {
+  return { name, status, detail, ...(status === 'broken' && { fix }) };
+}
+
+function countOf(view: View, name: Name): number {
+  if (name === 'form') return outsideTurns(view, view.css.form).length;
+  if (name === 'fileInput') return all(formOf(view), view.css.fileInput).length;
+  return (IN_FORM.includes(name) ? controls(view, name) : shown(document, view.css[name])).length;
+}
+
+/** The selectors that must match, given what the page is showing. */
+function dueNames(view: View, hasDraft: boolean): Name[] {
+  const isIdle = countOf(view, 'stop') === 0;
+  const turnCount = turnsOf(view).length;
+  const due: Name[] = ['form'];
+  if (formOf(view)) due.push('editor', 'fileInput');
+  if (hasDraft && isIdle) due.push('send');
+  if (conversationIdOf(location.href)) due.push('turn');
+  if (turnCount > 0) due.push('user', 'prompt');
+  if (turnCount > 0 && isIdle) due.push('answer', 'finished');
+  return due;
+}
+
+function selectorChecks(view: View, due: Name[]): Check[] {
+  return (Object.keys(view.css) as Name[]).map((key) => {
+    const name = `${view.layout.name}.${key}`;
+    const count = countOf(view, key);
+    if (count > 1 && SINGLE.includes(key)) return check(name, 'broken', `${count} matches, where one is needed.`);
+    if (count > 0) return check(name, 'ok', `${count} found.`);
+    return due.includes(key) ? check(name, 'broken', 'Nothing matches.') : check(name, 'skipped', 'Not on this page.');
+  });
+}
+
+/** Send shows only beside some text, so an empty composer gets a word for the time of the checks. */
+async function composerChecks(view: View): Promise<Check[]> {
+  const composer = composerOf(view);
+  const mayType = !!composer && !composer.text() && composer.fileNames().length === 0;
+  const checks: Check[] = [];
+  if (mayType) {
+    const isWritten = (await composer.write(PROBE)) === 'written';
+    const detail = isWritten ? 'The editor takes text literally.' : 'The editor did not keep the text as written.';
+    checks.push(
+      check('typing', isWritten ? 'ok' : 'broken', detail, 'Run `tabtether doctor --capture` and report it.'),
+    );
+    if (isWritten) await until(() => composer.sendButton() ?? countOf(view, 'stop'), SEND_DEADLINE_MS);
+  }
+  checks.push(...selectorChecks(view, dueNames(view, !!composer?.text())));
+  if (mayType && composer.text() === PROBE) await composer.write('');
+  return checks;
+}
+
+async function modelsCheck(view: View): Promise<Check> {
+  if (countOf(view, 'picker') === 0) return check('models', 'skipped', 'The page has no model picker.');
+  const models = await listModels(view);
+  const fix = overrideFix(`${view.layout.name}.modelRow`);
+  return models.length > 0 ? check('models', 'ok', models.join(', ')) : check('models', 'broken', 'None found.', fix);
+}
+
+export async function diagnose(view: View | undefined, { site, refused }: Selectors): Promise<Check[]> {
+  const blocker = blockerOf(view, site);
+  const isSignedOut = blocker?.code === 'signed_out';
+  const checks = [
+    isSignedOut
+      ? check('sign-in', 'broken', blocker.message, 'Sign in to ChatGPT in the browser.')
+      : check('sign-in', view ? 'ok' : 'skipped', view ? 'Signed in.' : 'The page does not say.'),
+    check('layout', view ? 'ok' : 'broken', view?.layout.name ?? 'Not a known layout.', overrideFix('shell.form')),
+    ...[...refused].map(([name, reason]) => check(`override ${name}`, 'broken', reason, overrideFix(name))),
+  ];
+  if (blocker && !isSignedOut) checks.push(check(blocker.code, 'broken', blocker.message, "Look at ChatGPT's tab."));
+  if (view && !blocker) checks.push(...(await composerChecks(view)), await modelsCheck(view));
+  return checks;
+}

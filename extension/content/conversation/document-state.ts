@@ -1,0 +1,33 @@
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import { isDelivered } from './exchange.js';
+import type { Scene } from './witnesses.js';
+
+export type Origin = Pick<DocumentState, 'documentId' | 'loadedAt'>;
+
+export function describeDocument(scene: Scene, origin: Origin, before: DocumentState | undefined): DocumentState {
+  const { page } = scene;
+  const exchanges = scene.exchanges();
+  const composer = page.composer();
+  const blocker = scene.blocker();
+  const lastTurnId = exchanges.findLast(isDelivered)?.id;
+  const isSameBlock = before?.blocker?.code === blocker?.code;
+  return {
+    documentId: origin.documentId,
+    loadedAt: origin.loadedAt,
+    url: page.url(),
+    title: page.title(),
+    conversationId: scene.conversationId(),
+    projectTitle: page.projectTitle(),
+    layout: page.layout(),
+    isBlank: page.isBlank(),
+    hasEditor: composer !== undefined,
+    hasDraft: composer !== undefined && (composer.text().trim() !== '' || composer.fileNames().length > 0),
+    hasMessages: exchanges.length > 0,
+    isGenerating: scene.isGenerating(exchanges.at(-1)),
+    blocker,
+    blockedAt: blocker && (isSameBlock ? before?.blockedAt : Date.now()),
+    lastTurnId,
+    // A script that is injected late cannot tell how old the turns are that it finds.
+    lastTurnSeenAt: before ? (before.lastTurnId === lastTurnId ? before.lastTurnSeenAt : Date.now()) : origin.loadedAt,
+  };
+}

@@ -1,0 +1,71 @@
+// Which message is an attempt's. An answer belongs to a message, never to "the last one".
+import { couldRender, showsSameText } from '../../../shared/same-text.js';
+import type { Watch } from '../../../shared/wire/commands.js';
+import type { Sighting } from '../../../shared/wire/page-reports.js';
+import { type Exchange, promptOf } from './exchange.js';
+import type { Scene } from './witnesses.js';
+
+export interface Watched extends Watch {
+  /** The messages that were here when this document pressed Send. It lasts until the next press. */
+  beforePress?: Set<string | undefined>;
+  /** How `userMessageId` was learnt, if it was learnt here. */
+  link?: Sighting['link'];
+}
+
+export interface Located {
+  exchange: Exchange;
+  link: NonNullable<Sighting['link']>;
+}
+
+export function hasMarker(exchange: Exchange, marker: string, text: string): boolean {
+  const prompt = promptOf(exchange);
+  return prompt.text.trimStart().startsWith(marker) && couldRender(prompt, text);
+}
+
+export function locate(scene: Scene, watch: Watched): Located | undefined {
+  const { conversationId, userMessageId, marker, text, beforePress } = watch;
+  const here = scene.conversationId();
+  const shown = here && conversationId && here !== conversationId ? [] : scene.exchanges();
+  // A stream outlives the page's moving on to another conversation.
+  const sent = scene.stream
+    .sent()
+    .filter((heard) => (heard.conversationId ?? conversationId) === (conversationId ?? heard.conversationId))
+    .map((heard): Exchange => ({ id: heard.userMessageId, heard }));
+  const withBoth = (found: Exchange | undefined, link: Located['link']): Located | undefined => {
+    if (!found) return undefined;
+    const isIt = ({ id }: Exchange): boolean => id !== undefined && id === found.id;
+    const exchange = shown.findLast(isIt) ?? found;
+    return { exchange: { ...exchange, heard: exchange.heard ?? sent.findLast(isIt)?.heard }, link };
+  };
+  const all = [...sent, ...shown];
+
+  const byId = userMessageId === undefined ? undefined : all.findLast(({ id }) => id === userMessageId);
+  if (byId) return withBoth(byId, watch.link ?? 'id');
+  if (marker)
+    return withBoth(
+      all.find((exchange) => hasMarker(exchange, marker, text)),
+      'marker',
+    );
+  if (userMessageId !== undefined) return undefined;
+  if (!beforePress) return withBoth(afterBaseline(scene, shown, watch), 'text');
+
+  const isNew = ({ id }: Exchange): boolean => !beforePress.has(id);
+  // Older turns can be mounted late, so a new one must come after every known one.
+  const newer = shown.slice(shown.findLastIndex((exchange) => !isNew(exchange)) + 1);
+  const isAnchored = newer.length < shown.length || watch.baseline === null;
+  const candidates = [...sent.filter(isNew), ...(isAnchored ? newer : [])];
+  return withBoth(
+    candidates.find((exchange) => couldRender(promptOf(exchange), text)),
+    'press',
+  );
+}
+
+/** With no marker and no witnessed press, only its place tells a prompt from an earlier one with the same words. */
+function afterBaseline(scene: Scene, shown: Exchange[], { baseline, conversationId, text, vouched }: Watch) {
+  if (!conversationId || scene.conversationId() !== conversationId) return undefined;
+  const isSame = (exchange: Exchange | undefined): boolean => !!exchange && showsSameText(promptOf(exchange), text);
+  const next = shown.findIndex(({ id }) => id !== undefined && id === baseline) + 1;
+  if (vouched) return shown.slice(next).find(isSame);
+  const followsBaseline = baseline === null ? scene.startsAtFirstExchange() : next > 0;
+  return followsBaseline && isSame(shown[next]) ? shown[next] : undefined;
+}

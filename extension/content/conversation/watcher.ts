@@ -1,0 +1,152 @@
+import type { Sighting } from '../../../shared/wire/page-reports.js';
+import { Receipt } from '../../../shared/wire/provider-replies.js';
+import type { WorkerLink } from '../worker-link.js';
+import { judge } from './judge.js';
+import { type Located, locate, type Watched } from './locate.js';
+import { TextFeed } from './text-feed.js';
+import type { Scene } from './witnesses.js';
+
+/** Converting the page's markup is costly, so an unfinished answer is read from it only now and then. */
+const PAGE_TEXT_GAP_MS = 1000;
+const PAGE_TEXT_REST = 20;
+
+export interface WatcherHost {
+  scene: Scene;
+  link: WorkerLink;
+  documentId: string;
+  nextSequence(): number;
+  forget(watcher: Watcher): void;
+}
+
+/** Reports one attempt's message to the broker whenever it changes, until the broker has all that it needs. */
+export class Watcher {
+  private readonly answer = new TextFeed();
+  private readonly thoughts = new TextFeed();
+  private signature = '';
+  private source?: Sighting['source'];
+  private unacknowledged = 0;
+  private isOver = false;
+  private shownText = '';
+  private shownTextDueAt = 0;
+  private isShownTextAwaited = false;
+
+  constructor(
+    private readonly host: WatcherHost,
+    public watch: Watched,
+  ) {}
+
+  /** For a broker that has asked, and may know nothing. */
+  sightAfresh(): Sighting {
+    this.startOver();
+    return this.sight(locate(this.host.scene, this.watch), true) as Sighting;
+  }
+
+  /** While one report is out, only the end of the turn goes after it; other changes gather in the next. */
+  check(): void {
+    if (this.isOver) return;
+    const heard = this.host.scene.stream.sent().at(-1);
+    const isStreaming = heard?.status === 'streaming' && heard.userMessageId === this.watch.userMessageId;
+    if (this.unacknowledged > 0 && isStreaming) return;
+    const sighting = this.sight(locate(this.host.scene, this.watch), false);
+    if (sighting) void this.send(sighting);
+  }
+
+  /** Another press follows, so what appears from now on is not this attempt's. */
+  closePress(): void {
+    this.check();
+    this.watch.beforePress = undefined;
+  }
+
+  end(): void {
+    this.isOver = true;
+    this.host.forget(this);
+  }
+
+  private async send(sighting: Sighting): Promise<void> {
+    this.unacknowledged++;
+    try {
+      const receipt = Receipt.parse(await this.host.link.call('report', sighting));
+      if (receipt.isSettled) this.end();
+      if (receipt.needsWholeText) this.restartTexts();
+    } catch {
+      await this.host.link.nextChance();
+      this.startOver();
+    }
+    this.unacknowledged--;
+    this.check();
+  }
+
+  private sight(located: Located | undefined, always: boolean): Sighting | undefined {
+    const { scene, documentId } = this.host;
+    const { exchange, link } = located ?? {};
+    const verdict = exchange
+      ? judge(scene, exchange, this.watch.trustPage ?? false)
+      : ({ status: 'absent', delivered: false } as const);
+    const { status, delivered, source, isLive, conversationId, trouble } = verdict as Partial<Sighting>;
+    if (exchange?.id && link !== 'text' && (delivered || exchange.heard))
+      Object.assign(this.watch, { userMessageId: exchange.id, link });
+    const isRunning = status === 'generating' || status === 'pending';
+    if (isRunning && !always && this.unacknowledged > 0) return undefined;
+    // Just after the click, the broker expects nothing else.
+    if (status === 'absent' && !always && !this.signature && this.watch.beforePress) return undefined;
+    const text =
+      status === 'done'
+        ? ''
+        : source === 'page'
+          ? this.readShownText(located, isRunning)
+          : (exchange?.heard?.partial ?? '');
+    const activity = source === 'page' ? text.length + scene.page.activityText() : exchange?.heard?.activity;
+    const signature = [
+      status,
+      delivered,
+      isLive,
+      conversationId,
+      exchange?.id,
+      trouble?.code,
+      isRunning && activity,
+      text.length,
+    ].join();
+    if (signature === this.signature && !always) return undefined;
+    this.signature = signature;
+    if (source !== this.source || status === 'stopped' || status === 'failed') this.restartTexts();
+    this.source = source;
+    const texts = { partial: this.answer.next(text), thoughts: this.thoughts.next(exchange?.heard?.thoughts ?? '') };
+    const { attemptId } = this.watch;
+    return {
+      ...verdict,
+      ...texts,
+      attemptId,
+      documentId,
+      sequence: this.host.nextSequence(),
+      link,
+      userMessageId: exchange?.id,
+    };
+  }
+
+  private readShownText(located: Located | undefined, isRunning: boolean): string {
+    const startedAt = performance.now();
+    if (!isRunning || startedAt >= this.shownTextDueAt) {
+      this.shownText = located?.exchange.shown?.answer()?.markdown ?? '';
+      const restMs = Math.max(PAGE_TEXT_GAP_MS, (performance.now() - startedAt) * PAGE_TEXT_REST);
+      if (this.shownText) this.shownTextDueAt = startedAt + restMs;
+    } else if (!this.isShownTextAwaited) {
+      this.isShownTextAwaited = true;
+      setTimeout(() => {
+        this.isShownTextAwaited = false;
+        this.shownTextDueAt = 0;
+        this.check();
+      }, this.shownTextDueAt - startedAt);
+    }
+    return this.shownText;
+  }
+
+  private restartTexts(): void {
+    this.answer.restart();
+    this.thoughts.restart();
+  }
+
+  private startOver(): void {
+    this.signature = '';
+    this.restartTexts();
+  }
+}

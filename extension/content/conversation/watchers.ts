@@ -1,0 +1,64 @@
+import type { Watch } from '../../../shared/wire/commands.js';
+import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { WorkerLink } from '../worker-link.js';
+import { type Located, locate, type Watched } from './locate.js';
+import { Watcher, type WatcherHost } from './watcher.js';
+import type { Scene } from './witnesses.js';
+
+/** Unsettled watches are rare. The bound is for a tab that outlives very many. */
+const MAX_WATCHERS = 32;
+
+/** The attempts that this document looks out for. */
+export class Watchers {
+  private readonly byAttempt = new Map<string, Watcher>();
+  private readonly host: WatcherHost;
+
+  constructor(scene: Scene, link: WorkerLink, documentId: string) {
+    let sequence = 0;
+    this.host = {
+      scene,
+      link,
+      documentId,
+      nextSequence: () => ++sequence,
+      forget: ({ watch }) => this.byAttempt.delete(watch.attemptId),
+    };
+  }
+
+  check(): void {
+    for (const watcher of this.byAttempt.values()) watcher.check();
+  }
+
+  /** Call it just before the click. */
+  notePress(watch: Watch): void {
+    const { scene } = this.host;
+    for (const watcher of this.byAttempt.values()) watcher.closePress();
+    const ids = [...scene.exchanges().map(({ id }) => id), ...scene.stream.sent().map((one) => one.userMessageId)];
+    scene.endLoad();
+    this.add({ ...watch, beforePress: new Set(ids.filter(Boolean)) });
+  }
+
+  watch(watch: Watch, stay: boolean): Sighting {
+    const known = this.byAttempt.get(watch.attemptId);
+    const watcher = known ?? this.add(watch);
+    watcher.watch = this.withLocalKnowledge(watch);
+    const sighting = watcher.sightAfresh();
+    if (!known && !stay && sighting.status === 'absent') watcher.end();
+    return sighting;
+  }
+
+  locate(watch: Watch): Located | undefined {
+    return locate(this.host.scene, this.withLocalKnowledge(watch));
+  }
+
+  private withLocalKnowledge(watch: Watch): Watched {
+    const { beforePress, userMessageId, link } = this.byAttempt.get(watch.attemptId)?.watch ?? {};
+    return { ...watch, beforePress, link, userMessageId: watch.userMessageId ?? userMessageId };
+  }
+
+  private add(watch: Watched): Watcher {
+    const watcher = new Watcher(this.host, watch);
+    this.byAttempt.set(watch.attemptId, watcher);
+    if (this.byAttempt.size > MAX_WATCHERS) this.byAttempt.values().next().value?.end();
+    return watcher;
+  }
+}

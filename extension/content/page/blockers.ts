@@ -1,0 +1,66 @@
+import { conversationIdOf } from '../../../shared/place.js';
+import type { Trouble } from '../../../shared/wire/answer.js';
+import { isInside, only, shown } from './dom/find.js';
+import { wordsOf } from './dom/text.js';
+import { pageNotices, troubleOf } from './notices.js';
+import type { Selectors } from './selectors.js';
+import { outsideTurns, partsOf, type View } from './view.js';
+import { trouble, troubleIn } from './wording.js';
+
+type Site = Selectors['site'];
+
+const LASTING_NOTICES = ['usage_cap', 'rate_limit', 'conversation_full', 'answer_choice'];
+const DIALOG_KINDS = ['signed_out', 'usage_cap', 'rate_limit'];
+const MAX_LOAD_FAILURE_LENGTH = 300;
+
+export function isSignedOut(view: View | undefined, site: Site): boolean {
+  // A draft can hold a link to a login page, and so can a message in a layout that is not known.
+  const isQuoted = (sign: Element): boolean =>
+    isInside(sign, '[contenteditable]') || (sign instanceof HTMLAnchorElement && !isOwnAddress(sign));
+  return !!view?.layout.isSignedOut || outsideTurns(view, site.signedOut).some((sign) => !isQuoted(sign));
+}
+
+function isOwnAddress({ hostname }: HTMLAnchorElement): boolean {
+  return hostname === location.hostname || hostname.endsWith('.openai.com');
+}
+
+function isChallenged(view: View | undefined, site: Site): boolean {
+  // A conversation can have this title, and a healthy page can hold a frame of no size.
+  if (!view && /^just a moment(…|\.{3})$/i.test(document.title)) return true;
+  return outsideTurns(view, site.challenge).some((sign) => sign.localName !== 'iframe' || sign.clientHeight > 1);
+}
+
+function dialogTrouble(view: View | undefined, site: Site): Trouble | undefined {
+  const limit = shown(document, site.rateLimit)[0];
+  if (limit) return { ...troubleIn(limit, 'rate_limit'), code: 'rate_limit' };
+  const dialog = outsideTurns(view, site.dialog).at(-1);
+  const found = dialog && troubleIn(dialog, 'dialog_open');
+  return found && !DIALOG_KINDS.includes(found.code) ? { ...found, code: 'dialog_open' } : found;
+}
+
+/** The notice may have no role. Then it is all that the page shows: a sentence and one button, with no composer. */
+function loadFailure(view: View | undefined): Trouble | undefined {
+  const main = only(shown(document, 'main'));
+  if (!main || !conversationIdOf(location.href)) return undefined;
+  const hasEditor = shown(main, 'textarea,[contenteditable="true"]').length > 0;
+  // In an unknown layout, the wording could be a message's.
+  if (hasEditor && !view) return undefined;
+  const words = wordsOf(main, 'form,button,header');
+  if (!words || words.length > MAX_LOAD_FAILURE_LENGTH) return undefined;
+  const button = only(shown(main, 'button').filter((control) => wordsOf(control) && !isInside(control, 'header')));
+  const isLoneNotice = !hasEditor && !!button?.parentElement && !!wordsOf(button.parentElement, 'button');
+  const found = troubleIn(main, isLoneNotice ? 'cannot_load' : 'turn_failed');
+  return found.code === 'cannot_load' ? found : undefined;
+}
+
+export function blockerOf(view: View | undefined, site: Site): Trouble | undefined {
+  if (isChallenged(view, site)) return trouble('challenge', 'ChatGPT asks for a check that the visitor is human.');
+  if (isSignedOut(view, site)) return trouble('signed_out', 'ChatGPT is signed out.');
+  const dialog = dialogTrouble(view, site);
+  if (dialog) return dialog;
+  const last = view && partsOf(view).at(-1);
+  const notices = [view && last && troubleOf(view, last, true), ...pageNotices(view, site)];
+  const lasting = notices.find((notice) => notice && LASTING_NOTICES.includes(notice.code));
+  if (lasting || last) return lasting;
+  return notices.find((notice) => notice?.code === 'cannot_load') ?? loadFailure(view);
+}

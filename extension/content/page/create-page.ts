@@ -1,0 +1,85 @@
+import { diagnose } from '../commands/diagnose.js';
+import { modeOf, setMode } from '../options/mode.js';
+import { choose } from '../options/picker.js';
+import { blockerOf } from './blockers.js';
+import { capture } from './capture.js';
+import { composerOf } from './composer/composer.js';
+import { onChange } from './dom/changes.js';
+import { isInside, only, outermost, shown } from './dom/find.js';
+import { wordsOf } from './dom/text.js';
+import { pageNotices } from './notices.js';
+import type { Page, PageExchange } from './page.js';
+import { exchangeOf } from './read-exchange.js';
+import { inReply } from './reply.js';
+import { selectorsWith } from './selectors.js';
+import { watchStopPresses } from './stop-press.js';
+import { listedConversations, markupConversationId, projectTitle, scrollTo, showsFirstExchange } from './thread.js';
+import { controls, outsideTurns, partsOf, turnsOf, type View, viewOf } from './view.js';
+
+function exchangesOf(view: View, from: number): PageExchange[] {
+  const parts = partsOf(view).slice(from);
+  return parts.map((part, index) => exchangeOf(view, part, index === parts.length - 1));
+}
+
+function activityText(view: View): string {
+  const lines = [
+    ...outermost(inReply(view, turnsOf(view).at(-1), view.css.activity)),
+    ...outsideTurns(view, '[role="status"]:not(.sr-only)'),
+  ];
+  return lines
+    .filter((line) => !isInside(line, view.css.answer))
+    .map((line) => wordsOf(line))
+    .join('\n')
+    .trim();
+}
+
+export function createPage(): Page {
+  let selectors = selectorsWith({});
+  const inView = <T>(read: (view: View) => T): T | undefined => {
+    const view = viewOf(selectors);
+    return view && read(view);
+  };
+  watchStopPresses(() => viewOf(selectors));
+  const blocker: Page['blocker'] = () => blockerOf(viewOf(selectors), selectors.site);
+  const lastExchange: Page['lastExchange'] = () => inView((view) => exchangesOf(view, -1)[0]);
+
+  return {
+    url: () => location.href,
+    title: () => document.title,
+    layout: () => viewOf(selectors)?.layout.name,
+    isBlank: () =>
+      !document.body ||
+      (!viewOf(selectors) &&
+        shown(document, 'button,textarea,iframe').length === 0 &&
+        !wordsOf(document.body, 'noscript')),
+    markupConversationId: () => inView(markupConversationId),
+    projectTitle: () => inView(projectTitle),
+    blocker,
+    stopButton() {
+      const button = inView((view) => only(controls(view, 'stop')));
+      return button && { click: () => button.click() };
+    },
+    exchanges: () => inView((view) => exchangesOf(view, 0)) ?? [],
+    lastExchange,
+    showsFirstExchange: () => inView(showsFirstExchange) ?? false,
+    scrollTo: (end) => inView((view) => scrollTo(view, end)),
+    activityText: () => inView(activityText) ?? '',
+    failureText() {
+      const troubles = [blocker(), lastExchange()?.trouble(), ...pageNotices(viewOf(selectors), selectors.site)];
+      return [...new Set(troubles.flatMap((found) => found?.message ?? []))].join('\n');
+    },
+    // biome-ignore lint/performance/useDomNodeTextContent: hidden pages and scripts must stay out.
+    pageText: () => document.body?.innerText ?? '',
+    listedConversations: () => inView(listedConversations) ?? [],
+    composer: () => inView(composerOf),
+    mode: () => inView(modeOf),
+    setMode: async (mode) => inView((view) => setMode(view, mode)),
+    choose: (choice) => choose(viewOf(selectors), choice),
+    diagnose: () => diagnose(viewOf(selectors), selectors),
+    capture,
+    overrideSelectors(cssByName) {
+      selectors = selectorsWith(cssByName);
+    },
+    onChange,
+  };
+}

@@ -1,0 +1,100 @@
+import type { ShownPrompt } from '../../../shared/same-text.js';
+import type { Answer, Trouble } from '../../../shared/wire/answer.js';
+import type { Check } from '../../../shared/wire/page-reports.js';
+
+/** A prompt and its reply as the page shows them. The methods read the DOM when called. */
+export interface PageExchange {
+  /** The user message's id. Absent while the page shows only a placeholder for it. */
+  readonly userMessageId: string | undefined;
+  prompt(): ShownPrompt;
+  /** The server has visibly replied: progress prose, answer text or a finished reply. A spinner is not enough. */
+  hasReply(): boolean;
+  /**
+   * `done` needs a positive sign in this very turn, and its text mounted. `running` is a positive sign too.
+   * It is `paused` if marked as running but without Stop, as between steps or in a tab that has stopped rendering.
+   * With no sign at all it is `unclear`.
+   */
+  status(): 'running' | 'paused' | 'done' | 'stopped' | 'failed' | 'unclear';
+  /** The final answer so far, never progress prose. Costly: it converts the markup. */
+  answer(): Answer | undefined;
+  /** The reply embeds a frame, such as a research report, whose content neither witness gets. */
+  hasFrame(): boolean;
+  /** The id of the reply's last message. */
+  replyId(): string | undefined;
+  /** The error shown in this turn. */
+  trouble(): Trouble | undefined;
+}
+
+export interface ModelChoice {
+  model?: string;
+  effort?: string;
+}
+
+/** The one visible composer. Nothing here but `sendButton().click()` can send. */
+export interface Composer {
+  /** `''` when empty. */
+  text(): string;
+  /** Replaces the text so that the server will get it literally, and resolves once the editor has taken it in. */
+  write(text: string): Promise<'written' | 'unconfirmed' | 'became_attachment'>;
+  /** The attachment chips' names, as shown. */
+  fileNames(): string[];
+  /** The chips are exactly these files, allowing for renaming, and none is still uploading. */
+  holdsFiles(names: string[]): boolean;
+  /** Resolves once every upload has really ended, or with the reason why not. */
+  attach(files: File[]): Promise<Trouble | undefined>;
+  removeFiles(): Promise<void>;
+  sendButton(): { enabled: boolean; click(): void } | undefined;
+}
+
+/**
+ * The page witness. It reads only the visible conversation, by structure, and gives `undefined` rather than guess.
+ * The synchronous readers run after every batch of mutations, so they must be cheap.
+ */
+export interface Page {
+  url(): string;
+  title(): string;
+  /** `shell`, `classic` or `lite`. */
+  layout(): string | undefined;
+  /** Nothing has rendered. */
+  isBlank(): boolean;
+  /** The lasting conversation id that the markup itself carries, if any. It can lag the address. */
+  markupConversationId(): string | undefined;
+  projectTitle(): string | undefined;
+  /**
+   * What keeps anyone from sending here: `signed_out`, `challenge`, `usage_cap`, `rate_limit`, `conversation_full`,
+   * `cannot_load`, `dialog_open` or `answer_choice`.
+   */
+  blocker(): Trouble | undefined;
+  stopButton(): { click(): void } | undefined;
+  /** The mounted exchanges, oldest first. */
+  exchanges(): PageExchange[];
+  lastExchange(): PageExchange | undefined;
+  /** True only when it is certain that nothing precedes the first mounted exchange. */
+  showsFirstExchange(): boolean;
+  /** Scrolls as a person would, so that the page fetches older turns or comes back to the newest. */
+  scrollTo(end: 'oldest' | 'newest'): void;
+  /** The page's own status and error wording, never a message's. */
+  activityText(): string;
+  failureText(): string;
+  pageText(): string;
+  /** Conversation ids in the project's list, or else the sidebar's, newest first. */
+  listedConversations(): string[];
+  composer(): Composer | undefined;
+
+  /** Absent when the page has no Chat/Work switch. */
+  mode(): 'chat' | 'work' | undefined;
+  setMode(mode: 'chat' | 'work'): Promise<void>;
+  /**
+   * Picks through the menu and closes it. `isStillChosen` is for the moment of the click. A refusal is
+   * `model_unavailable` or `effort_unavailable`, and lists the choices.
+   */
+  choose(choice: ModelChoice): Promise<{ isStillChosen(): boolean } | { refusal: Trouble }>;
+
+  /** Sign-in, layout, each selector and the models. It may type into an empty composer, and clears it again. */
+  diagnose(): Promise<Check[]>;
+  /** The markup's structure, without text, ids or tokens. */
+  capture(): string;
+  overrideSelectors(cssByName: Record<string, string>): void;
+  /** Calls back after mutations and in-app navigation. Returns the way to stop. */
+  onChange(listener: () => void): () => void;
+}

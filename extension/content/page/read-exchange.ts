@@ -1,0 +1,68 @@
+import type { ShownPrompt } from '../../../shared/same-text.js';
+import { readAnswer } from './answer.js';
+import { all, allFrom, isInside, outermost } from './dom/find.js';
+import { CONTROLS, INLINE_CODE, textOf, wordsOf } from './dom/text.js';
+import type { ExchangeParts } from './layouts/layout.js';
+import { troubleOf } from './notices.js';
+import type { PageExchange } from './page.js';
+import { answerBlocks, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
+import { wasStopPressedFor } from './stop-press.js';
+import { controls, formOf, type View } from './view.js';
+
+/** A bubble shows backticks as inline code; they are put back. */
+const QUOTED = `:is(${INLINE_CODE}):not(pre *,[data-markdown-copy="code-block"] *)`;
+
+function promptOf({ css }: View, turn: Element | undefined): ShownPrompt {
+  const user = allFrom(turn, css.user)[0];
+  const texts = outermost(allFrom(user, css.prompt)).map((part) => textOf(part, { skip: CONTROLS, quote: QUOTED }));
+  return { text: texts.join('\n').trim(), isCut: all(user, css.collapsed).length > 0 };
+}
+
+export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): PageExchange {
+  const { css } = view;
+  const { replyTurn } = parts;
+  const find = (selector: string | undefined): Element[] => inReply(view, replyTurn, selector);
+  const hasAnswer = (): boolean => {
+    const last = answerBlocks(view, replyTurn).at(-1);
+    return (!!last && hasContent(last)) || mediaIn(view, replyTurn).length > 0;
+  };
+  // A writing block has an action row of its own.
+  const hasEnded = (): boolean => find(css.finished).some((sign) => !isInside(sign, css.answer));
+  const trouble: PageExchange['trouble'] = () => troubleOf(view, parts, isLast);
+
+  const status: PageExchange['status'] = () => {
+    if (find(css.stopped).length > 0) return 'stopped';
+    if (isLast && controls(view, 'stop').length > 0) return 'running';
+    const code = trouble()?.code;
+    if (code === 'answer_choice') return 'unclear';
+    const isMarkedRunning = find(css.running).length > 0;
+    const isWhole = !isMarkedRunning && hasEnded() && hasAnswer();
+    // These two notices can follow a whole answer. They concern the next prompt.
+    if (code && !(isWhole && (code === 'conversation_full' || code === 'usage_cap'))) return 'failed';
+    if (isWhole) return wasStopPressedFor(parts.userMessageId) ? 'stopped' : 'done';
+    // Without Stop, a hidden tab's marks may be left over from its last drawing.
+    if (isMarkedRunning) return document.hidden && formOf(view) ? 'paused' : 'running';
+    return find(css.activity).some((line) => /^stopped thinking/i.test(wordsOf(line))) ? 'stopped' : 'unclear';
+  };
+
+  const replyId = (): string | undefined => {
+    const last = messagesIn(view, replyTurn).at(-1);
+    return last && view.layout.messageId(last);
+  };
+
+  return {
+    userMessageId: parts.userMessageId,
+    prompt: () => promptOf(view, parts.promptTurn),
+    // A failed send can leave an action row too.
+    hasReply: () =>
+      find(css.progress).some(hasContent) ||
+      find(css.answer).some(hasContent) ||
+      hasAnswer() ||
+      (hasEnded() && !!replyId() && !trouble()),
+    status,
+    answer: () => (replyTurn && hasAnswer() ? readAnswer(view, replyTurn, replyId()) : undefined),
+    hasFrame: () => find('iframe').length > 0,
+    replyId,
+    trouble,
+  };
+}

@@ -1,0 +1,39 @@
+import { all, isInside, isShown, only, outermost, shown } from './dom/find.js';
+import type { ExchangeParts, Layout, LayoutSelectors } from './layouts/layout.js';
+import type { Selectors } from './selectors.js';
+
+/** The layout on show, with its selectors. It holds no elements, so it stays true while the page redraws. */
+export interface View {
+  layout: Layout;
+  css: LayoutSelectors;
+  site: Selectors['site'];
+}
+
+export function viewOf({ layouts, site }: Selectors): View | undefined {
+  const found = layouts.find(({ css }) =>
+    [css.sign, css.turn, css.form].some((part) => all(document, part).some(isShown)),
+  );
+  return found && { ...found, site };
+}
+
+/** Messages can hold editors, forms, links and alerts of their own. */
+export function outsideTurns(view: View | undefined, css: string | undefined): HTMLElement[] {
+  return shown(document, css).filter((element) => !isInside(element, view?.css.turn));
+}
+
+export function formOf(view: View): HTMLElement | undefined {
+  return only(outermost(outsideTurns(view, view.css.form)));
+}
+
+/** The visible matches in the composer's form. */
+export function controls(view: View, name: keyof LayoutSelectors): HTMLElement[] {
+  return shown(formOf(view), view.css[name]);
+}
+
+export function turnsOf({ css }: View): HTMLElement[] {
+  return outermost(shown(document, css.placeholder ? `${css.turn},${css.placeholder}` : css.turn));
+}
+
+export function partsOf(view: View): ExchangeParts[] {
+  return view.layout.pair(turnsOf(view), view.css);
+}

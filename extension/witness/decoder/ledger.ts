@@ -1,0 +1,135 @@
+import type { Trouble } from '../../../shared/wire/answer.js';
+import type { Lists, WitnessUpdate } from '../../../shared/wire/witness.js';
+import { idOf, type Message } from './message.js';
+import { Turn } from './turn.js';
+
+export const MAX_CONVERSATIONS = 12;
+export const MAX_SENDS = 100;
+/** The parent that a conversation's first prompt names. */
+export const ROOT = 'client-created-root';
+
+export interface Conversation {
+  /** The current branch, oldest first. */
+  turns: Turn[];
+  isComplete: boolean;
+  /** The last word of `stream_status`. */
+  isStreaming?: boolean;
+  loadTrouble?: Trouble;
+  /** Where the next older page ends, and the messages that belong to that page's last prompt. */
+  older?: { cursor: unknown; orphans: Message[] };
+}
+
+/** The conversations and sends that a document remembers, and what of them has yet to be reported. */
+export class Ledger {
+  readonly #conversations = new Map<string, Conversation>();
+  readonly #sent: Turn[] = [];
+  readonly #changed = new Set<Turn>();
+  readonly #isShown: (conversationId: string) => boolean;
+  #reported = new Set<Turn>();
+  #isRearranged = false;
+
+  constructor(isShown: (conversationId: string) => boolean) {
+    this.#isShown = isShown;
+  }
+
+  turnsOf(conversationId: string): Turn[] {
+    return this.#conversations.get(conversationId)?.turns ?? [];
+  }
+
+  /** The turn that the server would be at work on. With no id, that of a new chat. */
+  latest(conversationId: string): Turn | undefined {
+    return (conversationId ? this.turnsOf(conversationId) : this.#sent).at(-1)?.host;
+  }
+
+  /** The conversation, for changing. It becomes the last to be forgotten. */
+  edit(conversationId: string): Conversation {
+    const all = this.#conversations;
+    const conversation = all.get(conversationId) ?? { turns: [], isComplete: false };
+    all.delete(conversationId);
+    for (const [id, { turns }] of all) {
+      const last = turns.at(-1);
+      const isInUse = this.#isShown(id) || (last && !last.ending && this.#sent.includes(last)) || last?.openStreams;
+      if (all.size >= MAX_CONVERSATIONS && !isInUse) all.delete(id);
+    }
+    all.set(conversationId, conversation);
+    this.#isRearranged = true;
+    return conversation;
+  }
+
+  /** The turn of this prompt, made if it is new. */
+  turnFor(prompt: Message, conversationId: string, known = this.turnsOf(conversationId)): Turn {
+    const isIt = (turn: Turn): boolean =>
+      turn.id === idOf(prompt) && (turn.conversationId || conversationId) === conversationId;
+    const turn = known.findLast(isIt) ?? this.#sent.findLast(isIt) ?? new Turn(prompt, this.#changed);
+    turn.conversationId = conversationId;
+    return turn;
+  }
+
+  addSend(turn: Turn): void {
+    if (!turn.isSent && this.#sent.push(turn) > MAX_SENDS) this.#sent.shift();
+    turn.isSent = this.#isRearranged = true;
+  }
+
+  /** Makes the turn the end of its conversation's branch, in place of whatever followed its parent. */
+  place(turn: Turn): void {
+    if (!turn.conversationId) return;
+    const conversation = this.edit(turn.conversationId);
+    const { turns } = conversation;
+    const [parent = ''] = turn.steered ? [] : turn.parents;
+    const rival = turns.findIndex((other) => other === turn || other.parents.has(parent));
+    const followed = turns.findLastIndex((other) => other.id === parent || other.ids.has(parent));
+    if (parent === ROOT) {
+      turns.length = 0;
+      conversation.isComplete = true;
+    } else if (rival >= 0) turns.length = rival;
+    else if (followed >= 0) {
+      // A steering prompt stays with the reply that it shares.
+      turns.length = turns.findLastIndex((other) => other.host === turns[followed]?.host) + 1;
+    }
+    const previous = turns.at(-1)?.host;
+    if (previous && !turn.steered) {
+      previous.isFollowed = true;
+      previous.touch(false);
+    }
+    if (!turn.ending && turn.isSent) conversation.isStreaming = false;
+    turns.push(turn);
+    turn.isFollowed = false;
+    turn.touch(false);
+    const sends = turns.filter((other) => other.isSent || other.isAhead);
+    if (sends.length > MAX_SENDS) {
+      turns.splice(0, turns.indexOf(sends[0] as Turn) + 1);
+      conversation.isComplete = false;
+      conversation.older = undefined;
+    }
+  }
+
+  /** What changed since the last report, if anything did, or with `isReplay` everything. */
+  report(isReplay = false): WitnessUpdate | undefined {
+    const changed = this.#changed;
+    let lists: Lists | undefined;
+    const arrivals = new Set<Turn>();
+    if (isReplay || this.#isRearranged) {
+      const conversations = [...this.#conversations];
+      const kept = new Set([...this.#sent, ...conversations.flatMap(([, { turns }]) => turns)]);
+      const keysOf = (turns: Turn[]): number[] => turns.map((turn) => turn.key);
+      for (const turn of kept) if (isReplay || !this.#reported.has(turn)) arrivals.add(turn);
+      this.#reported = kept;
+      lists = {
+        sent: keysOf(this.#sent),
+        conversations: conversations.map(([id, { turns, isComplete, loadTrouble }]) => ({
+          id,
+          keys: keysOf(turns),
+          complete: isComplete,
+          loadTrouble,
+        })),
+      };
+    }
+    for (const turn of changed) for (const steer of turn.steers) changed.add(steer);
+    const exchanges = [...new Set([...changed, ...arrivals])]
+      .filter((turn) => this.#reported.has(turn))
+      .map((turn) => turn.report(arrivals.has(turn)));
+    changed.clear();
+    this.#isRearranged = false;
+    return lists || exchanges.length > 0 ? { isReplay, exchanges, lists } : undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import type { EffortChoice, ModelChoice } from '../../settings.js';
+import { t } from '../labels.js';
+import { invalidate, isGated, logPress, pass, settings } from '../runtime.js';
+import type { Attributes } from '../vdom.js';
+
+/** The model and effort menu's state. The choices themselves live in the page's settings. */
+export class Picker {
+  isOpen = false;
+  /** Whether the list of models is in front, rather than the efforts. */
+  showsModels = false;
+
+  constructor() {
+    document.addEventListener('keydown', ({ key }) => key === 'Escape' && this.close());
+    document.addEventListener('pointerdown', ({ target }) => {
+      if (!(target instanceof Element && target.closest('[role=menu], [aria-haspopup=menu]'))) this.close();
+    });
+    if (settings.disabledEfforts.includes(settings.effort)) settings.effort = 'none';
+    if (settings.modelBeforeSettling && isGated('modelLabel')) void this.#settleLate();
+  }
+
+  /** The account's real default arrives late, and overrides whatever was chosen meanwhile. */
+  async #settleLate(): Promise<void> {
+    const { model } = settings;
+    settings.model = settings.modelBeforeSettling;
+    await pass('modelLabel');
+    settings.model = model;
+    invalidate();
+  }
+
+  get model(): ModelChoice {
+    return (
+      settings.models.find(({ slug }) => slug === settings.model) ?? { slug: settings.model, label: settings.model }
+    );
+  }
+
+  get effort(): EffortChoice | undefined {
+    return settings.efforts.find(({ value }) => value === settings.effort);
+  }
+
+  get effortLabel(): string {
+    return this.effort ? t(this.effort.label) : '';
+  }
+
+  get triggerAttributes(): Attributes {
+    const toggle = () => {
+      if (!this.isOpen) logPress('picker');
+      this.#change({ isOpen: !this.isOpen, showsModels: false });
+    };
+    return {
+      'aria-haspopup': 'menu',
+      'aria-expanded': String(this.isOpen),
+      'data-state': this.isOpen ? 'open' : 'closed',
+      [`on${settings.pickerOpensOn}`]: (event: MouseEvent) => {
+        if (event.button === 0) toggle();
+      },
+      onkeydown: (event: KeyboardEvent) => {
+        if (!['Enter', ' ', 'ArrowDown'].includes(event.key)) return;
+        event.preventDefault();
+        toggle();
+      },
+    };
+  }
+
+  #change(fields: { isOpen?: boolean; showsModels?: boolean }): void {
+    Object.assign(this, fields);
+    invalidate();
+  }
+
+  close(): void {
+    if (this.isOpen) this.#change({ isOpen: false });
+  }
+
+  showModels(showsModels = true): void {
+    this.#change({ showsModels });
+  }
+
+  choose(choice: { model: string } | { effort: string }): void {
+    if ('effort' in choice && settings.disabledEfforts.includes(choice.effort)) return;
+    Object.assign(settings, choice);
+    invalidate();
+  }
+}

@@ -1,0 +1,94 @@
+import { type FileReference, type ImagePart, type Message, makeMessage, type SendBody } from '../../wire.js';
+import type { Chat } from '../chat.js';
+import { changeExchange, createExchange, type Exchange } from '../exchange.js';
+import { api, isClassic, isGated, isLite, logPress, pass, settings, showDialog } from '../runtime.js';
+import type { TurnFollower } from './follow-turn.js';
+
+let ahead: Promise<void> | undefined;
+
+async function preflight(): Promise<void> {
+  for (const path of ['sentinel/chat-requirements/prepare', 'sentinel/chat-requirements/finalize'])
+    await (await api(path, {})).text();
+  // The ids in this request are not those of the send.
+  const body = { action: 'next', parent_message_id: crypto.randomUUID(), partial_query: { id: crypto.randomUUID() } };
+  await (await api('f/conversation/prepare', body)).text();
+}
+
+export function prepareAhead(): void {
+  if (settings.preflight === 'ahead') ahead = preflight();
+}
+
+function makePrompt(text: string, attachments: FileReference[]): Message {
+  const images = attachments
+    .filter(({ mime_type }) => mime_type.startsWith('image/'))
+    .map(
+      ({ id, size }): ImagePart => ({
+        content_type: 'image_asset_pointer',
+        asset_pointer: `sediment://${id}`,
+        size_bytes: size,
+      }),
+    );
+  return makeMessage(crypto.randomUUID(), 'user', {
+    content: { content_type: images.length > 0 ? 'multimodal_text' : 'text', parts: [...images, text] },
+    metadata: attachments.length > 0 ? { attachments } : {},
+  });
+}
+
+function makeBody(chat: Chat, exchange: Exchange): SendBody {
+  const previous = chat.exchanges[chat.exchanges.indexOf(exchange) - 1];
+  return {
+    action: 'next',
+    messages: [exchange.prompt],
+    conversation_id: chat.id,
+    parent_message_id: previous ? ([...previous.replies.keys()].at(-1) ?? previous.prompt.id) : 'client-created-root',
+    model: settings.model,
+    thinking_effort: settings.effort === 'none' ? undefined : settings.effort,
+    gizmo_id: chat.projectId,
+    conversation_origin: settings.mode === 'work' && !chat.id ? 'tpp' : undefined,
+    is_do_not_remember: chat.temporary,
+    supported_encodings: ['v1'],
+    client_prepare_state: 'success',
+  };
+}
+
+async function showRefusal(follower: TurnFollower, response: Response): Promise<void> {
+  const body = await response.text();
+  if (response.status === 413) follower.chat.banner = 'tooLong';
+  else if (body.includes('model_cap_exceeded')) follower.chat.banner = 'usageCap';
+  else if (response.status === 429) showDialog('rateLimit');
+  follower.end('failed', 'Something went wrong');
+}
+
+async function post(chat: Chat, exchange: Exchange): Promise<void> {
+  const body = makeBody(chat, exchange);
+  chat.banner = undefined;
+  await chat.run(exchange, async (follower) => {
+    if (isLite) return follower.requestLines(body);
+    await (ahead ?? preflight());
+    const refusal = await follower.request('f/conversation', body);
+    await (refusal ? showRefusal(follower, refusal) : follower.follow());
+  });
+  prepareAhead();
+}
+
+/** Shows the bubble and the provisional address first; neither means that anything was sent. */
+export async function send(chat: Chat, text: string, attachments: FileReference[]): Promise<void> {
+  const exchange = createExchange(makePrompt(text, attachments), {
+    pending: !isClassic,
+    mounted: !isGated('turnMount'),
+  });
+  chat.exchanges.push(exchange);
+  if (!chat.id) chat.onRouteChange('firstSend');
+  if (!exchange.mounted) void pass('turnMount').then(() => changeExchange(exchange, { mounted: true }));
+  if (!chat.running) return post(chat, exchange);
+  await (await api('f/steer_turn', makeBody(chat, exchange))).text();
+  changeExchange(exchange, { pending: false });
+}
+
+/** Posts the same message again, whether or not the server has it. */
+export function retry(chat: Chat, exchange: Exchange, kind: 'retry' | 'regenerate' = 'retry'): void {
+  logPress(kind);
+  if (chat.running) return;
+  exchange.replies.clear();
+  void post(chat, exchange);
+}
