@@ -2,13 +2,13 @@ import type { ServerParts } from './api/client-methods.js';
 import { Session } from './api/session.js';
 import type { Base } from './base.js';
 import { startTurns } from './follow/followers.js';
-import { Trails } from './follow/progress.js';
+import { ProgressStore } from './follow/progress.js';
 import { prune } from './journal/prune.js';
 import { Accounts } from './providers/accounts.js';
 import { Registry } from './providers/registry.js';
 import { Holds } from './queue/holds.js';
 import { Pacing } from './queue/pacing.js';
-import { Traffic } from './queue/slots.js';
+import { Slots } from './queue/slots.js';
 import { Sends } from './sends/sends.js';
 import { TOPICS } from './signals.js';
 import { Targets } from './targets/targets.js';
@@ -34,17 +34,17 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   const registry = new Registry(base);
   const accounts = new Accounts(registry);
   const pacing = new Pacing(base);
-  const trails = new Trails(base.signals);
+  const progressStore = new ProgressStore(base.signals);
   const parts: ServerParts = {
     ...base,
     registry,
     accounts,
     pacing,
-    trails,
+    progressStore,
     targets: new Targets(base, registry, accounts, pacing),
     sends: new Sends(base, registry, pacing),
     holds: new Holds(base, registry, pacing),
-    traffic: new Traffic(base, accounts, pacing, trails),
+    slots: new Slots(base, accounts, pacing, progressStore),
     shutDown,
   };
   startTurns(parts);

@@ -1,11 +1,11 @@
 import { type Line, SeenIds } from '../../shared/line.js';
 import type { PageCommand, PageSettings } from '../../shared/wire/commands.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
-import type { Tools } from './commands/context.js';
+import type { Context } from './commands/context.js';
 import { complete, runCommand } from './commands/run.js';
 import { describeDocument, type Origin } from './conversation/document-state.js';
 import { Watchers } from './conversation/watchers.js';
-import { Scene } from './conversation/witnesses.js';
+import { Witnesses } from './conversation/witnesses.js';
 import type { Page } from './page/page.js';
 import type { StreamView } from './stream/stream-view.js';
 import { WorkerLink } from './worker-link.js';
@@ -25,15 +25,15 @@ const NEVER_QUEUED: PageCommand['kind'][] = ['find_marker', 'stop'];
 /** One document's side of the protocol: it reports changes as they happen, and carries out commands in order. */
 export function startAgent(surroundings: Surroundings): WorkerLink {
   const { page, stream, documentId, isCurrent, connect } = surroundings;
-  const scene = new Scene(page, stream, surroundings.sawLoad);
+  const witnesses = new Witnesses(page, stream, surroundings.sawLoad);
   const link = new WorkerLink({
     connect,
     isCurrent,
     onConnect: () => tellState(true),
     onMessage: (message) => ('settings' in message ? configure(message.settings) : take(message.command)),
   });
-  const watchers = new Watchers(scene, link, documentId);
-  const tools: Tools = { scene, link, watchers, documentId, isCurrent, wantsStream: true };
+  const watchers = new Watchers(witnesses, link, documentId);
+  const context: Context = { witnesses, link, watchers, documentId, isCurrent, wantsStream: true };
   const seen = new SeenIds();
   let queue = Promise.resolve();
   let state: DocumentState | undefined;
@@ -42,14 +42,14 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   let isDispatching = false;
 
   function tellState(always = false): void {
-    state = describeDocument(scene, surroundings, state);
+    state = describeDocument(witnesses, surroundings, state);
     const json = JSON.stringify(state);
     if (always || json !== told) link.tell({ document: state });
     told = json;
   }
 
   function configure({ streamWitness, selectors }: PageSettings): void {
-    tools.wantsStream = streamWitness;
+    context.wantsStream = streamWitness;
     stream.setEnabled(streamWitness);
     page.overrideSelectors(selectors);
     tellState();
@@ -58,14 +58,14 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   async function run(command: PageCommand): Promise<void> {
     const isDispatch = command.kind === 'dispatch';
     if (isDispatch) isDispatching = true;
-    const result = await runCommand(tools, command);
+    const result = await runCommand(context, command);
     try {
       if (isDispatch) {
         isDispatching = false;
         tellState();
       }
     } finally {
-      complete(tools, command, result);
+      complete(context, command, result);
     }
     watchers.check();
   }
@@ -76,7 +76,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     else queue = queue.then(() => run(command)).catch(console.error);
   }
 
-  const stop = scene.onChange(() => {
+  const stop = witnesses.onChange(() => {
     if (!isCurrent()) return stop();
     // In this order, whoever learns that a turn is done also finds its tab as it now is.
     if (!isDispatching) tellState();

@@ -6,8 +6,8 @@ import { Check, Observation, Sighting, Transcript } from './page-reports.js';
 const flag = z.optional(z.boolean());
 
 /** Why a composer could not be made ready. `found` is the draft that was in the way. */
-export const Refusal = z.extend(Trouble, { found: z.optional(ComposerContent), draftLeft: flag });
-export type Refusal = z.output<typeof Refusal>;
+export const ComposerTrouble = z.extend(Trouble, { found: z.optional(ComposerContent), draftLeft: flag });
+export type ComposerTrouble = z.output<typeof ComposerTrouble>;
 
 /** With a refusal and a nonce, the permit for that nonce is given up, whether or not it arrived. */
 export const DispatchReport = z.object({
@@ -15,7 +15,7 @@ export const DispatchReport = z.object({
   attemptId: z.string(),
   nonce: z.optional(z.string()),
   mutation: z.enum(['attempted', 'not_attempted']),
-  refusal: z.optional(Refusal),
+  refusal: z.optional(ComposerTrouble),
 });
 export type DispatchReport = z.output<typeof DispatchReport>;
 
@@ -27,7 +27,7 @@ export const CommandResult = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('transcript'), transcript: Transcript }),
   z.object({ kind: z.literal('chats'), conversationIds: z.array(z.string()) }),
   z.object({ kind: z.literal('sighting'), sighting: Sighting }),
-  z.object({ kind: z.literal('prepared'), refusal: z.optional(Refusal) }),
+  z.object({ kind: z.literal('prepared'), refusal: z.optional(ComposerTrouble) }),
   DispatchReport,
   z.object({ kind: z.literal('withdrawn') }),
   z.object({ kind: z.literal('stop_pressed'), pressed: z.boolean() }),

@@ -24,7 +24,7 @@ function shortForms(rig) {
     ask: async (request) => (await client.ask({ key: randomUUID(), ...request })).key,
     end: (key) => client.wait(key, { timeoutMs: 60_000 }),
     now: async (key) => (await client.show(key)).turn,
-    awaitObstacle: (key, waitingFor) => rig.awaitTurn(key, (turn) => turn.waitingFor === waitingFor),
+    awaitWaitingFor: (key, waitingFor) => rig.awaitTurn(key, (turn) => turn.waitingFor === waitingFor),
     storedChat: (exchanges = [{ prompt: 'Start', answer: 'Started' }]) => site.createConversation({ exchanges }),
     pressed: (kind) => site.presses.filter((press) => press.kind === kind),
 

@@ -12,7 +12,7 @@ import { cleanUp, release } from './port/cleanup.js';
 import { dispatchTarget, prepareTarget, settleDispatch } from './port/sends.js';
 import { findMarker, takeInventory } from './port/survey.js';
 import { ensureTarget, observeTarget, promoteTarget } from './port/targets.js';
-import { progress, wait } from './waiting.js';
+import { awaitEnd, readProgress } from './waiting.js';
 
 export interface ServerParts extends Parts {
   shutDown(): void;
@@ -64,8 +64,8 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   pause: (parts) => setPaused(parts, true),
   resume: (parts) => setPaused(parts, false),
   ask,
-  wait,
-  progress,
+  wait: awaitEnd,
+  progress: readProgress,
   show,
   list,
   cancel,

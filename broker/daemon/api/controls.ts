@@ -6,17 +6,17 @@ import type { Params } from '../../../shared/wire/methods.js';
 import { isUnderWay, type Turn } from '../../../shared/wire/turn.js';
 import { end } from '../follow/evidence.js';
 import { look, lookInOpenTabs } from '../follow/search.js';
-import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import { readerFor } from '../queue/readers.js';
 import { typedText } from '../sends/message.js';
 import { cancelled } from '../sends/sends.js';
 import { Binding } from '../targets/binding.js';
 import { isOursToChange } from '../targets/tabs.js';
-import { findOrBury } from '../turns/keys.js';
+import { findOrAddTombstone } from '../turns/keys.js';
 import type { Parts } from '../turns/parts.js';
 import { viewOf } from './views.js';
-import { wait } from './waiting.js';
+import { awaitEnd } from './waiting.js';
 
 const STOP_WAIT_MS = 4000;
 
@@ -28,20 +28,20 @@ function conflict(turn: TurnRecord, why: string): TabtetherError {
 
 function withdraw(parts: Parts, turn: TurnRecord, wish: 'cancel' | 'stop'): void {
   if (!isUnderWay(turn.state) || turn.wish === 'stop') return;
-  if (!isAttempted(turn)) parts.sends.refuse(turn.key, cancelled());
+  if (!isPressed(turn)) parts.sends.refuse(turn.key, cancelled());
   else if (wish === 'stop' || turn.state === 'sending')
     parts.journal.turns.change(turn, { wish }, { type: `${wish}_asked` });
 }
 
 export function cancel(parts: Parts, { key }: Params<'cancel'>): Turn {
-  withdraw(parts, findOrBury(parts.journal, key), 'cancel');
+  withdraw(parts, findOrAddTombstone(parts.journal, key), 'cancel');
   return viewNow(parts, key);
 }
 
 /** If the page does not answer in time, the turn comes back as it stands, and Stop is pressed as soon as it can be. */
 export function stop(parts: Parts, { key }: Params<'stop'>): Promise<Turn> {
-  withdraw(parts, findOrBury(parts.journal, key), 'stop');
-  return wait(parts, { key, timeoutMs: STOP_WAIT_MS });
+  withdraw(parts, findOrAddTombstone(parts.journal, key), 'stop');
+  return awaitEnd(parts, { key, timeoutMs: STOP_WAIT_MS });
 }
 
 export function retry(parts: Parts, { key, attemptId }: Params<'retry'>): Turn {
@@ -65,17 +65,16 @@ export function retry(parts: Parts, { key, attemptId }: Params<'retry'>): Turn {
 
 async function lookAgain(parts: Parts, turn: TurnRecord, vouchedIn?: Identity): Promise<void> {
   await parts.registry.awaitReturns(RETURN_GRACE_MS, parts.accounts.nameOf(turn.owner));
-  const { provider, obstacle } = readerFor(parts, turn, false);
-  if (obstacle)
-    throw TabtetherError.from(obstacle.error ?? describeError('provider_busy', 'The conversation is busy.'));
-  parts.trails.find(turn.key)?.ruledOut.clear();
+  const { provider, wait } = readerFor(parts, turn, false);
+  if (wait) throw TabtetherError.from(wait.error ?? describeError('provider_busy', 'The conversation is busy.'));
+  parts.progressStore.find(turn.key)?.ruledOut.clear();
   const { status } = await look(parts, turn.key, provider, { fresh: true, trustPage: true, vouchedIn });
   const now = parts.journal.turns.get(turn.key);
   if (now.revision === turn.revision) parts.journal.events.append({ type: 'searched', detail: { found: status } }, now);
 }
 
 export async function recheck(parts: Parts, { key }: Params<'recheck'>): Promise<Turn> {
-  const turn = findOrBury(parts.journal, key);
+  const turn = findOrAddTombstone(parts.journal, key);
   const isOpenToProof = turn.state === 'unknown' || turn.state === 'failed' || turn.state === 'stopped';
   if (turn.pruned || turn.error?.code === 'abandoned') return viewOf(parts, turn);
   if (isOpenToProof) await lookAgain(parts, turn);

@@ -3,7 +3,7 @@ import { parseTypedConversation } from '../../../shared/identity.js';
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import type { Params, Result, TurnReport } from '../../../shared/wire/methods.js';
 import type { TurnEvent } from '../../../shared/wire/turn.js';
-import { isAttempted, type TurnRecord } from '../journal/records.js';
+import { isPressed, type TurnRecord } from '../journal/records.js';
 import type { Parts } from '../turns/parts.js';
 import { outlineOf, viewOf } from './views.js';
 
@@ -39,7 +39,7 @@ function sentenceFor({ type, attemptId, detail }: TurnEvent): string | undefined
 }
 
 function evidenceFor(turn: TurnRecord, timeline: TurnEvent[]): string[] {
-  const standing = isAttempted(turn) ? [] : 'No permit is out, so tabtether has not pressed Send.';
+  const standing = isPressed(turn) ? [] : 'No permit is out, so tabtether has not pressed Send.';
   const leftover = turn.draftLeft ? 'Its text may still be in the composer, where a person could send it.' : [];
   return [...timeline.map((event) => sentenceFor(event) ?? []), turn.error?.message ?? [], standing, leftover].flat();
 }

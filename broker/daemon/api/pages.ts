@@ -14,10 +14,10 @@ const SLOW_COMMAND_MS = 60_000;
 const DOCTOR = 'tabtether.doctor';
 
 export async function read(parts: Parts, params: Params<'read'>): Promise<Transcript> {
-  const { targets, traffic } = parts;
+  const { targets, slots } = parts;
   const identity = conversationTarget(parseTypedConversation(params.conversation));
   const isStale = (document: DocumentState): boolean => {
-    if (document.isGenerating || document.hasDraft || traffic.takenTargets().has(targetIdOf(identity))) return false;
+    if (document.isGenerating || document.hasDraft || slots.takenTargets().has(targetIdOf(identity))) return false;
     return Date.now() - document.lastTurnSeenAt > READ_MAX_AGE_MS || targets.isBehind(document, identity);
   };
   const how: Opening = { need: 'read', create: true, clientId: params.clientId ?? DEFAULT_CLIENT, isStale };
@@ -29,13 +29,13 @@ export async function read(parts: Parts, params: Params<'read'>): Promise<Transc
 }
 
 export async function diagnose(parts: Parts, params: Params<'diagnose'>): Promise<Result<'diagnose'>> {
-  const { targets, traffic, sends } = parts;
+  const { targets, slots, sends } = parts;
   const { conversation, capture = false } = params;
   const identity: Identity =
     conversation === undefined
       ? { namespace: 'chatgpt.bootstrap', bootstrapKey: DOCTOR, projectUrl: CHATGPT_HOME }
       : conversationTarget(parseTypedConversation(conversation));
-  const isStale = (): boolean => !traffic.takenTargets().has(targetIdOf(identity));
+  const isStale = (): boolean => !slots.takenTargets().has(targetIdOf(identity));
   const how: Opening = { need: 'look', create: true, ownedOnly: true, unused: true, clientId: DOCTOR, isStale };
   const account = await targets.accountFor(identity, params.account);
   const [found, { provider, tab }] = await targets.useAny(account, identity, how, async (binding) => {

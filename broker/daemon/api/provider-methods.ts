@@ -1,5 +1,5 @@
 import type { ProviderMethod, ProviderParams, ProviderResult } from '../../../shared/wire/provider.js';
-import { weigh } from '../follow/evidence.js';
+import { applySighting } from '../follow/evidence.js';
 import type { Provider } from '../providers/provider.js';
 import type { Parts } from '../turns/parts.js';
 
@@ -24,6 +24,6 @@ export const PROVIDER_HANDLERS: { [Name in AfterRegister]: ProviderHandler<Name>
     provider.complete(params);
     return {};
   },
-  report: (parts, provider, sighting) => weigh(parts, provider, sighting),
+  report: (parts, provider, sighting) => applySighting(parts, provider, sighting),
   file_chunk: async ({ files }, _, { digest, offset }) => ({ base64: await files.chunk(digest, offset) }),
 };

@@ -1,5 +1,5 @@
 import type { Turn } from '../../../shared/wire/turn.js';
-import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
 import { typedText } from '../sends/message.js';
 import type { Parts } from '../turns/parts.js';
 
@@ -7,31 +7,31 @@ const iso = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
 
 /** A turn as clients see it, without its answer or partial text. */
-export function outlineOf({ journal, trails, accounts }: Parts, turn: TurnRecord): Turn {
+export function outlineOf({ journal, progressStore, accounts }: Parts, turn: TurnRecord): Turn {
   const { key, state, request, draftLeft, draftStashed, pruned, conversationId, conversationUrl } = turn;
-  const trail = trails.find(key);
-  const obstacle = state === 'sending' && !turn.permit ? undefined : trail?.obstacle;
+  const progress = progressStore.find(key);
+  const wait = state === 'sending' && !turn.permit ? undefined : progress?.wait;
   return {
     key,
     state,
-    mutation: isAttempted(turn) ? 'attempted' : 'not_attempted',
+    mutation: isPressed(turn) ? 'attempted' : 'not_attempted',
     attemptId: attemptIdOf(turn),
     createdAt: new Date(turn.createdAt).toISOString(),
     draftLeft,
     draftStashed,
     pruned,
-    waitingFor: obstacle?.waitingFor,
-    retryAt: iso(obstacle?.retryAt),
+    waitingFor: wait?.waitingFor,
+    retryAt: iso(wait?.retryAt),
     sentAt: iso(turn.sentAt),
     confirmedAt: iso(turn.confirmedAt),
     endedAt: iso(turn.endedAt),
-    lastActivityAt: iso(trail?.lastActivityAt ?? turn.lastActivityAt ?? turn.confirmedAt),
+    lastActivityAt: iso(progress?.lastActivityAt ?? turn.lastActivityAt ?? turn.confirmedAt),
     account: accounts.nameOf(turn.owner) ?? turn.owner?.account,
     conversationId,
     conversationUrl,
     userMessageId: turn.userMessageId,
     textToPaste: request.manual && state === 'queued' ? typedText(journal, turn) : undefined,
-    error: turn.error ?? obstacle?.error,
+    error: turn.error ?? wait?.error,
   };
 }
 
@@ -42,6 +42,6 @@ export function viewOf(parts: Parts, turn: TurnRecord): Turn {
   const hasEnded = turn.state === 'failed' || turn.state === 'stopped';
   return {
     ...outline,
-    partial: (hasEnded ? texts.get(turn, 'partial') : parts.trails.find(turn.key)?.partial) || undefined,
+    partial: (hasEnded ? texts.get(turn, 'partial') : parts.progressStore.find(turn.key)?.partial) || undefined,
   };
 }

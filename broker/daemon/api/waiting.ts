@@ -2,7 +2,7 @@ import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import { isUndecided } from '../queue/slots.js';
 import { TOPICS } from '../signals.js';
-import { findOrBury } from '../turns/keys.js';
+import { findOrAddTombstone } from '../turns/keys.js';
 import type { Parts } from '../turns/parts.js';
 import { outlineOf, viewOf } from './views.js';
 
@@ -11,31 +11,31 @@ const NO_TEXT = { offset: 0, text: '' };
 export const topicsOf = (key: string): string[] => [TOPICS.turn(key), TOPICS.news(key)];
 
 /** An `unknown` turn that is being looked for at this moment is worth waiting for. */
-export function hasEnded({ journal, trails }: Parts, key: string): boolean {
+export function hasEnded({ journal, progressStore }: Parts, key: string): boolean {
   const turn = journal.turns.findUnsettled(key);
-  return !turn || !isUndecided(turn) || (turn.state === 'unknown' && trails.find(key)?.obstacle !== undefined);
+  return !turn || !isUndecided(turn) || (turn.state === 'unknown' && progressStore.find(key)?.wait !== undefined);
 }
 
-export async function wait(parts: Parts, { key, timeoutMs }: Params<'wait'>, signal?: AbortSignal): Promise<Turn> {
-  findOrBury(parts.journal, key);
+export async function awaitEnd(parts: Parts, { key, timeoutMs }: Params<'wait'>, signal?: AbortSignal): Promise<Turn> {
+  findOrAddTombstone(parts.journal, key);
   await parts.signals.until(topicsOf(key), () => hasEnded(parts, key), { timeoutMs, signal });
   return viewOf(parts, parts.journal.turns.get(key));
 }
 
 /** Gives what is new since `position`, as soon as there is something. */
-export async function progress(
+export async function readProgress(
   parts: Parts,
   params: Params<'progress'>,
   signal?: AbortSignal,
 ): Promise<Result<'progress'>> {
   const { key, timeoutMs } = params;
-  const { journal, trails } = parts;
-  findOrBury(journal, key);
-  const trail = trails.find(key);
+  const { journal, progressStore } = parts;
+  findOrAddTombstone(journal, key);
+  const progress = progressStore.find(key);
   const positionNow = (): string => {
-    const { waitingFor, retryAt } = trail?.obstacle ?? {};
+    const { waitingFor, retryAt } = progress?.wait ?? {};
     const mark = [journal.turns.findUnsettled(key)?.revision, waitingFor, retryAt].join();
-    return [trail?.answer.position, trail?.thoughts.position, mark].join(' ');
+    return [progress?.answer.position, progress?.thoughts.position, mark].join(' ');
   };
   const hasNews = (): boolean => hasEnded(parts, key) || positionNow() !== params.position;
   await parts.signals.until(topicsOf(key), hasNews, { timeoutMs, signal });
@@ -43,12 +43,14 @@ export async function progress(
   const [textAt, thoughtsAt] = params.position?.split(' ') ?? [];
   const ended = hasEnded(parts, key);
   const turn = (ended ? viewOf : outlineOf)(parts, journal.turns.get(key));
-  const text = ended ? { offset: 0, text: turn.answer?.markdown ?? turn.partial ?? '' } : trail?.answer.since(textAt);
+  const text = ended
+    ? { offset: 0, text: turn.answer?.markdown ?? turn.partial ?? '' }
+    : progress?.answer.since(textAt);
   return {
     turn,
     ended,
     position: positionNow(),
     text: text ?? NO_TEXT,
-    thoughts: trail?.thoughts.since(thoughtsAt) ?? NO_TEXT,
+    thoughts: progress?.thoughts.since(thoughtsAt) ?? NO_TEXT,
   };
 }

@@ -1,12 +1,12 @@
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Parts } from '../turns/parts.js';
-import type { Trail } from './progress.js';
+import type { Progress } from './progress.js';
 
 const MAY_BE_CUT = 'ChatGPT showed an error while it wrote this answer, so its end may be missing.';
 
-function noticeOf({ journal, trails }: Parts, turn: TurnRecord): Trail['notice'] {
-  if (turn.state !== 'failed') return trails.find(turn.key)?.notice;
+function noticeOf({ journal, progressStore }: Parts, turn: TurnRecord): Progress['notice'] {
+  if (turn.state !== 'failed') return progressStore.find(turn.key)?.notice;
   return turn.error && { ...turn.error, partial: journal.texts.get(turn, 'partial') ?? '' };
 }
 

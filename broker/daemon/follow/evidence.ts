@@ -5,7 +5,7 @@ import type { Answer } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Receipt } from '../../../shared/wire/provider-replies.js';
 import type { Step } from '../journal/event-store.js';
-import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
 import type { NewTurn } from '../journal/turn-store.js';
 import type { Provider } from '../providers/provider.js';
 import { Binding } from '../targets/binding.js';
@@ -20,21 +20,21 @@ const isNewChat = (turn: TurnRecord): boolean => turn.identity?.namespace === 'c
 const hasBrokenOff = ({ state }: TurnRecord): boolean => state === 'failed' || state === 'stopped';
 
 /** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
-export function weigh(parts: Parts, provider: Provider, given: Sighting, vouched = false): Receipt {
-  const { journal, trails } = parts;
+export function applySighting(parts: Parts, provider: Provider, given: Sighting, vouched = false): Receipt {
+  const { journal, progressStore } = parts;
   const turn = journal.turns.ofAttempt(given.attemptId);
   if (!turn || turn.state === 'done' || turn.error?.code === 'abandoned') return SETTLED;
-  const isOfThisAttempt = isAttempted(turn) && attemptIdOf(turn) === given.attemptId;
+  const isOfThisAttempt = isPressed(turn) && attemptIdOf(turn) === given.attemptId;
   if (!isOfThisAttempt && !turn.request.marker) return SETTLED;
 
-  const trail = trails.find(turn.key);
-  if (trail && !trail.isNews(given)) return { isSettled: false, needsWholeText: true };
+  const progress = progressStore.find(turn.key);
+  if (progress && !progress.isNews(given)) return { isSettled: false, needsWholeText: true };
   const { attemptId, documentId, sequence } = given;
   const sighting: Sighting = isThisKeys(parts, turn, given, vouched)
     ? withSoundConversation(parts, turn, withEarlierError(parts, turn, given))
     : { attemptId, documentId, sequence, status: 'absent', delivered: false };
   if (sighting.status !== 'absent') journal.db.transaction(() => advance(parts, turn, sighting, provider));
-  const fits = trails.find(turn.key)?.note(sighting, new Binding(provider, documentId));
+  const fits = progressStore.find(turn.key)?.note(sighting, new Binding(provider, documentId));
   return { isSettled: sighting.status === 'done', needsWholeText: !fits };
 }
 
@@ -71,13 +71,13 @@ function withSoundConversation({ journal }: Parts, turn: TurnRecord, sighting: S
 
 function advance(parts: Parts, before: TurnRecord, sighting: Sighting, provider: Provider): void {
   const { status, delivered, source, trouble, answer } = sighting;
-  if (!delivered && !isAttempted(before)) return;
+  if (!delivered && !isPressed(before)) return;
   const turn = identify(parts, before, sighting, provider);
-  const trail = parts.trails.find(turn.key);
+  const progress = parts.progressStore.find(turn.key);
   const partial = (): string => answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
   // After Stop, some layouts show a cut answer exactly as they show a whole one.
   const isCutShort = source === 'page' && (turn.wish === 'stop' || turn.state === 'stopped');
-  const hasGoneStill = trail?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
+  const hasGoneStill = progress?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
 
   if (status === 'done' && answer && delivered && !isCutShort) finish(parts, turn, answer);
   else if (hasBrokenOff(turn)) return;
@@ -86,8 +86,8 @@ function advance(parts: Parts, before: TurnRecord, sighting: Sighting, provider:
   } else if (status === 'failed') {
     const { code = 'turn_failed', message = 'ChatGPT reported that the turn failed.' } = trouble ?? {};
     end(parts, turn, 'failed', failureOf(code, message), partial());
-    if (trouble) parts.pacing.heed(trouble, parts.registry.accountOfProvider(provider.id), turn.request.model);
-    if (NEEDS_SIGN_IN.includes(code)) parts.holds.strike(turn.key, provider.id, TabtetherError.from({ code, message }));
+    if (trouble) parts.pacing.noteLimit(trouble, parts.registry.accountOfProvider(provider.id), turn.request.model);
+    if (NEEDS_SIGN_IN.includes(code)) parts.holds.place(turn.key, provider.id, TabtetherError.from({ code, message }));
   }
 }
 
@@ -149,11 +149,11 @@ function finish({ journal }: Parts, turn: TurnRecord, given: Answer): void {
 
 export function end(parts: Parts, turn: TurnRecord, state: 'stopped' | 'failed', error: ErrorInfo, text = ''): void {
   const { db, texts, turns } = parts.journal;
-  const trail = parts.trails.find(turn.key);
-  const partial = text || trail?.partial;
+  const progress = parts.progressStore.find(turn.key);
+  const partial = text || progress?.partial;
   db.transaction(() => {
     if (partial) texts.set(turn, 'partial', partial);
-    const changes = { state, error, endedAt: Date.now(), lastActivityAt: trail?.lastActivityAt };
+    const changes = { state, error, endedAt: Date.now(), lastActivityAt: progress?.lastActivityAt };
     turns.change(turn, changes, { type: state, detail: { code: error.code } });
   });
 }

@@ -1,6 +1,6 @@
 import { describeError, hasCode, toErrorInfo } from '../../../shared/errors.js';
 import { topicsOf } from '../api/waiting.js';
-import { isAttempted, type TurnRecord } from '../journal/records.js';
+import { isPressed, type TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import { readerFor } from '../queue/readers.js';
@@ -10,7 +10,7 @@ import { Binding } from '../targets/binding.js';
 import { UNAVAILABLE } from '../targets/readiness.js';
 import type { Parts } from '../turns/parts.js';
 import { end, failureOf } from './evidence.js';
-import type { Trail } from './progress.js';
+import type { Progress } from './progress.js';
 import { look } from './search.js';
 
 /** After that, an `unknown` turn is looked for only on `recheck`. */
@@ -25,12 +25,12 @@ const MAX_FAILED_LOADS = 9;
 
 export function isToBeFollowed(turn: TurnRecord): boolean {
   if (turn.state === 'unknown') return (turn.searches ?? 0) < MAX_SEARCHES;
-  return turn.state === 'generating' || (turn.state === 'sending' && isAttempted(turn));
+  return turn.state === 'generating' || (turn.state === 'sending' && isPressed(turn));
 }
 
 /** Sees one pressed turn to its end, through any loss of tab, worker or browser. It only ever reads. */
 export class Follower {
-  private readonly trail: Trail;
+  private readonly progress: Progress;
   private readonly topics: string[];
   private readonly startedAt = performance.now();
   private isOverdue = false;
@@ -44,12 +44,12 @@ export class Follower {
     private readonly parts: Parts,
     private readonly first: TurnRecord,
   ) {
-    this.trail = parts.trails.of(first.key);
+    this.progress = parts.progressStore.of(first.key);
     this.topics = [...topicsOf(first.key), TOPICS.providers];
     const presser = first.permit && parts.registry.connection(first.permit.providerId);
-    if (presser && first.permit) this.trail.binding = new Binding(presser, first.permit.documentId);
-    this.isInTouch = this.trail.binding !== undefined || !first.permit;
-    this.trail.setObstacle(undefined);
+    if (presser && first.permit) this.progress.binding = new Binding(presser, first.permit.documentId);
+    this.isInTouch = this.progress.binding !== undefined || !first.permit;
+    this.progress.setWait(undefined);
   }
 
   async run(): Promise<void> {
@@ -77,17 +77,17 @@ export class Follower {
   }
 
   private async awaitDoubt(): Promise<'doubt' | 'lost' | undefined> {
-    const { trail } = this;
+    const { progress } = this;
     for (let turn = this.turn; turn; turn = this.turn) {
       const { state, wish, searches } = turn;
-      const isLost = (): boolean => !this.isInTouch || (trail.binding !== undefined && !trail.binding.tab);
+      const isLost = (): boolean => !this.isInTouch || (progress.binding !== undefined && !progress.binding.tab);
       const isResting = state === 'unknown' && searches;
       if (isLost() && !isResting) return 'lost';
       if (wish === 'stop') await this.pressStop(turn);
-      const { seen } = trail;
+      const { seen } = progress;
       const isRunning = seen?.status === 'generating' || seen?.status === 'pending';
       // A running turn's every sign of life starts the wait anew. A stalled one's polling does not.
-      const hasNews = (): boolean => (isRunning ? trail.seen !== seen : trail.seen?.status !== seen?.status);
+      const hasNews = (): boolean => (isRunning ? progress.seen !== seen : progress.seen?.status !== seen?.status);
       const hasChanged = (): boolean =>
         this.turn?.state !== state || this.turn.wish !== wish || (!isResting && (isLost() || hasNews()));
       if (!(await this.parts.signals.until(this.topics, hasChanged, { deadlineMs: this.patience(turn) })))
@@ -98,10 +98,10 @@ export class Follower {
 
   private patience({ state, searches, confirmedAt }: TurnRecord): number {
     const { confirmMs, silenceMs, retryMs } = this.parts.settings.config.timing;
-    const { status = 'absent', source } = this.trail.seen ?? {};
+    const { status = 'absent', source } = this.progress.seen ?? {};
     if (state === 'unknown' && searches) return confirmMs * 6 ** (searches - 1);
     if (status === 'generating' || status === 'pending') return silenceMs * Math.min(2 ** this.rereads, 8);
-    const isOnlyUnclear = source === 'page' && !this.trail.notice;
+    const isOnlyUnclear = source === 'page' && !this.progress.notice;
     // With no error to be seen, the request may not be out yet, and a reload would be the end of it.
     if (confirmedAt === undefined && (status === 'absent' || isOnlyUnclear || this.rereads > 0)) {
       return Math.max(this.timeToConfirm(), this.rereads > 0 ? retryMs : 0);
@@ -114,55 +114,55 @@ export class Follower {
   }
 
   private async pressStop(turn: TurnRecord): Promise<void> {
-    const { binding, seen } = this.trail;
+    const { binding, seen } = this.progress;
     if (!binding || !seen?.isLive || this.stopPressedIn === binding.documentId) return;
     const { pressed } = await binding.run({ kind: 'stop', watch: watchOf(this.parts.journal, turn) });
     if (!pressed) return;
     this.stopPressedIn = binding.documentId;
-    this.trail.wasStopPressed = true;
+    this.progress.wasStopPressed = true;
     if (this.turn) this.parts.journal.events.append({ type: 'stop_pressed' }, this.turn);
   }
 
   private async reread(fresh: boolean): Promise<void> {
-    const { trail, parts } = this;
+    const { progress, parts } = this;
     if (fresh && this.hasGivenUp()) return;
-    if (fresh) trail.setQuiet(true);
+    if (fresh) progress.setQuiet(true);
     for (let turn = this.turn; turn; turn = this.turn) {
       const provider = await this.awaitProvider(turn, fresh);
       if (!provider) continue;
       const wasOverdue = this.isOverdue || this.timeToConfirm() <= 1;
       const trustPage = this.rereads + 1 >= REREADS_BEFORE_TRUSTING_PAGE;
       const finding = await look(parts, turn.key, provider, { fresh, trustPage }).catch((error: unknown) =>
-        this.stumble(provider, error),
+        this.noteFailedRead(provider, error),
       );
       if (!finding) continue;
       parts.holds.clearProvider(provider.id, 'opened');
       parts.holds.byTurn.delete(turn.key);
-      trail.binding = finding.binding;
+      progress.binding = finding.binding;
       this.isInTouch = true;
       if (fresh) this.rereads++;
-      const isAtWork = trail.seen?.isLive && this.rereads <= MAX_FRUITLESS_REREADS;
+      const isAtWork = progress.seen?.isLive && this.rereads <= MAX_FRUITLESS_REREADS;
       return this.conclude(finding.isFresh === true && wasOverdue && !isAtWork, fresh);
     }
   }
 
   /** Journals the look and, if that has been the last hope of a press with no trace, the verdict. */
   private conclude(isDecisive: boolean, fresh: boolean): void {
-    const { turn, trail } = this;
+    const { turn, progress } = this;
     const { events, turns } = this.parts.journal;
-    trail.setObstacle(undefined);
+    progress.setWait(undefined);
     if (!turn) return;
     if (turn.confirmedAt === undefined && isDecisive) this.declareUnknown(turn, (turn.searches ?? 0) + 1);
     else if (turn.state === 'unknown' && turn.searches) turns.change(turn, { searches: turn.searches + 1 });
-    else events.append({ type: 'reread', detail: { fresh, found: trail.seen?.status ?? 'absent' } }, turn);
+    else events.append({ type: 'reread', detail: { fresh, found: progress.seen?.status ?? 'absent' } }, turn);
   }
 
   private hasGivenUp(): boolean {
-    const { turn, trail } = this;
+    const { turn, progress } = this;
     if (turn?.state !== 'generating') return false;
-    const { isLive, source, trouble = trail.notice } = trail.seen ?? {};
-    const hasGrown = trail.partial.length > this.knownLength;
-    this.knownLength = trail.partial.length;
+    const { isLive, source, trouble = progress.notice } = progress.seen ?? {};
+    const hasGrown = progress.partial.length > this.knownLength;
+    this.knownLength = progress.partial.length;
     this.fruitless = hasGrown || isLive ? 0 : this.fruitless + 1;
     const share = trouble?.code === 'turn_failed' ? 0.5 : source === 'page' && !trouble ? 2 : 1;
     if (this.fruitless <= MAX_FRUITLESS_REREADS * share) return false;
@@ -178,33 +178,33 @@ export class Follower {
     if (!(turn.permit && registry.connection(turn.permit.providerId))) {
       await registry.awaitReturns(RETURN_GRACE_MS, accounts.nameOf(turn.owner));
     }
-    const { provider, obstacle } = readerFor(this.parts, turn, fresh);
-    if (!obstacle) {
-      if (this.trail.obstacle?.waitingFor === 'browser') this.trail.setObstacle(undefined);
+    const { provider, wait } = readerFor(this.parts, turn, fresh);
+    if (!wait) {
+      if (this.progress.wait?.waitingFor === 'browser') this.progress.setWait(undefined);
       if (holds.signInHold(provider.id)) holds.probe(provider.id);
       return provider;
     }
-    this.trail.setObstacle(obstacle);
+    this.progress.setWait(wait);
     const isDue = (): boolean => this.isOverdue && this.turn?.state === 'sending';
     if (isDue() && this.turn) this.declareUnknown(this.turn, undefined);
-    const { waitingFor, retryAt } = obstacle;
+    const { waitingFor, retryAt } = wait;
     const pauseMs = waitingFor === 'browser' ? undefined : settings.config.timing.retryMs;
     const hasChanged = (): boolean =>
-      !this.turn || isDue() || readerFor(this.parts, turn, fresh).obstacle?.waitingFor !== waitingFor;
+      !this.turn || isDue() || readerFor(this.parts, turn, fresh).wait?.waitingFor !== waitingFor;
     const timeoutMs = retryAt === undefined ? pauseMs : Math.max(retryAt - Date.now(), 1);
     await signals.until([...this.topics, TOPICS.queue], hasChanged, { timeoutMs });
     return undefined;
   }
 
-  private stumble(provider: Provider, cause: unknown): undefined {
+  private noteFailedRead(provider: Provider, cause: unknown): undefined {
     const { holds, pacing, registry } = this.parts;
     const { turn } = this;
     if (!turn || (provider.isGone && hasCode(cause, 'provider_disconnected'))) return;
     const error = toErrorInfo(cause);
     if (error.code === 'internal_error') this.parts.log.fault('rereading', cause);
-    pacing.heed(error, registry.accountOfProvider(provider.id), turn.request.model);
-    const { strikes } = holds.strike(turn.key, provider.id, cause);
-    if (strikes < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE)) return;
+    pacing.noteLimit(error, registry.accountOfProvider(provider.id), turn.request.model);
+    const { repeats } = holds.place(turn.key, provider.id, cause);
+    if (repeats < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE)) return;
     if (turn.confirmedAt === undefined) this.declareUnknown(turn, MAX_SEARCHES);
     else end(this.parts, turn, 'failed', failureOf(error.code, error.message));
   }

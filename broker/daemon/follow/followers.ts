@@ -7,16 +7,16 @@ import { ManualWatch } from './manual.js';
 
 /** Sets every unsettled turn going, now and whenever one is journaled. */
 export function startTurns(parts: Parts): void {
-  const { journal, targets, traffic, signals, trails, holds } = parts;
+  const { journal, targets, slots, signals, progressStore, holds } = parts;
   /** By key, the nonce of the permit that is being followed. */
   const followed = new Map<string, string | undefined>();
   const manual = new ManualWatch(parts);
 
   function tend(turn: TurnRecord): void {
     const { key, state, permit } = turn;
-    if (isUnderWay(state) || state === 'unknown') trails.of(key);
+    if (isUnderWay(state) || state === 'unknown') progressStore.of(key);
     else {
-      trails.drop(key);
+      progressStore.drop(key);
       holds.byTurn.delete(key);
       queueMicrotask(() => targets.pool.sweepReleased());
     }
@@ -29,7 +29,7 @@ export function startTurns(parts: Parts): void {
   }
 
   targets.pool.findNeeded = () => {
-    const taken = traffic.takenTargets();
+    const taken = slots.takenTargets();
     return (targetId) => taken.has(targetId) || targets.lanes.isBusy(targetId);
   };
   journal.turns.onChange(tend);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { TextPatch } from '../../../shared/wire/page-reports.js';
 
 /** Text that grows by patches and is read by position. */
-export class LiveText {
+export class GrowingText {
   text = '';
   /** Changes whenever earlier text does, so that a position taken before is not trusted. */
   private epoch = randomUUID().slice(0, 8);

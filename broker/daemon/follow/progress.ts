@@ -1,19 +1,19 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
-import type { Obstacle } from '../queue/pacing.js';
+import type { Wait } from '../queue/pacing.js';
 import { type Signals, TOPICS } from '../signals.js';
 import type { Binding } from '../targets/binding.js';
-import { LiveText } from './growing-text.js';
+import { GrowingText } from './growing-text.js';
 
 export type Seen = Pick<Sighting, 'sequence' | 'status' | 'isLive' | 'source' | 'trouble'>;
 
 const MAX_DOCUMENTS = 32;
 
 /** What is known of an unsettled turn beyond the journal. A restart loses it, and the next look restores it. */
-export class Trail {
+export class Progress {
   /** The document that is being followed. */
   binding?: Binding;
-  obstacle?: Obstacle;
+  wait?: Wait;
   lastActivityAt?: number;
   /** Silent for too long, so it holds no generating slot. */
   isQuiet = false;
@@ -22,10 +22,10 @@ export class Trail {
   notice?: Trouble & { partial: string };
   /** Conversations that were read and do not hold its prompt. */
   readonly ruledOut = new Set<string>();
-  readonly answer = new LiveText();
-  readonly thoughts = new LiveText();
+  readonly answer = new GrowingText();
+  readonly thoughts = new GrowingText();
   /** The page's rendering changes as it grows, so it is kept apart from what is streamed. */
-  readonly shownAnswer = new LiveText();
+  readonly shownAnswer = new GrowingText();
   private readonly byDocument = new Map<string, Seen>();
 
   constructor(
@@ -74,30 +74,30 @@ export class Trail {
     this.signals.fire(TOPICS.queue);
   }
 
-  setObstacle(obstacle: Obstacle | undefined): void {
-    const before = this.obstacle;
-    this.obstacle = obstacle;
+  setWait(wait: Wait | undefined): void {
+    const before = this.wait;
+    this.wait = wait;
     const isSame =
-      before?.waitingFor === obstacle?.waitingFor &&
-      before?.retryAt === obstacle?.retryAt &&
-      before?.error?.code === obstacle?.error?.code;
+      before?.waitingFor === wait?.waitingFor &&
+      before?.retryAt === wait?.retryAt &&
+      before?.error?.code === wait?.error?.code;
     if (!isSame) this.signals.fire(TOPICS.news(this.key));
   }
 }
 
-export class Trails {
-  private readonly byKey = new Map<string, Trail>();
+export class ProgressStore {
+  private readonly byKey = new Map<string, Progress>();
 
   constructor(private readonly signals: Signals) {}
 
-  find(key: string): Trail | undefined {
+  find(key: string): Progress | undefined {
     return this.byKey.get(key);
   }
 
-  of(key: string): Trail {
-    const trail = this.byKey.get(key) ?? new Trail(key, this.signals);
-    this.byKey.set(key, trail);
-    return trail;
+  of(key: string): Progress {
+    const progress = this.byKey.get(key) ?? new Progress(key, this.signals);
+    this.byKey.set(key, progress);
+    return progress;
   }
 
   drop(key: string): void {

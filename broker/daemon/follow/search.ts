@@ -15,7 +15,7 @@ import { type Opening, SCRIPT_DEADLINE_MS, tabsOf } from '../targets/opener.js';
 import { UNAVAILABLE } from '../targets/readiness.js';
 import { conversationIn } from '../targets/tabs.js';
 import type { Parts } from '../turns/parts.js';
-import { weigh } from './evidence.js';
+import { applySighting } from './evidence.js';
 
 const NEWEST_CHATS = 5;
 const SEARCHER = 'tabtether.search';
@@ -43,7 +43,7 @@ export async function watchIn(
 ): Promise<Finding> {
   const watch = { ...watchOf(parts.journal, parts.journal.turns.get(key)), ...overrides };
   const { sighting } = await binding.run({ kind: 'watch', watch, stay });
-  weigh(parts, binding.provider, sighting, watch.vouched);
+  applySighting(parts, binding.provider, sighting, watch.vouched);
   return { binding, status: sighting.status };
 }
 
@@ -75,10 +75,10 @@ export async function look(parts: Parts, key: string, provider: Provider, how: L
 
 function lookInConversation(parts: Parts, turn: TurnRecord, provider: Provider, identity: Identity, look: Look) {
   const { key, request, permit, sentAt = 0 } = turn;
-  const followed = parts.trails.find(key)?.binding?.documentId ?? permit?.documentId;
+  const followed = parts.progressStore.find(key)?.binding?.documentId ?? permit?.documentId;
   const earlier = new Set(provider.tabs.map((tab) => tab.document?.documentId));
   const isStale = ({ documentId, loadedAt, isGenerating, lastTurnId }: DocumentState): boolean => {
-    if (parts.traffic.isPageInUse(targetIdOf(identity), key)) return false;
+    if (parts.slots.isPageInUse(targetIdOf(identity), key)) return false;
     if (look.fresh) return earlier.has(documentId);
     return documentId !== followed && loadedAt < sentAt && !isGenerating && lastTurnId === permit?.baseline;
   };
@@ -125,7 +125,7 @@ function isAnothers({ journal }: Parts, turn: TurnRecord, conversationId: string
 async function lookInNewestChats(parts: Parts, turn: TurnRecord, provider: Provider): Promise<Finding | undefined> {
   const { key, identity, request, userMessageId } = turn;
   if (identity?.namespace !== 'chatgpt.bootstrap' || !(request.marker || userMessageId)) return undefined;
-  const ruledOut = parts.trails.find(key)?.ruledOut ?? new Set();
+  const ruledOut = parts.progressStore.find(key)?.ruledOut ?? new Set();
   const lastShown = tabsOf(provider, identity).flatMap((tab) => conversationIn(tab)?.conversationId ?? []);
   // Only a fresh load shows that the server has what the pressing page shows.
   const isUnproven = ({ documentId }: DocumentState): boolean => documentId === turn.permit?.documentId;

@@ -1,7 +1,7 @@
 import type Sqlite from 'libsql';
 import type { Signals } from '../signals.js';
 import { Database } from './database.js';
-import { Shelf } from './entry-store.js';
+import { EntryStore } from './entry-store.js';
 import { EventStore } from './event-store.js';
 import type { PaceRecord, ProviderRecord, TargetRecord } from './records.js';
 import { TextStore } from './text-store.js';
@@ -12,15 +12,15 @@ export interface Journal {
   turns: TurnStore;
   texts: TextStore;
   events: EventStore;
-  providers: Shelf<ProviderRecord>;
-  targets: Shelf<TargetRecord>;
+  providers: EntryStore<ProviderRecord>;
+  targets: EntryStore<TargetRecord>;
   /** By account. */
-  paces: Shelf<PaceRecord>;
+  paces: EntryStore<PaceRecord>;
   /** Text that tabtether has typed, by its print, with the names of the files that went with it. */
-  drafts: Shelf<string[]>;
+  drafts: EntryStore<string[]>;
   /** Acknowledged cursors. */
-  consumers: Shelf<number>;
-  switches: Shelf<boolean>;
+  consumers: EntryStore<number>;
+  switches: EntryStore<boolean>;
 }
 
 export function createJournal(sqlite: Sqlite.Database, signals: Signals): Journal {
@@ -31,11 +31,11 @@ export function createJournal(sqlite: Sqlite.Database, signals: Signals): Journa
     events,
     turns: new TurnStore(db, events, signals),
     texts: new TextStore(db),
-    providers: new Shelf(db, 'providers'),
-    targets: new Shelf(db, 'targets'),
-    paces: new Shelf(db, 'paces'),
-    drafts: new Shelf(db, 'drafts'),
-    consumers: new Shelf(db, 'consumers'),
-    switches: new Shelf(db, 'switches'),
+    providers: new EntryStore(db, 'providers'),
+    targets: new EntryStore(db, 'targets'),
+    paces: new EntryStore(db, 'paces'),
+    drafts: new EntryStore(db, 'drafts'),
+    consumers: new EntryStore(db, 'consumers'),
+    switches: new EntryStore(db, 'switches'),
   };
 }

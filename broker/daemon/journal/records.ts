@@ -115,6 +115,6 @@ export function attemptIdOf({ seq, attempt }: TurnRecord): string {
 }
 
 /** Send may have been pressed, by tabtether or a person. From then on the turn is only read. */
-export function isAttempted(turn: TurnRecord): boolean {
+export function isPressed(turn: TurnRecord): boolean {
   return turn.permit !== undefined || turn.confirmedAt !== undefined;
 }

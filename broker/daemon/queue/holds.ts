@@ -2,17 +2,17 @@ import { describeError, type ErrorInfo, toErrorInfo } from '../../../shared/erro
 import type { Base } from '../base.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
-import { NEEDS_SIGN_IN, PageTrouble } from '../targets/readiness.js';
+import { NEEDS_SIGN_IN, TabTrouble } from '../targets/readiness.js';
 import { isClear } from '../targets/tabs.js';
-import type { Obstacle, Pacing } from './pacing.js';
-import { MAY_BE_BROWSER_WIDE, troubleOf } from './retry-rules.js';
+import type { Pacing, Wait } from './pacing.js';
+import { MAY_BE_BROWSER_WIDE, retryRuleFor } from './retry-rules.js';
 
-export interface Hold extends Obstacle {
+export interface Hold extends Wait {
   retryAt: number;
   error: ErrorInfo;
   /** How often in a row this code has come. */
-  strikes: number;
-  /** Mishaps of the browser in a row, whatever their codes; for any other trouble, its strikes. */
+  repeats: number;
+  /** Mishaps of the browser in a row, whatever their codes; for any other trouble, its repeats. */
   streak: number;
   isProviderWide: boolean;
   providerId: string;
@@ -41,14 +41,14 @@ export class Holds {
     });
   }
 
-  strike(key: string, providerId: string, cause: unknown): Hold {
+  place(key: string, providerId: string, cause: unknown): Hold {
     const { code } = toErrorInfo(cause);
-    if (NEEDS_SIGN_IN.includes(code)) return this.place(this.byProvider, providerId, providerId, cause);
+    if (NEEDS_SIGN_IN.includes(code)) return this.put(this.byProvider, providerId, providerId, cause);
     const hasCompany = [...this.byTurn].some(
       ([other, hold]) => other !== key && hold.providerId === providerId && hold.error.code === code,
     );
-    if (hasCompany && MAY_BE_BROWSER_WIDE.includes(code)) this.place(this.byProvider, providerId, providerId, cause);
-    return this.place(this.byTurn, key, providerId, cause);
+    if (hasCompany && MAY_BE_BROWSER_WIDE.includes(code)) this.put(this.byProvider, providerId, providerId, cause);
+    return this.put(this.byTurn, key, providerId, cause);
   }
 
   /** The provider's hold, if it keeps pages from being read too. */
@@ -69,20 +69,20 @@ export class Holds {
       this.base.signals.fire(TOPICS.queue);
   }
 
-  private place(holds: Map<string, Hold>, name: string, providerId: string, cause: unknown): Hold {
+  private put(holds: Map<string, Hold>, name: string, providerId: string, cause: unknown): Hold {
     const error = toErrorInfo(cause);
     const before = holds.get(name);
-    const { waitingFor, longestPause } = troubleOf(error.code);
-    const strikes = before?.error.code === error.code ? before.strikes + 1 : 1;
-    const streak = waitingFor === 'browser' && before?.waitingFor === 'browser' ? before.streak + 1 : strikes;
+    const { waitingFor, longestPause } = retryRuleFor(error.code);
+    const repeats = before?.error.code === error.code ? before.repeats + 1 : 1;
+    const streak = waitingFor === 'browser' && before?.waitingFor === 'browser' ? before.streak + 1 : repeats;
     const isProviderWide = holds === this.byProvider;
     // A lost tab or a missed permit is most often a single mishap.
     const units = streak === 1 && waitingFor === 'browser' ? 0 : 2 ** (streak - 1);
     const longest = isProviderWide ? Math.min(longestPause, LONGEST_PROVIDER_PAUSE) : longestPause;
     const retryAt = Date.now() + Math.min(units, longest) * this.base.settings.config.timing.retryMs;
-    const { tabId, documentId }: Partial<PageTrouble> = cause instanceof PageTrouble ? cause : {};
+    const { tabId, documentId }: Partial<TabTrouble> = cause instanceof TabTrouble ? cause : {};
     const where = { providerId, isProviderWide, tabId, documentId };
-    const hold: Hold = { waitingFor, retryAt, error, strikes, streak, ...where, clearBefore: new Set() };
+    const hold: Hold = { waitingFor, retryAt, error, repeats, streak, ...where, clearBefore: new Set() };
     hold.clearBefore = this.clearDocuments(hold);
     holds.set(name, hold);
     this.base.signals.fire(TOPICS.queue);
@@ -106,7 +106,7 @@ export class Holds {
       const limited = tabs.find(({ document }) => document?.blocker?.code === 'rate_limit')?.document;
       try {
         if (limited?.blocker)
-          this.pacing.heed(limited.blocker, this.registry.accountOfProvider(id), '', limited.blockedAt);
+          this.pacing.noteLimit(limited.blocker, this.registry.accountOfProvider(id), '', limited.blockedAt);
       } catch (error) {
         this.base.log.fault('noting a rate limit', error);
       }
@@ -123,11 +123,11 @@ export function isInForce(hold: Hold | undefined): boolean {
   return hold !== undefined && hold.retryAt > Date.now();
 }
 
-export function toObstacle({ waitingFor, retryAt, error }: Hold): Obstacle {
+export function waitOf({ waitingFor, retryAt, error }: Hold): Wait {
   return { waitingFor, retryAt, error };
 }
 
-export function noBrowser(account: string | undefined): Obstacle {
+export function noBrowser(account: string | undefined): Wait {
   const whose = account === undefined ? 'with the extension' : `of the account ${account}`;
   return { waitingFor: 'browser', error: describeError('provider_disconnected', `No browser ${whose} is connected.`) };
 }

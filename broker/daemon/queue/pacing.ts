@@ -6,7 +6,7 @@ import type { PaceRecord, Rest } from '../journal/records.js';
 import { TOPICS } from '../signals.js';
 
 /** What keeps a turn from going on. */
-export interface Obstacle {
+export interface Wait {
   waitingFor: WaitingFor;
   retryAt?: number;
   error?: ErrorInfo;
@@ -35,11 +35,11 @@ export class Pacing {
     });
   }
 
-  obstacle(account: string, model: string | undefined): Obstacle | undefined {
+  waitIn(account: string, model: string | undefined): Wait | undefined {
     if (this.isPaused) return { waitingFor: 'resume' };
     const pace = this.paces.get(account) ?? {};
     const cap = pace.caps?.find(([name]) => name === capName(model))?.[1];
-    const limit = this.rateLimit(account) ?? asObstacle(cap);
+    const limit = this.rateLimit(account) ?? waitForRest(cap);
     if (limit || pace.lastPressAt === undefined) return limit;
     // A clock that was set back must not lengthen the gap.
     pace.lastPressAt = Math.min(pace.lastPressAt, Date.now());
@@ -48,14 +48,14 @@ export class Pacing {
   }
 
   /** It holds back page loads too. */
-  rateLimit(account: string): Obstacle | undefined {
-    return asObstacle(this.paces.get(account)?.rateLimit);
+  rateLimit(account: string): Wait | undefined {
+    return waitForRest(this.paces.get(account)?.rateLimit);
   }
 
   limits(): Rest[] {
     return [...this.paces.values()]
       .flatMap(({ rateLimit, caps = [] }) => [rateLimit, ...caps.map(([, rest]) => rest)])
-      .filter((rest): rest is Rest => asObstacle(rest) !== undefined);
+      .filter((rest): rest is Rest => waitForRest(rest) !== undefined);
   }
 
   notePress(account: string): void {
@@ -63,10 +63,10 @@ export class Pacing {
   }
 
   /** A rate limit rests the account, and a cap that model. Any other trouble is none of pacing's business. */
-  heed(trouble: Trouble, account: string, model: string | undefined, since = Date.now()): void {
+  noteLimit(trouble: Trouble, account: string, model: string | undefined, since = Date.now()): void {
     const { code, message, retryAfterMs = this.base.settings.config.timing.rateLimitMs } = trouble;
     const rest = { until: since + retryAfterMs, error: describeError(code, message) };
-    if (!asObstacle(rest) || !(code === 'usage_cap' || (code === 'rate_limit' && !this.rateLimit(account)))) return;
+    if (!waitForRest(rest) || !(code === 'usage_cap' || (code === 'rate_limit' && !this.rateLimit(account)))) return;
     const otherCaps = this.paces.get(account)?.caps?.filter(([name]) => name !== capName(model)) ?? [];
     this.base.journal.db.transaction(() => {
       this.save(
@@ -88,12 +88,12 @@ export class Pacing {
 
 const capName = (model = ''): string => model.toLowerCase();
 
-function asObstacle(rest: Rest | undefined): Obstacle | undefined {
+function waitForRest(rest: Rest | undefined): Wait | undefined {
   return rest && rest.until > Date.now() ? { waitingFor: 'limit', retryAt: rest.until, error: rest.error } : undefined;
 }
 
 /** The reason code for a send that is refused rather than queued. */
-export function refusalOf({ waitingFor, error }: Obstacle): ErrorInfo {
+export function errorOf({ waitingFor, error }: Wait): ErrorInfo {
   if (error) return error;
   return waitingFor === 'resume'
     ? describeError('paused', 'Sending is paused.')

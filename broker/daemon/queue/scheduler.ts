@@ -6,8 +6,8 @@ import type { Provider } from '../providers/provider.js';
 import { sendByPassed } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
 import type { Parts } from '../turns/parts.js';
-import { isInForce, noBrowser, toObstacle } from './holds.js';
-import type { Obstacle } from './pacing.js';
+import { isInForce, noBrowser, waitOf } from './holds.js';
+import type { Wait } from './pacing.js';
 import { sendQueued } from './sender.js';
 import { conversationOf, isUndecided } from './slots.js';
 
@@ -15,8 +15,8 @@ import { conversationOf, isUndecided } from './slots.js';
 const LONG_QUEUE = 500;
 const REST_PER_PASS_MS = 5;
 
-const BEHIND_ANOTHER: Obstacle = { waitingFor: 'conversation' };
-const BY_HAND: Obstacle = { waitingFor: 'draft' };
+const BEHIND_ANOTHER: Wait = { waitingFor: 'conversation' };
+const BY_HAND: Wait = { waitingFor: 'draft' };
 
 /** Decides which queued turns go now, and what each of the others waits for. */
 export class Scheduler {
@@ -25,9 +25,9 @@ export class Scheduler {
   private cancelAlarm = (): void => {};
   private taken = new Set<string>();
   /** By provider, for one pass: the saved draft that all its new chats show. */
-  private readonly sharedDrafts = new Map<string, Obstacle>();
+  private readonly sharedDrafts = new Map<string, Wait>();
   /** By account and model, for one pass. */
-  private readonly full = new Map<string, Obstacle>();
+  private readonly full = new Map<string, Wait>();
 
   constructor(private readonly parts: Parts) {
     for (const topic of [TOPICS.queue, TOPICS.providers, TOPICS.config]) parts.signals.on(topic, () => this.wake());
@@ -43,22 +43,22 @@ export class Scheduler {
   }
 
   private pass(): void {
-    const { journal, traffic, trails, signals, settings, log } = this.parts;
+    const { journal, slots, progressStore, signals, settings, log } = this.parts;
     const startedAt = performance.now();
     this.isPassDue = false;
     this.cancelAlarm();
     const queue = journal.turns.unsettled().filter(({ state }) => state === 'queued');
     if (queue.length === 0) return;
     queue.sort((one, other) => other.request.priority - one.request.priority || one.seq - other.seq);
-    this.taken = traffic.takenTargets();
+    this.taken = slots.takenTargets();
     this.full.clear();
     this.sharedDrafts.clear();
     let alarmAt = Infinity;
     for (const turn of queue) {
       try {
-        const obstacle = this.consider(turn);
-        if (obstacle) trails.of(turn.key).setObstacle(obstacle);
-        alarmAt = Math.min(alarmAt, obstacle?.retryAt ?? Infinity, turn.sendBy ?? Infinity);
+        const wait = this.consider(turn);
+        if (wait) progressStore.of(turn.key).setWait(wait);
+        alarmAt = Math.min(alarmAt, wait?.retryAt ?? Infinity, turn.sendBy ?? Infinity);
       } catch (error) {
         log.fault('scheduling', error);
         alarmAt = Math.min(alarmAt, Date.now() + settings.config.timing.retryMs);
@@ -70,12 +70,12 @@ export class Scheduler {
   }
 
   /** Starts the turn, ends it, or says what it waits for. */
-  private consider(turn: TurnRecord): Obstacle | undefined {
-    const { traffic, targets, accounts, pacing, holds } = this.parts;
+  private consider(turn: TurnRecord): Wait | undefined {
+    const { slots, targets, accounts, pacing, holds } = this.parts;
     const { key, request } = turn;
     if (turn.sendBy !== undefined && Date.now() >= turn.sendBy) return this.refuse(key, sendByPassed());
     this.noteSharedDraft(turn);
-    if (traffic.admitted.has(key)) return undefined;
+    if (slots.admitted.has(key)) return undefined;
     if (request.manual) return BY_HAND;
 
     const before = request.after === undefined ? undefined : this.parts.journal.turns.get(request.after);
@@ -104,14 +104,14 @@ export class Scheduler {
 
     const provider = this.choose(key, providers);
     const hold = holds.byTurn.get(key);
-    if (!provider) return providers.flatMap(({ id }) => holds.byProvider.get(id) ?? []).map(toObstacle)[0];
+    if (!provider) return providers.flatMap(({ id }) => holds.byProvider.get(id) ?? []).map(waitOf)[0];
     if (isBehind) return BEHIND_ANOTHER;
     const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
     if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
-    const obstacle = this.obstacleIn(account, request.model);
-    if (hold && isInForce(hold) && obstacle?.waitingFor !== 'limit') return toObstacle(hold);
-    if (!obstacle) this.start(turn, provider, account, identity);
-    return obstacle;
+    const wait = this.waitIn(account, request.model);
+    if (hold && isInForce(hold) && wait?.waitingFor !== 'limit') return waitOf(hold);
+    if (!wait) this.start(turn, provider, account, identity);
+    return wait;
   }
 
   private noteSharedDraft({ key, identity }: TurnRecord): void {
@@ -120,11 +120,11 @@ export class Scheduler {
     this.sharedDrafts.set(hold.providerId, { waitingFor: 'draft', error: hold.error });
   }
 
-  private obstacleIn(account: string, model: string | undefined): Obstacle | undefined {
+  private waitIn(account: string, model: string | undefined): Wait | undefined {
     const name = `${account}\n${model}`;
-    const obstacle = this.full.get(name) ?? this.parts.traffic.obstacle(account, model);
-    if (obstacle) this.full.set(name, obstacle);
-    return obstacle;
+    const wait = this.full.get(name) ?? this.parts.slots.waitIn(account, model);
+    if (wait) this.full.set(name, wait);
+    return wait;
   }
 
   /** Failover: a provider that is signed out, or has just failed this turn, gives way to another of its account. */
@@ -139,14 +139,14 @@ export class Scheduler {
   }
 
   private start({ key }: TurnRecord, provider: Provider, account: string, identity: Identity): void {
-    const { traffic, holds, trails, signals } = this.parts;
+    const { slots, holds, progressStore, signals } = this.parts;
     // While it only tries again, a turn goes on saying what it waits for.
     const hold = holds.byProvider.get(provider.id) ?? holds.byTurn.get(key);
-    trails.of(key).setObstacle(hold && { waitingFor: hold.waitingFor, error: hold.error });
+    progressStore.of(key).setWait(hold && { waitingFor: hold.waitingFor, error: hold.error });
     holds.probe(provider.id);
-    traffic.admit(key, account, targetIdOf(identity));
+    slots.admit(key, account, targetIdOf(identity));
     void sendQueued(this.parts, key, provider, identity).then(() => {
-      traffic.admitted.delete(key);
+      slots.admitted.delete(key);
       signals.fire(TOPICS.queue);
     });
   }

@@ -8,13 +8,13 @@ import { storePromptFile } from '../sends/message.js';
 import { TOPICS } from '../signals.js';
 import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
-import { PageTrouble } from '../targets/readiness.js';
+import { TabTrouble } from '../targets/readiness.js';
 import type { Parts } from '../turns/parts.js';
 import type { Hold } from './holds.js';
-import { troubleOf } from './retry-rules.js';
+import { retryRuleFor } from './retry-rules.js';
 
 /** A page that has refused this often may only be out of date. */
-const STRIKES_BEFORE_RELOAD = 3;
+const REPEATS_BEFORE_RELOAD = 3;
 /** In units of `retryMs`. */
 const DRAFT_RETURN_PAUSES = 5;
 
@@ -27,7 +27,7 @@ export async function sendQueued(parts: Parts, key: string, provider: Provider, 
   } catch (error) {
     await decide(parts, key, provider, error).catch((failure: unknown) => {
       parts.log.fault('putting a turn back', failure);
-      parts.holds.strike(key, provider.id, failure);
+      parts.holds.place(key, provider.id, failure);
     });
   }
 }
@@ -71,7 +71,7 @@ async function send(parts: Parts, turn: TurnRecord, provider: Provider, identity
 /** A person's draft and another's answer last long, so their pages are left alone for long. */
 function mayBeOutOfDate({ settings }: Parts, hold: Hold, document: DocumentState, identity: Identity): boolean {
   const isOld = Date.now() - document.loadedAt >= settings.config.timing.silenceMs;
-  if (hold.strikes < STRIKES_BEFORE_RELOAD) return false;
+  if (hold.repeats < REPEATS_BEFORE_RELOAD) return false;
   if (hold.error.code === 'provider_busy') return isOld;
   if (hold.error.code !== 'composer_not_empty') return true;
   // A new chat shows only a copy of the draft, which the person may have cleared in another tab.
@@ -91,7 +91,7 @@ function refuseIfUnchanged(hold: Hold | undefined, { tab, provider, documentId }
   const { code } = hold.error;
   const { hasDraft, isGenerating } = tab.document;
   const isUnchanged = (code === 'composer_not_empty' && hasDraft) || (code === 'provider_busy' && isGenerating);
-  if (isUnchanged) throw new PageTrouble(hold.error, provider, tab);
+  if (isUnchanged) throw new TabTrouble(hold.error, provider, tab);
 }
 
 async function decide(parts: Parts, key: string, provider: Provider, cause: unknown): Promise<void> {
@@ -101,13 +101,13 @@ async function decide(parts: Parts, key: string, provider: Provider, cause: unkn
   const error = toErrorInfo(cause);
   if (error.code === 'internal_error') parts.log.fault('sending', cause);
   if (error.code === 'prompt_became_attachment' && !turn.promptFile) return attachPrompt(parts, turn);
-  if (cause instanceof PageTrouble && (error.code === 'rate_limit' || error.code === 'usage_cap')) {
-    return pacing.heed(cause, registry.accountOfProvider(provider.id), turn.request.model);
+  if (cause instanceof TabTrouble && (error.code === 'rate_limit' || error.code === 'usage_cap')) {
+    return pacing.noteLimit(cause, registry.accountOfProvider(provider.id), turn.request.model);
   }
-  const { strikes, waitingFor } = holds.strike(key, provider.id, cause);
+  const { repeats, waitingFor } = holds.place(key, provider.id, cause);
   const mayWait = error.code !== 'composer_not_empty' || turn.request.draft !== 'fail';
-  if (!mayWait || strikes >= troubleOf(error.code).tries) sends.refuse(key, error);
-  else if (strikes === 1 && waitingFor !== 'browser' && waitingFor !== 'pacing') {
+  if (!mayWait || repeats >= retryRuleFor(error.code).tries) sends.refuse(key, error);
+  else if (repeats === 1 && waitingFor !== 'browser' && waitingFor !== 'pacing') {
     journal.events.append({ type: 'waiting', detail: { waitingFor, code: error.code } }, turn);
   }
 }

@@ -3,10 +3,10 @@ import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
-import type { Trails } from '../follow/progress.js';
+import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
-import type { Obstacle, Pacing } from './pacing.js';
+import type { Pacing, Wait } from './pacing.js';
 
 export function conversationOf({ conversationId, conversationUrl }: TurnRecord): Identity | undefined {
   if (!conversationId || !conversationUrl) return undefined;
@@ -23,7 +23,7 @@ export function isUndecided({ state, searches }: TurnRecord): boolean {
 }
 
 /** Which conversations and generating slots are taken. */
-export class Traffic {
+export class Slots {
   /** Queued turns whose tab is being opened or filled, with their account and target. */
   readonly admitted = new Map<string, { account: string; targetId: string }>();
   private readonly lastAdmittedAt = new Map<string, number>();
@@ -33,7 +33,7 @@ export class Traffic {
     private readonly base: Base,
     private readonly accounts: Accounts,
     private readonly pacing: Pacing,
-    private readonly trails: Trails,
+    private readonly progressStore: ProgressStore,
   ) {
     const note = (turn: TurnRecord): void => {
       if (turn.state !== 'queued' && isUndecided(turn)) this.started.set(turn.key, turn);
@@ -56,7 +56,7 @@ export class Traffic {
   /** Another turn is typing into this target's page, or being answered in it. */
   isPageInUse(targetId: string, exceptKey?: string): boolean {
     const usesPage = (turn: TurnRecord): boolean => {
-      const status = this.trails.find(turn.key)?.seen?.status;
+      const status = this.progressStore.find(turn.key)?.seen?.status;
       if (turn.state === 'generating') return status !== 'stalled' && status !== 'absent';
       const isJustPressed = Date.now() - (turn.sentAt ?? Date.now()) < PERMIT_LIFETIME_MS;
       return turn.state === 'sending' && (isJustPressed || status === 'pending');
@@ -69,7 +69,7 @@ export class Traffic {
   /** A prompt sent now could pass one that is still on its way to the server, and fork the conversation. */
   isTaken(targetId: string): boolean {
     const mayYetArrive = (turn: TurnRecord): boolean => {
-      const { binding, seen } = this.trails.find(turn.key) ?? {};
+      const { binding, seen } = this.progressStore.find(turn.key) ?? {};
       const isPresserIdle =
         binding?.tab && binding.documentId === turn.permit?.documentId && seen?.status !== 'pending';
       return turn.confirmedAt === undefined && !isPresserIdle && targetIdsOfTurn(turn).includes(targetId);
@@ -79,8 +79,8 @@ export class Traffic {
   }
 
   /** Everything that holds back a new press in this account. */
-  obstacle(account: string, model: string | undefined): Obstacle | undefined {
-    const paced = this.pacing.obstacle(account, model);
+  waitIn(account: string, model: string | undefined): Wait | undefined {
+    const paced = this.pacing.waitIn(account, model);
     if (paced) return paced;
     const { minGapMs, maxGenerating } = this.base.settings.config.pacing;
     const takers = new Set([...this.admitted].flatMap(([key, turn]) => (turn.account === account ? key : [])));
@@ -88,7 +88,7 @@ export class Traffic {
     const retryAt = Math.min(this.lastAdmittedAt.get(account) ?? 0, Date.now()) + minGapMs;
     if (takers.size > 0 && retryAt > Date.now()) return { waitingFor: 'pacing', retryAt };
     for (const { key, state, owner } of this.started.values()) {
-      const takesSlot = state !== 'unknown' && !this.trails.find(key)?.isQuiet;
+      const takesSlot = state !== 'unknown' && !this.progressStore.find(key)?.isQuiet;
       if (takesSlot && this.accounts.nameOf(owner) === account) takers.add(key);
     }
     return takers.size >= maxGenerating ? { waitingFor: 'pacing' } : undefined;

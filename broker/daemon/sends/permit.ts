@@ -4,7 +4,7 @@ import type { DispatchReport } from '../../../shared/wire/results.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
-import { type Pacing, refusalOf } from '../queue/pacing.js';
+import { errorOf, type Pacing } from '../queue/pacing.js';
 
 /** The transitions of an attempt. Whether a prompt can be sent twice is decided in this file. */
 export class Permits {
@@ -25,9 +25,8 @@ export class Permits {
     }
     if (turn.sendBy !== undefined && Date.now() > turn.sendBy) throw TabtetherError.from(sendByPassed());
     const account = this.registry.accountOfProvider(providerId);
-    const obstacle = this.pacing.obstacle(account, turn.request.model);
-    if (obstacle)
-      throw new TabtetherError(obstacle.waitingFor === 'resume' ? 'paused' : 'paced', refusalOf(obstacle).message);
+    const wait = this.pacing.waitIn(account, turn.request.model);
+    if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
     db.transaction(() => {
       const permit = { nonce, providerId, documentId, baseline };
       const changes = { permit, offer: undefined, sentAt: Date.now(), draftLeft: undefined };

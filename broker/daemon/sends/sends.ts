@@ -2,14 +2,14 @@ import { describeError, type ErrorInfo, hasCode, toErrorInfo } from '../../../sh
 import type { ComposerContent, Draft } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { ProviderParams } from '../../../shared/wire/provider.js';
-import type { DispatchReport, Refusal } from '../../../shared/wire/results.js';
+import type { ComposerTrouble, DispatchReport } from '../../../shared/wire/results.js';
 import type { Base } from '../base.js';
-import { attemptIdOf, isAttempted, type TurnRecord } from '../journal/records.js';
+import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Registry } from '../providers/registry.js';
 import type { Pacing } from '../queue/pacing.js';
 import type { Binding } from '../targets/binding.js';
-import { PageTrouble } from '../targets/readiness.js';
+import { TabTrouble } from '../targets/readiness.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
 import { Permits } from './permit.js';
@@ -65,7 +65,7 @@ export class Sends {
       const refusal = await this.fill(identity, draft, async (draft) => {
         return (await binding.run({ kind: 'prepare', identity, draft }, this.deadlineFor(draft))).refusal;
       });
-      if (refusal) throw new PageTrouble(refusal, binding.provider, binding.tab);
+      if (refusal) throw new TabTrouble(refusal, binding.provider, binding.tab);
     });
   }
 
@@ -74,10 +74,10 @@ export class Sends {
     const { turns } = this.base.journal;
     return this.inTurn(binding, identity, async () => {
       const before = turns.get(key);
-      if (isAttempted(before) || !(before.state === 'queued' || before.state === 'sending')) return;
+      if (isPressed(before) || !(before.state === 'queued' || before.state === 'sending')) return;
       const first = draftOf(this.base.journal, before);
       const attemptId = attemptIdOf(this.offer(before, binding, identity, first));
-      const press = async (draft: Draft): Promise<Refusal | undefined> => {
+      const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
         const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;
         const { refusal, nonce } = await binding.run(order, this.deadlineFor(draft));
         // An attempt that has asked for its permit is used up.
@@ -89,9 +89,9 @@ export class Sends {
         const refusal = await this.fill(identity, first, press, stash);
         if (!refusal) return;
         draftLeft = refusal.draftLeft ?? false;
-        throw new PageTrouble(refusal, binding.provider, binding.tab);
+        throw new TabTrouble(refusal, binding.provider, binding.tab);
       } catch (error) {
-        if (isAttempted(turns.get(key))) return;
+        if (isPressed(turns.get(key))) return;
         await this.revoke(key, toErrorInfo(error), draftLeft);
         throw error;
       }
@@ -138,9 +138,9 @@ export class Sends {
   private async fill(
     identity: Identity,
     draft: Draft,
-    attempt: (draft: Draft) => Promise<Refusal | undefined>,
+    attempt: (draft: Draft) => Promise<ComposerTrouble | undefined>,
     stash?: (found: ComposerContent) => boolean,
-  ): Promise<Refusal | undefined> {
+  ): Promise<ComposerTrouble | undefined> {
     let refusal = await attempt(draft);
     for (let round = 0; refusal?.found && round < MAX_REPLACEMENTS; round++) {
       const { found } = refusal;

@@ -8,7 +8,7 @@ import { CutOff, type Provider, tabLost } from '../providers/provider.js';
 import { TOPICS } from '../signals.js';
 import { Binding, isUnresponsive, markHung } from './binding.js';
 import type { Pool } from './pool.js';
-import { HYDRATION_MS, type Lack, lackOf, type Need, PageTrouble } from './readiness.js';
+import { HYDRATION_MS, type Lack, lackOf, type Need, TabTrouble } from './readiness.js';
 import { Reloads } from './reloads.js';
 import { holdsChat, isOursToChange, targetIdsOf } from './tabs.js';
 
@@ -142,7 +142,7 @@ export class Opener {
       throw hasLoaded ? tabLost() : new TabtetherError('command_timeout', 'The page did not load in time.');
     }
     const lack = lackNow();
-    if (lack && need !== 'look') throw new PageTrouble(lack, provider, tab);
+    if (lack && need !== 'look') throw new TabTrouble(lack, provider, tab);
     return new Binding(provider, tab.document.documentId);
   }
 }

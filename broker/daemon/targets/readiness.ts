@@ -18,7 +18,7 @@ const KEEPS_FROM_LOADING = [...NEEDS_SIGN_IN, 'rate_limit', 'cannot_load'];
 export const HYDRATION_MS = 3000;
 
 /** A failure that a page shows, and the tab that shows it. */
-export class PageTrouble extends TabtetherError {
+export class TabTrouble extends TabtetherError {
   readonly retryAfterMs?: number;
   readonly providerId: string;
   readonly tabId?: number;

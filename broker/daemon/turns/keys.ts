@@ -25,7 +25,7 @@ export function keyConflict(key: string): TabtetherError {
 }
 
 /** Whoever is told that a key was never sent may act on that, so a request that is still on its way must not send. */
-export function findOrBury(journal: Journal, key: string): TurnRecord {
+export function findOrAddTombstone(journal: Journal, key: string): TurnRecord {
   const error = describeError('key_unseen', 'No request with this key had reached the broker.');
   const tombstone = { key, digest: '', request: PLAIN_REQUEST, state: 'not_sent', attempt: 1, error } as const;
   return journal.turns.find(key) ?? journal.turns.add({ ...tombstone, endedAt: Date.now() }, { code: error.code });

@@ -1,8 +1,8 @@
 import type { TargetParts } from '../api/port/targets.js';
-import type { Trails } from '../follow/progress.js';
+import type { ProgressStore } from '../follow/progress.js';
 import type { Holds } from '../queue/holds.js';
 import type { Pacing } from '../queue/pacing.js';
-import type { Traffic } from '../queue/slots.js';
+import type { Slots } from '../queue/slots.js';
 import type { Sends } from '../sends/sends.js';
 
 /** What the life of a turn is built from. */
@@ -10,6 +10,6 @@ export interface Parts extends TargetParts {
   pacing: Pacing;
   sends: Sends;
   holds: Holds;
-  trails: Trails;
-  traffic: Traffic;
+  progressStore: ProgressStore;
+  slots: Slots;
 }

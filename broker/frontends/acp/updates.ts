@@ -29,7 +29,7 @@ export class Updates {
 
   /** tabtether's own words go among the thoughts, so that a message holds only ChatGPT's. */
   note(sentence: string): void {
-    // A waiting turn meets the same obstacle at every try.
+    // A waiting turn meets the same trouble at every try.
     if (sentence !== this.lastNote) this.say('thought', `\n\n${sentence}\n\n`);
     this.lastNote = sentence;
   }

@@ -5,7 +5,7 @@ import { exitCodeOf } from './exit-codes.js';
 import { writeOutputFile } from './output-file.js';
 import type { Output } from './terminal/output.js';
 import { type Screen, styled } from './terminal/screen.js';
-import { activityOf, obstacleOf, remarksOn, waitCommand } from './views/turn.js';
+import { activityOf, describeWait, remarksOn, waitCommand } from './views/turn.js';
 
 export interface WaitFlags {
   timeout?: number;
@@ -16,7 +16,7 @@ export interface WaitFlags {
 /** Tells a person of one turn: what it needs while it runs, and its result. */
 export class TurnFollower {
   private readonly told = new Set<string>();
-  private toldObstacle = '';
+  private toldWait = '';
   private streamed = '';
   /** With --json, standard output is kept for the one object. */
   private readonly streamScreen: Screen;
@@ -38,10 +38,10 @@ export class TurnFollower {
       this.output.say([`Paste the text between the lines, and send it, in ${place}\n`, rule]);
       this.output.say([turn.textToPaste, '\n', rule]);
     }
-    const obstacle = obstacleOf(turn);
-    const summary = obstacle ? `${turn.waitingFor} ${turn.error?.code}` : '';
-    if (obstacle && summary !== this.toldObstacle) this.output.say(obstacle);
-    if (obstacle || turn.mutation === 'attempted') this.toldObstacle = summary;
+    const cause = describeWait(turn);
+    const summary = cause ? `${turn.waitingFor} ${turn.error?.code}` : '';
+    if (cause && summary !== this.toldWait) this.output.say(cause);
+    if (cause || turn.mutation === 'attempted') this.toldWait = summary;
   }
 
   /** Waits for the turn's end, the timeout or the signal, and prints the turn as it then stands. */

@@ -1,13 +1,13 @@
 import type { PageCommand } from '../../../shared/wire/commands.js';
 import type { Watchers } from '../conversation/watchers.js';
-import type { Scene } from '../conversation/witnesses.js';
+import type { Witnesses } from '../conversation/witnesses.js';
 import type { WorkerLink } from '../worker-link.js';
 
 export type CommandOf<Kind extends PageCommand['kind']> = Extract<PageCommand, { kind: Kind }>;
 
 /** What a command works with. */
-export interface Tools {
-  scene: Scene;
+export interface Context {
+  witnesses: Witnesses;
   link: WorkerLink;
   watchers: Watchers;
   documentId: string;

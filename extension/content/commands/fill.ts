@@ -2,11 +2,11 @@
 import { isSameDraft } from '../../../shared/same-text.js';
 import type { ComposerContent, Draft, StoredFile } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { Scene } from '../conversation/witnesses.js';
+import type { Witnesses } from '../conversation/witnesses.js';
 import { fetchFile } from '../options/files.js';
 import type { Composer } from '../page/page.js';
 import { Refused, refuse } from '../refuse.js';
-import type { Tools } from './context.js';
+import type { Context } from './context.js';
 
 /** For the page to catch up with itself: a lagging Stop button, a remounted editor, Send coming on. */
 const SETTLE_MS = 3000;
@@ -18,24 +18,26 @@ const contentOf = (composer: Composer): ComposerContent => ({ text: composer.tex
 
 /** One prompt on its way into the composer. */
 export class Filling {
-  private readonly scene: Scene;
+  private readonly witnesses: Witnesses;
   private hasBegun = false;
   private hasAttached = false;
   private isStillChosen = (): boolean => true;
 
   constructor(
-    private readonly tools: Tools,
+    private readonly context: Context,
     private readonly identity: Identity,
     private readonly draft: Draft,
   ) {
-    this.scene = tools.scene;
+    this.witnesses = context.witnesses;
   }
 
   async fill(): Promise<void> {
-    const { scene, draft, identity } = this;
-    const isSettling = (): boolean => !scene.isGenerating() && !scene.page.blocker() && scene.shows(identity);
-    const isSettled = (): boolean => scene.sendsTo(identity) && !scene.page.stopButton() && !!scene.page.composer();
-    await scene.until(() => isSettled() || !isSettling(), SETTLE_MS);
+    const { witnesses, draft, identity } = this;
+    const isSettling = (): boolean =>
+      !witnesses.isGenerating() && !witnesses.page.blocker() && witnesses.shows(identity);
+    const isSettled = (): boolean =>
+      witnesses.sendsTo(identity) && !witnesses.page.stopButton() && !!witnesses.page.composer();
+    await witnesses.until(() => isSettled() || !isSettling(), SETTLE_MS);
     this.checkDraft(this.checkPage());
     this.hasBegun = true;
     await this.chooseMode();
@@ -49,7 +51,7 @@ export class Filling {
         refuse('prompt_became_attachment', 'ChatGPT turned the text into an attachment.');
       }
     }
-    await scene.until(() => scene.page.composer()?.sendButton()?.enabled || !this.isWritten(), SETTLE_MS);
+    await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || !this.isWritten(), SETTLE_MS);
     // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
     await this.chooseModel();
     this.check();
@@ -57,7 +59,7 @@ export class Filling {
 
   /** Everything that must hold at the click, in one synchronous pass. Gives the way to click. */
   check(): () => void {
-    const { draft, scene } = this;
+    const { draft, witnesses } = this;
     const composer = this.checkPage();
     if (!this.isWritten()) refuse('composer_write_unconfirmed', 'The editor does not hold the text that was written.');
     if (draft.mode !== 'resume' && !composer.holdsFiles(namesOf(draft.files))) {
@@ -66,7 +68,7 @@ export class Filling {
         'The attachments are not the ones asked for.',
       );
     }
-    if (this.isInWrongMode()) refuse('work_mode', `The page is in ${scene.page.mode()} mode, and did not switch.`);
+    if (this.isInWrongMode()) refuse('work_mode', `The page is in ${witnesses.page.mode()} mode, and did not switch.`);
     if (!this.isStillChosen()) refuse('composer_write_unconfirmed', 'The model or effort changed after it was chosen.');
     const button = composer.sendButton() ?? refuse('send_button_missing', 'The page shows no Send button.');
     if (!button.enabled) refuse('send_button_disabled', 'The Send button is disabled.');
@@ -75,27 +77,30 @@ export class Filling {
 
   /** Takes our own text and files out again. True if the text is still there for a person to send. */
   async withdraw(): Promise<boolean> {
-    const composer = this.scene.page.composer();
-    if (composer && this.hasBegun && this.draft.mode !== 'resume' && this.tools.isCurrent()) {
+    const composer = this.witnesses.page.composer();
+    if (composer && this.hasBegun && this.draft.mode !== 'resume' && this.context.isCurrent()) {
       if (this.isWritten()) await composer.write('');
       if (this.hasAttached) await composer.removeFiles();
     }
-    return this.isWritten() || (this.hasBegun && !this.scene.sendsTo(this.identity));
+    return this.isWritten() || (this.hasBegun && !this.witnesses.sendsTo(this.identity));
   }
 
   private isWritten(): boolean {
-    return isSameDraft(this.scene.page.composer()?.text() ?? '', this.draft.text);
+    return isSameDraft(this.witnesses.page.composer()?.text() ?? '', this.draft.text);
   }
 
   private checkPage(): Composer {
-    const { scene, draft } = this;
-    const blocker = scene.blocker();
+    const { witnesses, draft } = this;
+    const blocker = witnesses.blocker();
     if (blocker) throw new Refused(blocker);
-    if (!scene.sendsTo(this.identity) || !this.tools.isCurrent()) {
+    if (!witnesses.sendsTo(this.identity) || !this.context.isCurrent()) {
       refuse('target_identity_changed', 'The tab no longer shows the target.');
     }
-    const last = scene.exchanges().at(-1);
-    if ((draft.mode === 'recover' ? scene.isLive(last) : scene.isGenerating(last)) || scene.page.stopButton()) {
+    const last = witnesses.exchanges().at(-1);
+    if (
+      (draft.mode === 'recover' ? witnesses.isLive(last) : witnesses.isGenerating(last)) ||
+      witnesses.page.stopButton()
+    ) {
       refuse(
         draft.mode === 'recover' ? 'provider_recovery_stop_pending' : 'provider_busy',
         'ChatGPT is still answering.',
@@ -105,8 +110,8 @@ export class Filling {
     if (draft.ifLastMessage && ![...lastIds, last?.shown?.replyId()].includes(draft.ifLastMessage)) {
       refuse('conversation_moved', `The conversation's last message is not ${draft.ifLastMessage}.`);
     }
-    if (!scene.page.layout()) refuse('layout_unknown', "The page's layout is not one that tabtether knows.");
-    return scene.page.composer() ?? refuse('composer_missing', 'The page shows no composer.');
+    if (!witnesses.page.layout()) refuse('layout_unknown', "The page's layout is not one that tabtether knows.");
+    return witnesses.page.composer() ?? refuse('composer_missing', 'The page shows no composer.');
   }
 
   private checkDraft(composer: Composer): void {
@@ -131,7 +136,7 @@ export class Filling {
   }
 
   private isInWrongMode(): boolean {
-    const { page } = this.scene;
+    const { page } = this.witnesses;
     return (
       this.identity.namespace === 'chatgpt.bootstrap' && (page.mode() ?? 'chat') !== (this.draft.work ? 'work' : 'chat')
     );
@@ -139,15 +144,15 @@ export class Filling {
 
   private async chooseMode(): Promise<void> {
     if (!this.isInWrongMode()) return;
-    if (this.scene.page.mode()) await this.scene.page.setMode(this.draft.work ? 'work' : 'chat');
-    await this.scene.until(() => this.scene.page.composer(), SETTLE_MS);
+    if (this.witnesses.page.mode()) await this.witnesses.page.setMode(this.draft.work ? 'work' : 'chat');
+    await this.witnesses.until(() => this.witnesses.page.composer(), SETTLE_MS);
     if (this.isInWrongMode()) refuse('work_mode', `The page did not switch to ${this.draft.work ? 'Work' : 'Chat'}.`);
   }
 
   private async chooseModel(): Promise<void> {
     const { model, effort } = this.draft;
     if (!model && !effort) return;
-    const choice = await this.scene.page.choose({ model, effort });
+    const choice = await this.witnesses.page.choose({ model, effort });
     if ('refusal' in choice) throw new Refused(choice.refusal);
     this.isStillChosen = () => choice.isStillChosen();
   }
@@ -156,7 +161,7 @@ export class Filling {
     const { files } = this.draft;
     if (files.length === 0 && this.checkPage().fileNames().length === 0) return;
     const fetched: File[] = [];
-    for (const file of files) fetched.push(await fetchFile(this.tools.link, file));
+    for (const file of files) fetched.push(await fetchFile(this.context.link, file));
     const composer = this.checkPage();
     this.checkDraft(composer);
     // A chip of the right name that an earlier try left may hold other bytes.

@@ -1,19 +1,19 @@
 import type { Observation, Transcript } from '../../../shared/wire/page-reports.js';
 import { type Exchange, isDelivered, promptOf, replyOf } from '../conversation/exchange.js';
-import type { Scene } from '../conversation/witnesses.js';
+import type { Witnesses } from '../conversation/witnesses.js';
 import { refuse } from '../refuse.js';
 import type { CommandOf } from './context.js';
 
 const OLDER_PAGE_WAIT_MS = 2000;
 const OLDER_PAGES_MS = 40_000;
 
-type Wishes = Pick<CommandOf<'observe'>, 'includeUserHistory' | 'includePageText'>;
+type Extras = Pick<CommandOf<'observe'>, 'includeUserHistory' | 'includePageText'>;
 
 const textOf = (exchange: Exchange | undefined): string => (exchange ? promptOf(exchange).text : '');
 
-export function observe(scene: Scene, { includeUserHistory, includePageText }: Wishes = {}): Observation {
-  const { page } = scene;
-  const exchanges = scene.exchanges();
+export function observe(witnesses: Witnesses, { includeUserHistory, includePageText }: Extras = {}): Observation {
+  const { page } = witnesses;
+  const exchanges = witnesses.exchanges();
   const latest = exchanges.findLast(isDelivered);
   const confirmed = includeUserHistory ? exchanges.filter(isDelivered) : undefined;
   const latestReply = latest && replyOf(latest);
@@ -27,7 +27,7 @@ export function observe(scene: Scene, { includeUserHistory, includePageText }: W
     latestTurnRole: latest && (latestReply ? 'assistant' : 'user'),
     providerActivityText: page.activityText(),
     providerFailureText: page.failureText(),
-    isGenerating: scene.isGenerating(exchanges.at(-1)),
+    isGenerating: witnesses.isGenerating(exchanges.at(-1)),
     userMessages: confirmed?.map(textOf).filter(Boolean),
     assistantMessages: confirmed?.flatMap((exchange) => replyOf(exchange)?.markdown ?? []),
     composerText: composer?.text(),
@@ -36,32 +36,38 @@ export function observe(scene: Scene, { includeUserHistory, includePageText }: W
   };
 }
 
-export function showsMarker(scene: Scene, marker: string): boolean {
-  return scene.exchanges().some((exchange) => textOf(exchange).includes(marker) && isDelivered(exchange));
+export function showsMarker(witnesses: Witnesses, marker: string): boolean {
+  return witnesses.exchanges().some((exchange) => textOf(exchange).includes(marker) && isDelivered(exchange));
 }
 
 /** Scrolling makes the page fetch older turns. Only the stream keeps them: the page alone would show a gap. */
-async function fetchOlder(scene: Scene, conversationId: string): Promise<void> {
-  const known = () => scene.stream.conversation(conversationId);
+async function fetchOlder(witnesses: Witnesses, conversationId: string): Promise<void> {
+  const known = () => witnesses.stream.conversation(conversationId);
   if (known()?.complete ?? true) return;
   const endAt = Date.now() + OLDER_PAGES_MS;
   for (let hasGrown = true; hasGrown && !known()?.complete && Date.now() < endAt; ) {
     const count = known()?.exchanges.length;
     // The stream has each batch before the page does, so a scroll counts only once the page has drawn it.
-    const stopScrolling = scene.page.onChange(() => scene.page.scrollTo('oldest'));
-    scene.page.scrollTo('oldest');
-    hasGrown = await scene.until(() => known()?.complete || known()?.exchanges.length !== count, OLDER_PAGE_WAIT_MS);
+    const stopScrolling = witnesses.page.onChange(() => witnesses.page.scrollTo('oldest'));
+    witnesses.page.scrollTo('oldest');
+    hasGrown = await witnesses.until(
+      () => known()?.complete || known()?.exchanges.length !== count,
+      OLDER_PAGE_WAIT_MS,
+    );
     stopScrolling();
   }
-  scene.page.scrollTo('newest');
+  witnesses.page.scrollTo('newest');
 }
 
-export async function read(scene: Scene, { identity, providerBinding }: CommandOf<'read'>): Promise<Transcript> {
-  const conversationId = scene.conversationId() ?? '';
+export async function read(
+  witnesses: Witnesses,
+  { identity, providerBinding }: CommandOf<'read'>,
+): Promise<Transcript> {
+  const conversationId = witnesses.conversationId() ?? '';
   // A person's own tab is not scrolled.
-  if (providerBinding.ownerToken && !scene.isGenerating()) await fetchOlder(scene, conversationId);
-  if (!scene.shows(identity)) refuse('target_identity_changed', 'The tab no longer shows the conversation.');
-  const messages = scene
+  if (providerBinding.ownerToken && !witnesses.isGenerating()) await fetchOlder(witnesses, conversationId);
+  if (!witnesses.shows(identity)) refuse('target_identity_changed', 'The tab no longer shows the conversation.');
+  const messages = witnesses
     .exchanges()
     .filter(isDelivered)
     .flatMap((exchange): Transcript['messages'] => {
@@ -73,5 +79,10 @@ export async function read(scene: Scene, { identity, providerBinding }: CommandO
         ? [...prompt, { id: reply.messageId, role: 'assistant', markdown: reply.markdown, lossy: reply.lossy }]
         : prompt;
     });
-  return { conversationId, isGenerating: scene.isGenerating(), complete: scene.startsAtFirstExchange(), messages };
+  return {
+    conversationId,
+    isGenerating: witnesses.isGenerating(),
+    complete: witnesses.startsAtFirstExchange(),
+    messages,
+  };
 }

@@ -2,30 +2,32 @@ import { isSameDraft } from '../../../shared/same-text.js';
 import type { PageCommand } from '../../../shared/wire/commands.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
 import type { CommandResult } from '../../../shared/wire/results.js';
-import { refusalFrom, refuse } from '../refuse.js';
-import type { CommandOf, Tools } from './context.js';
+import { refuse, troubleFrom } from '../refuse.js';
+import type { CommandOf, Context } from './context.js';
 import { dispatch, prepare } from './dispatch.js';
 import { observe, read, showsMarker } from './read.js';
 
 const APPEAR_MS = 3000;
 
 /** Only the turn that was named is stopped, never one that has taken its place. */
-async function stop({ scene, watchers }: Tools, { watch }: CommandOf<'stop'>): Promise<boolean> {
+async function stop({ witnesses, watchers }: Context, { watch }: CommandOf<'stop'>): Promise<boolean> {
   const button = () => {
-    const [ours, last] = [watchers.locate(watch)?.exchange, scene.exchanges().at(-1)];
-    return ours && last && ours.id === last.id && scene.isGenerating(last) ? scene.page.stopButton() : undefined;
+    const [ours, last] = [watchers.locate(watch)?.exchange, witnesses.exchanges().at(-1)];
+    return ours && last && ours.id === last.id && witnesses.isGenerating(last)
+      ? witnesses.page.stopButton()
+      : undefined;
   };
-  await scene.until(() => button() || !scene.isGenerating(), APPEAR_MS);
+  await witnesses.until(() => button() || !witnesses.isGenerating(), APPEAR_MS);
   const found = button();
   found?.click();
   return found !== undefined;
 }
 
-function checkWitness({ scene, wantsStream }: Tools): Check {
+function checkWitness({ witnesses, wantsStream }: Context): Check {
   const name = 'witness';
   if (!wantsStream)
     return { name, status: 'skipped', detail: 'streamWitness is off, so answers are read from the page.' };
-  if (scene.stream.isPresent()) return { name, status: 'ok', detail: 'The stream witness runs in the page.' };
+  if (witnesses.stream.isPresent()) return { name, status: 'ok', detail: 'The stream witness runs in the page.' };
   return {
     name,
     status: 'broken',
@@ -34,47 +36,50 @@ function checkWitness({ scene, wantsStream }: Tools): Check {
   };
 }
 
-async function carryOut(tools: Tools, command: PageCommand): Promise<CommandResult> {
-  const { scene, watchers } = tools;
-  const { page } = scene;
+async function carryOut(context: Context, command: PageCommand): Promise<CommandResult> {
+  const { witnesses, watchers } = context;
+  const { page } = witnesses;
   switch (command.kind) {
     case 'observe':
-      if (!scene.shows(command.identity)) refuse('target_identity_changed', 'The tab no longer shows the target.');
-      return { kind: 'observation', observation: observe(scene, command) };
+      if (!witnesses.shows(command.identity)) refuse('target_identity_changed', 'The tab no longer shows the target.');
+      return { kind: 'observation', observation: observe(witnesses, command) };
     case 'read':
-      return { kind: 'transcript', transcript: await read(scene, command) };
+      return { kind: 'transcript', transcript: await read(witnesses, command) };
     case 'list_chats':
-      await scene.until(() => page.listedConversations().length > 0, APPEAR_MS);
+      await witnesses.until(() => page.listedConversations().length > 0, APPEAR_MS);
       return { kind: 'chats', conversationIds: page.listedConversations() };
     case 'find_marker':
-      return { kind: 'marker_matches', observation: showsMarker(scene, command.marker) ? observe(scene) : undefined };
+      return {
+        kind: 'marker_matches',
+        observation: showsMarker(witnesses, command.marker) ? observe(witnesses) : undefined,
+      };
     case 'watch':
       return { kind: 'sighting', sighting: watchers.watch(command.watch, command.stay) };
     case 'prepare':
-      return prepare(tools, command);
+      return prepare(context, command);
     case 'dispatch':
-      return dispatch(tools, command);
+      return dispatch(context, command);
     case 'withdraw':
       if (isSameDraft(page.composer()?.text() ?? '', command.text)) await page.composer()?.write('');
       return { kind: 'withdrawn' };
     case 'stop':
-      return { kind: 'stop_pressed', pressed: await stop(tools, command) };
+      return { kind: 'stop_pressed', pressed: await stop(context, command) };
     case 'diagnose': {
       const capture = command.capture ? page.capture() : undefined;
-      return { kind: 'diagnosis', checks: [...(await page.diagnose()), checkWitness(tools)], capture };
+      return { kind: 'diagnosis', checks: [...(await page.diagnose()), checkWitness(context)], capture };
     }
   }
 }
 
 /** It never rejects. */
-export function runCommand(tools: Tools, command: PageCommand): Promise<CommandResult> {
-  return carryOut(tools, command).catch((error: unknown): CommandResult => {
-    const { code, message } = refusalFrom(error);
+export function runCommand(context: Context, command: PageCommand): Promise<CommandResult> {
+  return carryOut(context, command).catch((error: unknown): CommandResult => {
+    const { code, message } = troubleFrom(error);
     return { kind: 'failed', code, message, retryable: true, failoverSafe: command.kind !== 'dispatch' };
   });
 }
 
-export function complete({ link }: Tools, { commandId }: PageCommand, result: CommandResult): void {
+export function complete({ link }: Context, { commandId }: PageCommand, result: CommandResult): void {
   const completion = { commandId, result };
   // Any other result is of no use once its connection has gone: the broker asks again.
   const isWorthKeeping = result.kind === 'dispatch';

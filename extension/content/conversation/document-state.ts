@@ -1,14 +1,18 @@
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import { isDelivered } from './exchange.js';
-import type { Scene } from './witnesses.js';
+import type { Witnesses } from './witnesses.js';
 
 export type Origin = Pick<DocumentState, 'documentId' | 'loadedAt'>;
 
-export function describeDocument(scene: Scene, origin: Origin, before: DocumentState | undefined): DocumentState {
-  const { page } = scene;
-  const exchanges = scene.exchanges();
+export function describeDocument(
+  witnesses: Witnesses,
+  origin: Origin,
+  before: DocumentState | undefined,
+): DocumentState {
+  const { page } = witnesses;
+  const exchanges = witnesses.exchanges();
   const composer = page.composer();
-  const blocker = scene.blocker();
+  const blocker = witnesses.blocker();
   const lastTurnId = exchanges.findLast(isDelivered)?.id;
   const isSameBlock = before?.blocker?.code === blocker?.code;
   return {
@@ -16,14 +20,14 @@ export function describeDocument(scene: Scene, origin: Origin, before: DocumentS
     loadedAt: origin.loadedAt,
     url: page.url(),
     title: page.title(),
-    conversationId: scene.conversationId(),
+    conversationId: witnesses.conversationId(),
     projectTitle: page.projectTitle(),
     layout: page.layout(),
     isBlank: page.isBlank(),
     hasEditor: composer !== undefined,
     hasDraft: composer !== undefined && (composer.text().trim() !== '' || composer.fileNames().length > 0),
     hasMessages: exchanges.length > 0,
-    isGenerating: scene.isGenerating(exchanges.at(-1)),
+    isGenerating: witnesses.isGenerating(exchanges.at(-1)),
     blocker,
     blockedAt: blocker && (isSameBlock ? before?.blockedAt : Date.now()),
     lastTurnId,

@@ -2,7 +2,7 @@ import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { PageExchange } from '../page/page.js';
 import type { StreamExchange } from '../stream/stream-view.js';
 import { type Exchange, isDelivered } from './exchange.js';
-import type { Scene } from './witnesses.js';
+import type { Witnesses } from './witnesses.js';
 
 export type Verdict = Pick<
   Sighting,
@@ -15,11 +15,11 @@ const UNREAD_FRAME = 'The answer has an embedded frame, which cannot be read.';
 const FINAL_NOTICES = ['message_too_long', 'usage_cap', 'conversation_full', 'answer_choice'];
 
 /** How a turn stands. It is `done` only on a positive sign from that very turn. */
-export function judge(scene: Scene, exchange: Exchange, trustPage: boolean): Verdict {
+export function judge(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): Verdict {
   const { heard, shown } = exchange;
   const delivered = isDelivered(exchange);
-  const conversationId = heard?.conversationId ?? (shown && scene.conversationId());
-  const verdict = heard ? byStream(scene, heard, shown, trustPage) : byPage(scene, shown, delivered);
+  const conversationId = heard?.conversationId ?? (shown && witnesses.conversationId());
+  const verdict = heard ? byStream(witnesses, heard, shown, trustPage) : byPage(witnesses, shown, delivered);
   // A caller needs the conversation's lasting id as much as the answer.
   if (verdict.status === 'done' && !conversationId) return { status: 'generating', source: verdict.source, delivered };
   return { ...verdict, delivered: delivered || verdict.status === 'done', conversationId };
@@ -27,7 +27,12 @@ export function judge(scene: Scene, exchange: Exchange, trustPage: boolean): Ver
 
 type Standing = Omit<Verdict, 'delivered' | 'conversationId'>;
 
-function byStream(scene: Scene, heard: StreamExchange, shown: PageExchange | undefined, trustPage: boolean): Standing {
+function byStream(
+  witnesses: Witnesses,
+  heard: StreamExchange,
+  shown: PageExchange | undefined,
+  trustPage: boolean,
+): Standing {
   const { status, answer, trouble } = heard;
   const source = 'stream';
   if (status === 'done' && answer && shown?.hasFrame())
@@ -47,11 +52,11 @@ function byStream(scene: Scene, heard: StreamExchange, shown: PageExchange | und
   const shownTrouble = shown?.trouble();
   const isLive = status === 'waiting' || onPage === 'running';
   // The rest may come by a way that the witness cannot see. If the page has finished, a reload will tell.
-  const isWell = status === 'waiting' && !shownTrouble && onPage !== 'done' && !scene.page.failureText();
+  const isWell = status === 'waiting' && !shownTrouble && onPage !== 'done' && !witnesses.page.failureText();
   return { status: isWell ? 'generating' : 'stalled', source, isLive, trouble: trouble ?? shownTrouble };
 }
 
-function byPage(scene: Scene, shown: PageExchange | undefined, delivered: boolean): Standing {
+function byPage(witnesses: Witnesses, shown: PageExchange | undefined, delivered: boolean): Standing {
   const source = 'page';
   const status = shown?.status();
   const answer = status === 'done' ? shown?.answer() : undefined;
@@ -60,7 +65,7 @@ function byPage(scene: Scene, shown: PageExchange | undefined, delivered: boolea
   const trouble = shown?.trouble();
   const isLive = status === 'running';
   if (!isLive && trouble && FINAL_NOTICES.includes(trouble.code)) return { status: 'failed', source, trouble };
-  if (isLive && !trouble && !scene.page.failureText())
+  if (isLive && !trouble && !witnesses.page.failureText())
     return { status: delivered ? 'generating' : 'pending', source, isLive };
   // The same banner shows whether or not the server is still at work, so only rereading can tell.
   return { status: 'stalled', source, isLive, trouble };

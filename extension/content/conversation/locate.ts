@@ -3,7 +3,7 @@ import { couldRender, showsSameText } from '../../../shared/same-text.js';
 import type { Watch } from '../../../shared/wire/commands.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import { type Exchange, promptOf } from './exchange.js';
-import type { Scene } from './witnesses.js';
+import type { Witnesses } from './witnesses.js';
 
 export interface Watched extends Watch {
   /** The messages that were here when this document pressed Send. It lasts until the next press. */
@@ -22,12 +22,12 @@ export function hasMarker(exchange: Exchange, marker: string, text: string): boo
   return prompt.text.trimStart().startsWith(marker) && couldRender(prompt, text);
 }
 
-export function locate(scene: Scene, watch: Watched): Located | undefined {
+export function locate(witnesses: Witnesses, watch: Watched): Located | undefined {
   const { conversationId, userMessageId, marker, text, beforePress } = watch;
-  const here = scene.conversationId();
-  const shown = here && conversationId && here !== conversationId ? [] : scene.exchanges();
+  const here = witnesses.conversationId();
+  const shown = here && conversationId && here !== conversationId ? [] : witnesses.exchanges();
   // A stream outlives the page's moving on to another conversation.
-  const sent = scene.stream
+  const sent = witnesses.stream
     .sent()
     .filter((heard) => (heard.conversationId ?? conversationId) === (conversationId ?? heard.conversationId))
     .map((heard): Exchange => ({ id: heard.userMessageId, heard }));
@@ -47,7 +47,7 @@ export function locate(scene: Scene, watch: Watched): Located | undefined {
       'marker',
     );
   if (userMessageId !== undefined) return undefined;
-  if (!beforePress) return withBoth(afterBaseline(scene, shown, watch), 'text');
+  if (!beforePress) return withBoth(afterBaseline(witnesses, shown, watch), 'text');
 
   const isNew = ({ id }: Exchange): boolean => !beforePress.has(id);
   // Older turns can be mounted late, so a new one must come after every known one.
@@ -61,11 +61,11 @@ export function locate(scene: Scene, watch: Watched): Located | undefined {
 }
 
 /** With no marker and no witnessed press, only its place tells a prompt from an earlier one with the same words. */
-function afterBaseline(scene: Scene, shown: Exchange[], { baseline, conversationId, text, vouched }: Watch) {
-  if (!conversationId || scene.conversationId() !== conversationId) return undefined;
+function afterBaseline(witnesses: Witnesses, shown: Exchange[], { baseline, conversationId, text, vouched }: Watch) {
+  if (!conversationId || witnesses.conversationId() !== conversationId) return undefined;
   const isSame = (exchange: Exchange | undefined): boolean => !!exchange && showsSameText(promptOf(exchange), text);
   const next = shown.findIndex(({ id }) => id !== undefined && id === baseline) + 1;
   if (vouched) return shown.slice(next).find(isSame);
-  const followsBaseline = baseline === null ? scene.startsAtFirstExchange() : next > 0;
+  const followsBaseline = baseline === null ? witnesses.startsAtFirstExchange() : next > 0;
   return followsBaseline && isSame(shown[next]) ? shown[next] : undefined;
 }

@@ -4,14 +4,14 @@ import type { WorkerLink } from '../worker-link.js';
 import { judge } from './judge.js';
 import { type Located, locate, type Watched } from './locate.js';
 import { TextFeed } from './text-feed.js';
-import type { Scene } from './witnesses.js';
+import type { Witnesses } from './witnesses.js';
 
 /** Converting the page's markup is costly, so an unfinished answer is read from it only now and then. */
 const PAGE_TEXT_GAP_MS = 1000;
 const PAGE_TEXT_REST = 20;
 
 export interface WatcherHost {
-  scene: Scene;
+  witnesses: Witnesses;
   link: WorkerLink;
   documentId: string;
   nextSequence(): number;
@@ -38,16 +38,16 @@ export class Watcher {
   /** For a broker that has asked, and may know nothing. */
   sightAfresh(): Sighting {
     this.startOver();
-    return this.sight(locate(this.host.scene, this.watch), true) as Sighting;
+    return this.sight(locate(this.host.witnesses, this.watch), true) as Sighting;
   }
 
   /** While one report is out, only the end of the turn goes after it; other changes gather in the next. */
   check(): void {
     if (this.isOver) return;
-    const heard = this.host.scene.stream.sent().at(-1);
+    const heard = this.host.witnesses.stream.sent().at(-1);
     const isStreaming = heard?.status === 'streaming' && heard.userMessageId === this.watch.userMessageId;
     if (this.unacknowledged > 0 && isStreaming) return;
-    const sighting = this.sight(locate(this.host.scene, this.watch), false);
+    const sighting = this.sight(locate(this.host.witnesses, this.watch), false);
     if (sighting) void this.send(sighting);
   }
 
@@ -77,10 +77,10 @@ export class Watcher {
   }
 
   private sight(located: Located | undefined, always: boolean): Sighting | undefined {
-    const { scene, documentId } = this.host;
+    const { witnesses, documentId } = this.host;
     const { exchange, link } = located ?? {};
     const verdict = exchange
-      ? judge(scene, exchange, this.watch.trustPage ?? false)
+      ? judge(witnesses, exchange, this.watch.trustPage ?? false)
       : ({ status: 'absent', delivered: false } as const);
     const { status, delivered, source, isLive, conversationId, trouble } = verdict as Partial<Sighting>;
     if (exchange?.id && link !== 'text' && (delivered || exchange.heard))
@@ -95,7 +95,7 @@ export class Watcher {
         : source === 'page'
           ? this.readShownText(located, isRunning)
           : (exchange?.heard?.partial ?? '');
-    const activity = source === 'page' ? text.length + scene.page.activityText() : exchange?.heard?.activity;
+    const activity = source === 'page' ? text.length + witnesses.page.activityText() : exchange?.heard?.activity;
     const signature = [
       status,
       delivered,

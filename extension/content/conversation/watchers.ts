@@ -3,7 +3,7 @@ import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { WorkerLink } from '../worker-link.js';
 import { type Located, locate, type Watched } from './locate.js';
 import { Watcher, type WatcherHost } from './watcher.js';
-import type { Scene } from './witnesses.js';
+import type { Witnesses } from './witnesses.js';
 
 /** Unsettled watches are rare. The bound is for a tab that outlives very many. */
 const MAX_WATCHERS = 32;
@@ -13,10 +13,10 @@ export class Watchers {
   private readonly byAttempt = new Map<string, Watcher>();
   private readonly host: WatcherHost;
 
-  constructor(scene: Scene, link: WorkerLink, documentId: string) {
+  constructor(witnesses: Witnesses, link: WorkerLink, documentId: string) {
     let sequence = 0;
     this.host = {
-      scene,
+      witnesses,
       link,
       documentId,
       nextSequence: () => ++sequence,
@@ -30,10 +30,13 @@ export class Watchers {
 
   /** Call it just before the click. */
   notePress(watch: Watch): void {
-    const { scene } = this.host;
+    const { witnesses } = this.host;
     for (const watcher of this.byAttempt.values()) watcher.closePress();
-    const ids = [...scene.exchanges().map(({ id }) => id), ...scene.stream.sent().map((one) => one.userMessageId)];
-    scene.endLoad();
+    const ids = [
+      ...witnesses.exchanges().map(({ id }) => id),
+      ...witnesses.stream.sent().map((one) => one.userMessageId),
+    ];
+    witnesses.endLoad();
     this.add({ ...watch, beforePress: new Set(ids.filter(Boolean)) });
   }
 
@@ -47,7 +50,7 @@ export class Watchers {
   }
 
   locate(watch: Watch): Located | undefined {
-    return locate(this.host.scene, this.withLocalKnowledge(watch));
+    return locate(this.host.witnesses, this.withLocalKnowledge(watch));
   }
 
   private withLocalKnowledge(watch: Watch): Watched {

@@ -6,7 +6,7 @@ import type { StreamExchange, StreamView } from '../stream/stream-view.js';
 import { type Exchange, hasEndedOnWire, mergeWitnesses } from './exchange.js';
 
 /** What this document shows now, from both witnesses together. */
-export class Scene {
+export class Witnesses {
   private readonly listeners = new Set<() => void>();
   private readonly loadedIds = new Set<string | undefined>();
   /** The conversation that the document was loaded for, until its first turns are mounted. */

@@ -51,17 +51,17 @@ test('a turn shows live with its bars, and markup in its key, prompt and answer 
   await expect.poll(textsOf(page, '.filter [data-state=done]')).toEqual(['Done 1']);
 });
 
-test('the pause switch holds a turn, and Cancel, Retry and Stop steer it', async () => {
+test('the pause switch holds a turn, and Cancel, Retry and Stop act on it', async () => {
   const page = await screens.open('dashboard');
   await page.getByRole('switch').click();
   await page.getByText('Sending is paused.').waitFor();
-  await rig.client.ask({ key: 'steered', prompt: 'Steer me' });
-  await page.getByRole('link', { name: /Steer me.*Waiting for sending to resume/ }).click();
+  await rig.client.ask({ key: 'controlled', prompt: 'Control me' });
+  await page.getByRole('link', { name: /Control me.*Waiting for sending to resume/ }).click();
   await button(page, 'Cancel').dblclick();
   await expectState(page, 'Not sent');
   await page.getByRole('switch', { checked: true }).click();
   await page.getByRole('switch', { checked: false }).waitFor();
-  expect(await rig.client.wait('steered')).toMatchObject({ state: 'not_sent', error: { code: 'cancelled' } });
+  expect(await rig.client.wait('controlled')).toMatchObject({ state: 'not_sent', error: { code: 'cancelled' } });
   expect(rig.site.requests).toEqual([]);
 
   rig.site.nextTurn().write('Half');
@@ -70,7 +70,7 @@ test('the pause switch holds a turn, and Cancel, Retry and Stop steer it', async
   await button(page, 'Stop').click();
   await expectState(page, 'Stopped');
   expect(await page.getByRole('region', { name: 'Partial answer' }).textContent()).toBe('Half');
-  expect(rig.site.messages.map(({ text, state }) => [withoutMarker(text), state])).toEqual([['Steer me', 'stopped']]);
+  expect(rig.site.messages.map(({ text, state }) => [withoutMarker(text), state])).toEqual([['Control me', 'stopped']]);
 });
 
 test('an unknown turn is announced, and Recheck finds it once it is there', async () => {

@@ -114,7 +114,7 @@ describe('drafts', () => {
   test("a turn waits behind a person's draft, and goes on once that is sent", async () => {
     const { id, url } = await chatWithDraft();
     const key = await rig.ask({ prompt: 'After you', conversation: url });
-    expect((await rig.awaitObstacle(key, 'draft')).error.code).toBe('composer_not_empty');
+    expect((await rig.awaitWaitingFor(key, 'draft')).error.code).toBe('composer_not_empty');
     await rig.browser.typeInto(await rig.tabOn(id), '.', { submit: true });
     expect((await rig.end(key)).state).toBe('done');
     expect(sentTexts()).toEqual(['My own words.', 'After you']);

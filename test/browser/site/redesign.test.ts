@@ -21,7 +21,7 @@ test.for(['shell-november', 'classic-section'])(
 test('a renamed Send is not guessed at, diagnose names it, and an override mends it', async () => {
   rig.site.configure({ renamedSend: true });
   const key = await rig.ask({ prompt: 'Find the button' });
-  expect((await rig.awaitObstacle(key, 'layout')).error.code).toBe('send_button_missing');
+  expect((await rig.awaitWaitingFor(key, 'layout')).error.code).toBe('send_button_missing');
   expect(await brokenChecks()).toEqual(['shell.send']);
   expect([rig.site.requests, rig.site.presses.filter(({ kind }) => kind !== 'picker')]).toEqual([[], []]);
 
@@ -36,7 +36,7 @@ test('an unknown layout is not typed into, but is read from the stream', async (
   const { complete, messages } = await rig.client.read(url);
   expect([complete, messages.map(({ markdown }) => markdown)]).toEqual([true, ['Question', '*Answer*']]);
   const key = await rig.ask({ prompt: 'Into the unknown', conversation: url });
-  expect((await rig.awaitObstacle(key, 'layout')).error.code).toBe('layout_unknown');
+  expect((await rig.awaitWaitingFor(key, 'layout')).error.code).toBe('layout_unknown');
   expect([rig.site.requests, rig.site.presses]).toEqual([[], []]);
 });
 

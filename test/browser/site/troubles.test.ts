@@ -16,7 +16,7 @@ describe('before the send, the turn waits and then goes on by itself', () => {
   test('a challenge page, whose tab is kept', async () => {
     rig.site.configure({ challenge: 'page' });
     const key = await rig.ask({ prompt: 'Let me in' });
-    expect((await rig.awaitObstacle(key, 'challenge')).error).toMatchObject(withNextStep('challenge'));
+    expect((await rig.awaitWaitingFor(key, 'challenge')).error).toMatchObject(withNextStep('challenge'));
     const tab = await rig.tabOn('chatgpt.com');
     await rig.client.targets.cleanup([]);
     expect(await attention()).toEqual(['challenge']);
@@ -33,7 +33,7 @@ describe('before the send, the turn waits and then goes on by itself', () => {
   ])('%s with the session %s, where nothing is typed', async ([layout, session]) => {
     rig.site.configure({ layout, session });
     const key = await rig.ask({ prompt: 'Private words' });
-    expect((await rig.awaitObstacle(key, 'login')).error).toMatchObject(withNextStep('signed_out'));
+    expect((await rig.awaitWaitingFor(key, 'login')).error).toMatchObject(withNextStep('signed_out'));
     const { failure } = await rig.client.targets.ensureExact(identityOf(rig.storedChat()), { createIfMissing: true });
     expect(failure).toMatchObject({ code: 'signed_out', humanAction: 'login' });
     expect([rig.site.requests, rig.pressed('send')]).toEqual([[], []]);
@@ -44,7 +44,7 @@ describe('before the send, the turn waits and then goes on by itself', () => {
   test('a dialog, which is left for the person', async () => {
     rig.site.configure({ dialog: 'announcement' });
     const key = await rig.ask({ prompt: 'Behind a dialog' });
-    expect((await rig.awaitObstacle(key, 'conversation')).error).toMatchObject(withNextStep('dialog_open'));
+    expect((await rig.awaitWaitingFor(key, 'conversation')).error).toMatchObject(withNextStep('dialog_open'));
     expect(await attention()).toEqual(['dialog_open']);
     await rig.site.updateOpenPages({ dialog: 'none' });
     await expectSentOnce(key);
@@ -69,7 +69,7 @@ describe.for(WITNESSES)('$witness', ({ streamWitness }) => {
   test('a too-many-requests dialog rests the whole account', async () => {
     rig.site.configure({ loadFault: 'rateLimit' });
     const first = await rig.ask({ prompt: 'One', conversation: rig.storedChat().url });
-    const { error, retryAt } = await rig.awaitObstacle(first, 'limit');
+    const { error, retryAt } = await rig.awaitWaitingFor(first, 'limit');
     expect(error).toMatchObject(withNextStep('rate_limit'));
     rig.site.configure({ loadFault: 'none' });
     const turns = await Promise.all([rig.end(first), rig.turn({ prompt: 'Two' })]);
@@ -98,7 +98,7 @@ describe.for(WITNESSES)('$witness', ({ streamWitness }) => {
     const capped = await rig.turn({ prompt: 'One', model: '6.2', conversation });
     expect(capped).toMatchObject({ state: 'failed', error: withNextStep('usage_cap') });
     const held = await rig.ask({ prompt: 'Two', model: '6.2' });
-    await rig.awaitObstacle(held, 'limit');
+    await rig.awaitWaitingFor(held, 'limit');
     const other = await rig.turn({ prompt: 'Three', model: '6', conversation });
     rig.site.configure({ cappedModels: [] });
     expect([other.state, (await rig.end(held)).state]).toEqual(['done', 'done']);
@@ -114,7 +114,7 @@ describe.for(WITNESSES)('$witness', ({ streamWitness }) => {
     await preflight.reached;
     rig.site.configure({ session: 'expired' });
     preflight.release();
-    await rig.awaitObstacle(third, 'login');
+    await rig.awaitWaitingFor(third, 'login');
     rig.site.configure({ session: 'active' });
     expect((await rig.end(third)).state).toBe('done');
     expect((await rig.now(second)).state).toBe(streamWitness ? 'failed' : 'unknown');

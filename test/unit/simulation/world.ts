@@ -1,4 +1,4 @@
-import { isAttempted } from '../../../broker/daemon/journal/records.js';
+import { isPressed } from '../../../broker/daemon/journal/records.js';
 import { conversationUrlOf } from '../../../shared/place.js';
 import { RestartableBroker } from './broker.js';
 import { FakeBrowser } from './browser.js';
@@ -77,7 +77,7 @@ export class World {
   #checkVerdict(key) {
     const presses = this.pressesOf(key).length;
     if (presses > 1) this.violations.push(`${key} was pressed ${presses} times`);
-    if (presses > 0 && !isAttempted(this.committed.get(key))) this.violations.push(`not_attempted is false for ${key}`);
+    if (presses > 0 && !isPressed(this.committed.get(key))) this.violations.push(`not_attempted is false for ${key}`);
   }
 
   step = () => {

@@ -8,15 +8,15 @@ import type { SendMode } from '../../../../shared/wire/commands.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
 import type { DispatchResult, PrepareResult } from '../../../../shared/wire/target-port.js';
-import { isAttempted, type TargetRecord, type TurnRecord } from '../../journal/records.js';
+import { isPressed, type TargetRecord, type TurnRecord } from '../../journal/records.js';
 import { disconnected } from '../../providers/provider.js';
-import { refusalOf } from '../../queue/pacing.js';
+import { errorOf } from '../../queue/pacing.js';
 import { TOPICS } from '../../signals.js';
 import { currentIdentity } from '../../targets/directory.js';
 import type { Opening } from '../../targets/opener.js';
-import { PageTrouble } from '../../targets/readiness.js';
+import { TabTrouble } from '../../targets/readiness.js';
 import { DEFAULT_CLIENT } from '../../targets/targets.js';
-import { digestOf, findOrBury, journalOnce, keyConflict, PLAIN_REQUEST } from '../../turns/keys.js';
+import { digestOf, findOrAddTombstone, journalOnce, keyConflict, PLAIN_REQUEST } from '../../turns/keys.js';
 import type { Parts } from '../../turns/parts.js';
 import { accountOfTarget } from './targets.js';
 
@@ -37,7 +37,7 @@ function textOf(prompt: string): string {
 }
 
 function openingFor(parts: Parts, identity: Identity, mode: SendMode, clientId: string, key?: string): Opening {
-  const mayReload = (): boolean => mode !== 'resume' && !parts.traffic.isPageInUse(targetIdOf(identity), key);
+  const mayReload = (): boolean => mode !== 'resume' && !parts.slots.isPageInUse(targetIdOf(identity), key);
   return {
     need: 'write',
     create: true,
@@ -57,7 +57,7 @@ export async function prepareTarget(parts: Parts, params: Params<'target_prepare
   const identity = currentIdentity(target);
   try {
     const draft = { text: textOf(params.prompt), mode, files: [] };
-    if (parts.traffic.isTaken(targetIdOf(identity))) return { ready: false, reasonCode: busy(mode).code };
+    if (parts.slots.isTaken(targetIdOf(identity))) return { ready: false, reasonCode: busy(mode).code };
     const how = openingFor(parts, identity, mode, clientId);
     await parts.targets.useAny(accountOfTarget(parts, target), identity, how, (binding) =>
       parts.sends.prepare(binding, identity, draft),
@@ -74,12 +74,12 @@ function refusalNow(
   account: string | undefined,
   mode: SendMode,
 ): ErrorInfo | undefined {
-  const { traffic, registry, pacing, settings } = parts;
-  if (pacing.isPaused) return refusalOf({ waitingFor: 'resume' });
+  const { slots, registry, pacing, settings } = parts;
+  if (pacing.isPaused) return errorOf({ waitingFor: 'resume' });
   if (account === undefined || registry.connected(account).length === 0) return toErrorInfo(disconnected());
-  if (traffic.isTaken(targetIdOf(currentIdentity(target)))) return busy(mode);
-  const obstacle = traffic.obstacle(account, undefined);
-  return obstacle ? refusalOf(obstacle) : settings.check();
+  if (slots.isTaken(targetIdOf(currentIdentity(target)))) return busy(mode);
+  const wait = slots.waitIn(account, undefined);
+  return wait ? errorOf(wait) : settings.check();
 }
 
 export async function dispatchTarget(parts: Parts, params: Params<'target_dispatch'>): Promise<DispatchResult> {
@@ -133,7 +133,7 @@ async function sendNow(parts: Parts, key: string, account: string, identity: Ide
   cancel();
   while (cause !== undefined) {
     try {
-      if (cause instanceof PageTrouble) pacing.heed(cause, account, undefined);
+      if (cause instanceof TabTrouble) pacing.noteLimit(cause, account, undefined);
       sends.refuse(key, toErrorInfo(cause));
       return;
     } catch (error) {
@@ -149,19 +149,19 @@ export async function settleDispatch(
   { journal, signals }: Parts,
   { key }: Params<'target_settle'>,
 ): Promise<DispatchResult> {
-  findOrBury(journal, key);
+  findOrAddTombstone(journal, key);
   const turn = (): TurnRecord => journal.turns.get(key);
   const topics = [TOPICS.turn(key)];
   do {
-    await signals.until(topics, () => isAttempted(turn()) || turn().state === 'not_sent');
+    await signals.until(topics, () => isPressed(turn()) || turn().state === 'not_sent');
     const timeoutMs = Math.min(
       Math.max((turn().sentAt ?? 0) + CONFIRMATION_WAIT_MS - Date.now(), 0),
       CONFIRMATION_WAIT_MS,
     );
     await signals.until(topics, () => turn().state !== 'sending', { timeoutMs });
-  } while (!isAttempted(turn()) && turn().state !== 'not_sent');
+  } while (!isPressed(turn()) && turn().state !== 'not_sent');
   const settled = turn();
-  return isAttempted(settled)
+  return isPressed(settled)
     ? { mutation: 'attempted', confirmed: settled.confirmedAt !== undefined, key }
     : { mutation: 'not_attempted', reasonCode: settled.error?.code ?? 'cancelled', key };
 }

@@ -20,7 +20,7 @@ import { TOPICS } from '../../signals.js';
 import { Binding } from '../../targets/binding.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
-import { NEEDS_SIGN_IN, PageTrouble, UNAVAILABLE } from '../../targets/readiness.js';
+import { NEEDS_SIGN_IN, TabTrouble, UNAVAILABLE } from '../../targets/readiness.js';
 import { conversationIn } from '../../targets/tabs.js';
 import { DEFAULT_CLIENT, type Targets } from '../../targets/targets.js';
 
@@ -57,7 +57,7 @@ export function accountOfTarget({ accounts }: TargetParts, target: TargetRecord)
 }
 
 function bindingOfTrouble({ registry }: TargetParts, error: unknown): Binding | undefined {
-  if (!(error instanceof PageTrouble) || !error.documentId) return undefined;
+  if (!(error instanceof TabTrouble) || !error.documentId) return undefined;
   const provider = registry.connection(error.providerId);
   return provider && new Binding(provider, error.documentId);
 }

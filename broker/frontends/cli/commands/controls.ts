@@ -4,14 +4,14 @@ import { EXIT, exitCodeOf } from '../exit-codes.js';
 import type { Output } from '../terminal/output.js';
 import { styled } from '../terminal/screen.js';
 import { keyArgument } from '../terminal/text.js';
-import { activityOf, obstacleOf, remarksOn, stateLabel, waitCommand } from '../views/turn.js';
+import { activityOf, describeWait, remarksOn, stateLabel, waitCommand } from '../views/turn.js';
 import { withClient } from '../with-client.js';
 
 function report(output: Output, turn: Turn, exitCode: number): void {
   process.exitCode = exitCode;
   output.result(turn, () => [`${turn.key}: `, styled(stateLabel(turn.state).style, activityOf(turn)), '\n']);
   if (output.json) return;
-  for (const remark of [obstacleOf(turn), ...remarksOn(turn)]) if (remark) output.say(remark);
+  for (const remark of [describeWait(turn), ...remarksOn(turn)]) if (remark) output.say(remark);
   if (isUnderWay(turn.state) || turn.answer) output.say(`For the answer: ${waitCommand(turn.key)}`);
 }
 
@@ -55,7 +55,7 @@ export async function resolve(
   report(output, turn, turn.state === 'unknown' ? EXIT.unknown : EXIT.ok);
 }
 
-export async function hold(output: Output, verb: 'pause' | 'resume'): Promise<void> {
+export async function setPaused(output: Output, verb: 'pause' | 'resume'): Promise<void> {
   const result = await withClient((client) => client[verb]());
   output.result(result, () => (result.paused ? 'Sending is paused until `tabtether resume`.\n' : 'Sending is on.\n'));
 }

@@ -4,7 +4,7 @@ import type { Output } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
 import { localTime } from '../views/time.js';
-import { activityOf, detailOf, obstacleOf, remarksOn, stateLabel, waitCommand } from '../views/turn.js';
+import { activityOf, describeWait, detailOf, remarksOn, stateLabel, waitCommand } from '../views/turn.js';
 import { withClient } from '../with-client.js';
 
 const section = (title: string, body: Text): Text => ['\n', styled('bold', title), '\n', body];
@@ -32,8 +32,8 @@ function reportView({ turn, request, timeline, evidence, stashedDrafts }: TurnRe
     event.type,
     detailOf(event),
   ]);
-  const obstacle = obstacleOf(turn);
-  const remarks = [...(obstacle ? [obstacle] : []), ...remarksOn(turn)];
+  const cause = describeWait(turn);
+  const remarks = [...(cause ? [cause] : []), ...remarksOn(turn)];
   return [
     table(facts),
     remarks.length > 0 ? ['\n', lines(remarks)] : '',

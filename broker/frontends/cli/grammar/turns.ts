@@ -3,7 +3,7 @@ import type { Output } from '../terminal/output.js';
 import { examples } from './examples.js';
 import { collectList, parseInteger, parseSince } from './values.js';
 
-const steering = () => import('../commands/controls.js');
+const controls = () => import('../commands/controls.js');
 
 const VERBS = {
   cancel: 'withdraw a turn that is not yet sent',
@@ -50,7 +50,7 @@ export function defineTurns(program: Command, output: Output): void {
     .addHelpText('after', examples('tabtether events --cursor 120', 'tabtether events --consumer ci --follow --ack'))
     .action(async (options) => (await import('../commands/events.js')).events(output, options));
 
-  program.commandsGroup('Steering:');
+  program.commandsGroup('Controls:');
 
   for (const verb of Object.keys(VERBS) as (keyof typeof VERBS)[]) {
     program
@@ -58,7 +58,7 @@ export function defineTurns(program: Command, output: Output): void {
       .description(VERBS[verb])
       .argument('<key>')
       .addHelpText('after', examples(`tabtether ${verb} plan`))
-      .action(async (key) => (await steering())[verb](output, key));
+      .action(async (key) => (await controls())[verb](output, key));
   }
 
   program
@@ -68,15 +68,15 @@ export function defineTurns(program: Command, output: Output): void {
     .option('-c, --conversation <url>', 'the prompt is in this conversation')
     .option('--abandon', 'give the turn up; any resend takes a new key')
     .addHelpText('after', examples('tabtether resolve plan --conversation <url>', 'tabtether resolve plan --abandon'))
-    .action(async (key, verdict) => (await steering()).resolve(output, key, verdict));
+    .action(async (key, verdict) => (await controls()).resolve(output, key, verdict));
 
   program
     .command('pause')
     .description('hold all sending, also through restarts')
-    .action(async () => (await steering()).hold(output, 'pause'));
+    .action(async () => (await controls()).setPaused(output, 'pause'));
 
   program
     .command('resume')
     .description('send again after a pause')
-    .action(async () => (await steering()).hold(output, 'resume'));
+    .action(async () => (await controls()).setPaused(output, 'resume'));
 }

@@ -29,7 +29,7 @@ const AWAITED: Record<WaitingFor, string> = {
 };
 
 /** For a turn that waits without saying why. */
-const USUAL_OBSTACLES: Partial<Record<WaitingFor, Turn['error']>> = {
+const USUAL_CAUSES: Partial<Record<WaitingFor, Turn['error']>> = {
   browser: describeError('provider_disconnected', 'No browser is connected.'),
   resume: describeError('paused', 'Sending is paused.'),
 };
@@ -44,11 +44,11 @@ export function activityOf({ state, waitingFor, textToPaste }: Turn): string {
 export const waitCommand = (key: string): string => `tabtether wait ${keyArgument(key)}`;
 
 /** What a waiting turn needs from a person. Nothing for a wait that ends by itself, such as pacing. */
-export function obstacleOf({ key, waitingFor, retryAt, error }: Turn): Text | undefined {
-  const obstacle = waitingFor && (error ?? USUAL_OBSTACLES[waitingFor]);
-  if (!obstacle) return undefined;
+export function describeWait({ key, waitingFor, retryAt, error }: Turn): Text | undefined {
+  const cause = waitingFor && (error ?? USUAL_CAUSES[waitingFor]);
+  if (!cause) return undefined;
   const until = retryAt && waitingFor === 'limit' ? ` until ${localTime(retryAt)}` : '';
-  return [styled('yellow', `waiting for ${AWAITED[waitingFor]}${until}`), ': ', explain(obstacle, key)];
+  return [styled('yellow', `waiting for ${AWAITED[waitingFor]}${until}`), ': ', explain(cause, key)];
 }
 
 /** What a person should know beside the answer, or in place of it. */
