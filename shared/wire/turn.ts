@@ -23,6 +23,11 @@ export function isUnderWay(state: TurnState): boolean {
   return state === 'queued' || state === 'sending' || state === 'generating';
 }
 
+/** Nothing more happens to it unasked, but for late proof of an answer. */
+export function isSettled({ state }: { state: TurnState }): boolean {
+  return !isUnderWay(state) && state !== 'unknown';
+}
+
 export const WaitingFor = z.enum([
   'browser',
   'login',

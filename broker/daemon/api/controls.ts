@@ -1,20 +1,20 @@
 // The verbs with which a person or a supervisor steps into a turn's life. None of them can send a second time.
+
 import { describeError, hasCode, TabtetherError } from '../../../shared/errors.js';
 import { conversationTarget, parseTypedConversation } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Params } from '../../../shared/wire/methods.js';
-import { isUnderWay, type Turn } from '../../../shared/wire/turn.js';
-import { end } from '../follow/evidence.js';
+import type { Turn } from '../../../shared/wire/turn.js';
 import { look, lookInOpenTabs } from '../follow/search.js';
-import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
+import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import { readerFor } from '../queue/readers.js';
 import { typedText } from '../sends/message.js';
-import { cancelled } from '../sends/sends.js';
 import { Binding } from '../targets/binding.js';
 import { isOursToChange } from '../targets/tabs.js';
 import { findOrAddTombstone } from '../turns/keys.js';
 import type { Parts } from '../turns/parts.js';
+import { breakOff, cancelOrStop, queueAgain } from '../turns/transitions.js';
 import { viewOf } from './views.js';
 import { awaitEnd } from './waiting.js';
 
@@ -26,21 +26,14 @@ function conflict(turn: TurnRecord, why: string): TabtetherError {
   return new TabtetherError('state_conflict', `The turn is ${turn.state}: ${why}.`);
 }
 
-function withdraw(parts: Parts, turn: TurnRecord, wish: 'cancel' | 'stop'): void {
-  if (!isUnderWay(turn.state) || turn.wish === 'stop') return;
-  if (!isPressed(turn)) parts.sends.refuse(turn.key, cancelled());
-  else if (wish === 'stop' || turn.state === 'sending')
-    parts.journal.turns.change(turn, { wish }, { type: `${wish}_asked` });
-}
-
 export function cancel(parts: Parts, { key }: Params<'cancel'>): Turn {
-  withdraw(parts, findOrAddTombstone(parts.journal, key), 'cancel');
+  cancelOrStop(parts.journal, findOrAddTombstone(parts.journal, key), 'cancel');
   return viewNow(parts, key);
 }
 
 /** If the page does not answer in time, the turn comes back as it stands, and Stop is pressed as soon as it can be. */
 export function stop(parts: Parts, { key }: Params<'stop'>): Promise<Turn> {
-  withdraw(parts, findOrAddTombstone(parts.journal, key), 'stop');
+  cancelOrStop(parts.journal, findOrAddTombstone(parts.journal, key), 'stop');
   return awaitEnd(parts, { key, timeoutMs: STOP_WAIT_MS });
 }
 
@@ -52,14 +45,7 @@ export function retry(parts: Parts, { key, attemptId }: Params<'retry'>): Turn {
   if (attemptId !== attemptIdOf(turn)) throw conflict(turn, `it has no attempt ${attemptId}`);
   if (turn.state !== 'not_sent') throw conflict(turn, 'only one that is not_sent can be retried');
   if (!turn.digest || turn.pruned) throw conflict(turn, 'its request is not stored, so repeat that first');
-  const fresh = { attempt: turn.attempt + 1, isAttemptUsed: false, error: undefined, endedAt: undefined };
-  const sendBy = (turn.sendBy ?? 0) > Date.now() ? turn.sendBy : undefined;
-  const request = { ...turn.request, origin: 'ask' } as const;
-  parts.journal.turns.change(
-    turn,
-    { ...fresh, state: 'queued', sendBy, request },
-    { type: 'queued', detail: { follows: attemptId } },
-  );
+  queueAgain(parts.journal, turn);
   return viewNow(parts, key);
 }
 
@@ -120,7 +106,8 @@ export async function resolve(parts: Parts, { key, conversation, abandon }: Para
   if (now.state === 'unknown' && vouchedIn) throw conflict(now, 'its prompt was not found in that conversation');
   parts.journal.db.transaction(() => {
     events.append({ type: 'resolved', detail: { verdict: abandon ? 'abandon' : 'conversation' } }, now);
-    if (now.state === 'unknown') end(parts, now, 'failed', describeError('abandoned', 'A person gave the turn up.'));
+    const error = describeError('abandoned', 'A person gave the turn up.');
+    if (now.state === 'unknown') breakOff(parts.journal, now, error, parts.progressStore.find(key));
   });
   return viewNow(parts, key);
 }

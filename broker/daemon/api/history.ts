@@ -3,8 +3,9 @@ import { parseTypedConversation } from '../../../shared/identity.js';
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import type { Params, Result, TurnReport } from '../../../shared/wire/methods.js';
 import type { TurnEvent } from '../../../shared/wire/turn.js';
-import { isPressed, type TurnRecord } from '../journal/records.js';
+import type { TurnRecord } from '../journal/records.js';
 import type { Parts } from '../turns/parts.js';
+import { isPressed } from '../turns/phases.js';
 import { outlineOf, viewOf } from './views.js';
 
 const PREVIEW_LENGTH = 120;

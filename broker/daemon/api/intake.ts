@@ -11,8 +11,7 @@ import type { Identity } from '../../../shared/wire/identity.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import type { Owner, TurnRequest } from '../journal/records.js';
 import { storePromptFile } from '../sends/message.js';
-import { DEFAULT_CLIENT } from '../targets/targets.js';
-import { digestOf, journalOnce } from '../turns/keys.js';
+import { DEFAULT_CLIENT, digestOf, journalOnce } from '../turns/keys.js';
 import type { Parts } from '../turns/parts.js';
 import { viewOf } from './views.js';
 
@@ -105,7 +104,7 @@ export async function ask(parts: Parts, params: AskParams): Promise<Turn> {
   };
   const sendBy = sendByMs === undefined ? undefined : Date.now() + sendByMs;
   const fields = { key: keyNow(), digest, request, identity, owner, sendBy, promptFile, ...place };
-  const journaled = journalOnce(journal, { ...fields, state: 'queued', attempt: 1 }, prompt);
+  const journaled = journalOnce(journal, { ...fields, attempt: 1 }, prompt);
   // The scheduler's pass comes first, so that the reply can say what the turn waits for.
   await Promise.resolve();
   return { ...viewOf(parts, journal.turns.get(fields.key)), replayed: journaled.isRepeat || undefined };

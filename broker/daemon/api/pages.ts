@@ -1,11 +1,12 @@
 // Reading and checking pages for a person. Nothing here sends.
+
 import { conversationTarget, parseTypedConversation, targetIdOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { DocumentState, Transcript } from '../../../shared/wire/page-reports.js';
 import type { Opening } from '../targets/opener.js';
-import { DEFAULT_CLIENT } from '../targets/targets.js';
+import { DEFAULT_CLIENT } from '../turns/keys.js';
 import type { Parts } from '../turns/parts.js';
 
 /** The conversation may have gone on elsewhere, but a load for every read would earn a rate limit. */

@@ -1,7 +1,8 @@
 import type { Turn } from '../../../shared/wire/turn.js';
-import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
+import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { typedText } from '../sends/message.js';
 import type { Parts } from '../turns/parts.js';
+import { isIn, isPressed } from '../turns/phases.js';
 
 const iso = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
@@ -10,7 +11,7 @@ const iso = (time: number | undefined): string | undefined =>
 export function outlineOf({ journal, progressStore, accounts }: Parts, turn: TurnRecord): Turn {
   const { key, state, request, draftLeft, draftStashed, pruned, conversationId, conversationUrl } = turn;
   const progress = progressStore.find(key);
-  const wait = state === 'sending' && !turn.permit ? undefined : progress?.wait;
+  const wait = isIn(turn, 'filling') ? undefined : progress?.wait;
   return {
     key,
     state,
@@ -39,9 +40,8 @@ export function viewOf(parts: Parts, turn: TurnRecord): Turn {
   const { texts } = parts.journal;
   const outline = outlineOf(parts, turn);
   if (turn.state === 'done') return { ...outline, answer: texts.get(turn, 'answer') };
-  const hasEnded = turn.state === 'failed' || turn.state === 'stopped';
-  return {
-    ...outline,
-    partial: (hasEnded ? texts.get(turn, 'partial') : parts.progressStore.find(turn.key)?.partial) || undefined,
-  };
+  const partial = isIn(turn, 'failed', 'stopped')
+    ? texts.get(turn, 'partial')
+    : parts.progressStore.find(turn.key)?.partial;
+  return { ...outline, partial: partial || undefined };
 }

@@ -1,9 +1,9 @@
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
-import { isUndecided } from '../queue/slots.js';
 import { TOPICS } from '../signals.js';
 import { findOrAddTombstone } from '../turns/keys.js';
 import type { Parts } from '../turns/parts.js';
+import { isLive } from '../turns/phases.js';
 import { outlineOf, viewOf } from './views.js';
 
 const NO_TEXT = { offset: 0, text: '' };
@@ -11,14 +11,14 @@ const NO_TEXT = { offset: 0, text: '' };
 export const topicsOf = (key: string): string[] => [TOPICS.turn(key), TOPICS.news(key)];
 
 /** An `unknown` turn that is being looked for at this moment is worth waiting for. */
-export function hasEnded({ journal, progressStore }: Parts, key: string): boolean {
+function isWaitOver({ journal, progressStore }: Parts, key: string): boolean {
   const turn = journal.turns.findUnsettled(key);
-  return !turn || !isUndecided(turn) || (turn.state === 'unknown' && progressStore.find(key)?.wait !== undefined);
+  return !turn || !isLive(turn) || (turn.state === 'unknown' && progressStore.find(key)?.wait !== undefined);
 }
 
 export async function awaitEnd(parts: Parts, { key, timeoutMs }: Params<'wait'>, signal?: AbortSignal): Promise<Turn> {
   findOrAddTombstone(parts.journal, key);
-  await parts.signals.until(topicsOf(key), () => hasEnded(parts, key), { timeoutMs, signal });
+  await parts.signals.until(topicsOf(key), () => isWaitOver(parts, key), { timeoutMs, signal });
   return viewOf(parts, parts.journal.turns.get(key));
 }
 
@@ -37,11 +37,11 @@ export async function readProgress(
     const mark = [journal.turns.findUnsettled(key)?.revision, waitingFor, retryAt].join();
     return [progress?.answer.position, progress?.thoughts.position, mark].join(' ');
   };
-  const hasNews = (): boolean => hasEnded(parts, key) || positionNow() !== params.position;
+  const hasNews = (): boolean => isWaitOver(parts, key) || positionNow() !== params.position;
   await parts.signals.until(topicsOf(key), hasNews, { timeoutMs, signal });
 
   const [textAt, thoughtsAt] = params.position?.split(' ') ?? [];
-  const ended = hasEnded(parts, key);
+  const ended = isWaitOver(parts, key);
   const turn = (ended ? viewOf : outlineOf)(parts, journal.turns.get(key));
   const text = ended
     ? { offset: 0, text: turn.answer?.markdown ?? turn.partial ?? '' }

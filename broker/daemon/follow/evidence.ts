@@ -1,23 +1,24 @@
 // What a sighting proves. Every verdict after the press is reached here, or by the follower for want of one.
+
 import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
 import { conversationUrlOf, isProvisionalId } from '../../../shared/place.js';
-import type { Answer } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Receipt } from '../../../shared/wire/provider-replies.js';
 import type { Step } from '../journal/event-store.js';
-import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
-import type { NewTurn } from '../journal/turn-store.js';
+import { attemptIdOf, type TurnRecord } from '../journal/records.js';
+import type { TurnChanges } from '../journal/turn-store.js';
 import type { Provider } from '../providers/provider.js';
 import { Binding } from '../targets/binding.js';
 import { NEEDS_SIGN_IN } from '../targets/readiness.js';
 import type { Parts } from '../turns/parts.js';
+import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
+import { breakOff, confirm, finish } from '../turns/transitions.js';
 import { withEarlierError } from './broken-answer.js';
-import { isOtherModel } from './model-match.js';
+import { withModelCheck } from './model-match.js';
 
 const SETTLED: Receipt = { isSettled: true, needsWholeText: false };
 
 const isNewChat = (turn: TurnRecord): boolean => turn.identity?.namespace === 'chatgpt.bootstrap';
-const hasBrokenOff = ({ state }: TurnRecord): boolean => state === 'failed' || state === 'stopped';
 
 /** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
 export function applySighting(parts: Parts, provider: Provider, given: Sighting, vouched = false): Receipt {
@@ -74,18 +75,25 @@ function advance(parts: Parts, before: TurnRecord, sighting: Sighting, provider:
   if (!delivered && !isPressed(before)) return;
   const turn = identify(parts, before, sighting, provider);
   const progress = parts.progressStore.find(turn.key);
-  const partial = (): string => answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
+  const end = (error: ErrorInfo): void => {
+    const text = answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
+    breakOff(parts.journal, turn, error, {
+      partial: text || progress?.partial,
+      lastActivityAt: progress?.lastActivityAt,
+    });
+  };
   // After Stop, some layouts show a cut answer exactly as they show a whole one.
-  const isCutShort = source === 'page' && (turn.wish === 'stop' || turn.state === 'stopped');
+  const isCutShort = source === 'page' && (isStopAsked(turn) || turn.state === 'stopped');
   const hasGoneStill = progress?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
 
-  if (status === 'done' && answer && delivered && !isCutShort) finish(parts, turn, answer);
-  else if (hasBrokenOff(turn)) return;
+  if (status === 'done' && answer && delivered && !isCutShort)
+    finish(parts.journal, turn, withModelCheck(answer, turn.request.model));
+  else if (isIn(turn, 'stopped', 'failed')) return;
   else if (status === 'stopped' || (status === 'done' && isCutShort) || hasGoneStill) {
-    end(parts, turn, 'stopped', describeError('stopped', 'The answer was stopped before its end.'), partial());
+    end(describeError('stopped', 'The answer was stopped before its end.'));
   } else if (status === 'failed') {
     const { code = 'turn_failed', message = 'ChatGPT reported that the turn failed.' } = trouble ?? {};
-    end(parts, turn, 'failed', failureOf(code, message), partial());
+    end(failureOf(code, message));
     if (trouble) parts.pacing.noteLimit(trouble, parts.registry.accountOfProvider(provider.id), turn.request.model);
     if (NEEDS_SIGN_IN.includes(code)) parts.holds.place(turn.key, provider.id, TabtetherError.from({ code, message }));
   }
@@ -105,7 +113,7 @@ export function failureOf(code: string, message: string): ErrorInfo {
 /** Journals the message's ids, and the server's word that it has it. */
 function identify(parts: Parts, turn: TurnRecord, sighting: Sighting, provider: Provider): TurnRecord {
   const { userMessageId, conversationId, delivered, link, source } = sighting;
-  const changes: Partial<NewTurn> = {};
+  const changes: TurnChanges = {};
   let step: Step | undefined;
   // The id of a bubble that the server has not confirmed may be a stand-in.
   const isRealId = delivered || source === 'stream';
@@ -118,14 +126,11 @@ function identify(parts: Parts, turn: TurnRecord, sighting: Sighting, provider: 
     if (turn.identity && isNewChat(turn)) parts.targets.directory.link(turn.identity, alias);
   }
   if (delivered && turn.confirmedAt === undefined) {
-    const now = Date.now();
-    Object.assign(changes, { confirmedAt: now, sentAt: turn.sentAt ?? now, offer: undefined, draftLeft: undefined });
     changes.owner = turn.permit ? turn.owner : parts.accounts.ownerFor(provider.id);
-    if (!hasBrokenOff(turn)) Object.assign(changes, { state: 'generating', error: undefined, endedAt: undefined });
-    step = { type: changes.state ?? 'late_report', detail: { link, source, userMessageId, conversationId } };
     // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
     const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
     if (turn.identity && turn.textPrint && !mayBeLeft) parts.sends.leftovers.forget(turn.identity, turn.textPrint);
+    return confirm(parts.journal, turn, changes, { link, source, userMessageId, conversationId });
   }
   return Object.keys(changes).length > 0 ? parts.journal.turns.change(turn, changes, step) : turn;
 }
@@ -133,27 +138,4 @@ function identify(parts: Parts, turn: TurnRecord, sighting: Sighting, provider: 
 function urlOfNewChat({ identity, request }: TurnRecord, conversationId: string): string {
   if (identity?.namespace !== 'chatgpt.bootstrap' || request.manual) return conversationUrlOf(conversationId);
   return `${identity.projectUrl.replace(/\/(project)?$/, '')}/c/${conversationId}`;
-}
-
-function finish({ journal }: Parts, turn: TurnRecord, given: Answer): void {
-  const answer = isOtherModel(turn.request.model, given.model) ? { ...given, modelMismatch: true } : given;
-  const { source, model, lossy, markdown } = answer;
-  const now = Date.now();
-  journal.texts.set(turn, 'answer', answer);
-  journal.turns.change(
-    turn,
-    { state: 'done', error: undefined, pruned: undefined, endedAt: now, lastActivityAt: now },
-    { type: 'done', detail: { source, model, lossy: lossy !== undefined, length: markdown.length } },
-  );
-}
-
-export function end(parts: Parts, turn: TurnRecord, state: 'stopped' | 'failed', error: ErrorInfo, text = ''): void {
-  const { db, texts, turns } = parts.journal;
-  const progress = parts.progressStore.find(turn.key);
-  const partial = text || progress?.partial;
-  db.transaction(() => {
-    if (partial) texts.set(turn, 'partial', partial);
-    const changes = { state, error, endedAt: Date.now(), lastActivityAt: progress?.lastActivityAt };
-    turns.change(turn, changes, { type: state, detail: { code: error.code } });
-  });
 }

@@ -1,6 +1,6 @@
-import { describeError, hasCode, toErrorInfo } from '../../../shared/errors.js';
+import { hasCode, toErrorInfo } from '../../../shared/errors.js';
 import { topicsOf } from '../api/waiting.js';
-import { isPressed, type TurnRecord } from '../journal/records.js';
+import type { TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import { readerFor } from '../queue/readers.js';
@@ -9,12 +9,12 @@ import { TOPICS } from '../signals.js';
 import { Binding } from '../targets/binding.js';
 import { UNAVAILABLE } from '../targets/readiness.js';
 import type { Parts } from '../turns/parts.js';
-import { end, failureOf } from './evidence.js';
+import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
+import { breakOff, declareUnknown } from '../turns/transitions.js';
+import { failureOf } from './evidence.js';
 import type { Progress } from './progress.js';
 import { look } from './search.js';
 
-/** After that, an `unknown` turn is looked for only on `recheck`. */
-const MAX_SEARCHES = 4;
 /**
  * Rereads that bring nothing new before a turn has failed. A page that merely shows no sign gets twice as many,
  * and a turn that ChatGPT itself called failed gets half.
@@ -24,8 +24,7 @@ const REREADS_BEFORE_TRUSTING_PAGE = 2;
 const MAX_FAILED_LOADS = 9;
 
 export function isToBeFollowed(turn: TurnRecord): boolean {
-  if (turn.state === 'unknown') return (turn.searches ?? 0) < MAX_SEARCHES;
-  return turn.state === 'generating' || (turn.state === 'sending' && isPressed(turn));
+  return isIn(turn, 'permitted', 'generating', 'unsearched', 'searching');
 }
 
 /** Sees one pressed turn to its end, through any loss of tab, worker or browser. It only ever reads. */
@@ -79,17 +78,20 @@ export class Follower {
   private async awaitDoubt(): Promise<'doubt' | 'lost' | undefined> {
     const { progress } = this;
     for (let turn = this.turn; turn; turn = this.turn) {
-      const { state, wish, searches } = turn;
+      const { state } = turn;
+      const wasStopAsked = isStopAsked(turn);
       const isLost = (): boolean => !this.isInTouch || (progress.binding !== undefined && !progress.binding.tab);
-      const isResting = state === 'unknown' && searches;
+      const isResting = isIn(turn, 'searching');
       if (isLost() && !isResting) return 'lost';
-      if (wish === 'stop') await this.pressStop(turn);
+      if (wasStopAsked) await this.pressStop(turn);
       const { seen } = progress;
       const isRunning = seen?.status === 'generating' || seen?.status === 'pending';
       // A running turn's every sign of life starts the wait anew. A stalled one's polling does not.
       const hasNews = (): boolean => (isRunning ? progress.seen !== seen : progress.seen?.status !== seen?.status);
       const hasChanged = (): boolean =>
-        this.turn?.state !== state || this.turn.wish !== wish || (!isResting && (isLost() || hasNews()));
+        this.turn?.state !== state ||
+        isStopAsked(this.turn) !== wasStopAsked ||
+        (!isResting && (isLost() || hasNews()));
       if (!(await this.parts.signals.until(this.topics, hasChanged, { deadlineMs: this.patience(turn) })))
         return 'doubt';
     }
@@ -152,7 +154,8 @@ export class Follower {
     const { events, turns } = this.parts.journal;
     progress.setWait(undefined);
     if (!turn) return;
-    if (turn.confirmedAt === undefined && isDecisive) this.declareUnknown(turn, (turn.searches ?? 0) + 1);
+    if (turn.confirmedAt === undefined && isDecisive)
+      declareUnknown(this.parts.journal, turn, (turn.searches ?? 0) + 1);
     else if (turn.state === 'unknown' && turn.searches) turns.change(turn, { searches: turn.searches + 1 });
     else events.append({ type: 'reread', detail: { fresh, found: progress.seen?.status ?? 'absent' } }, turn);
   }
@@ -168,7 +171,7 @@ export class Follower {
     if (this.fruitless <= MAX_FRUITLESS_REREADS * share) return false;
     const { code = 'interrupted', message = 'The answer broke off, and rereading did not bring its end.' } =
       trouble ?? {};
-    end(this.parts, turn, 'failed', failureOf(code, message));
+    breakOff(this.parts.journal, turn, failureOf(code, message), progress);
     return true;
   }
 
@@ -186,7 +189,7 @@ export class Follower {
     }
     this.progress.setWait(wait);
     const isDue = (): boolean => this.isOverdue && this.turn?.state === 'sending';
-    if (isDue() && this.turn) this.declareUnknown(this.turn, undefined);
+    if (isDue() && this.turn) declareUnknown(this.parts.journal, this.turn);
     const { waitingFor, retryAt } = wait;
     const pauseMs = waitingFor === 'browser' ? undefined : settings.config.timing.retryMs;
     const hasChanged = (): boolean =>
@@ -205,15 +208,7 @@ export class Follower {
     pacing.noteLimit(error, registry.accountOfProvider(provider.id), turn.request.model);
     const { repeats } = holds.place(turn.key, provider.id, cause);
     if (repeats < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE)) return;
-    if (turn.confirmedAt === undefined) this.declareUnknown(turn, MAX_SEARCHES);
-    else end(this.parts, turn, 'failed', failureOf(error.code, error.message));
-  }
-
-  private declareUnknown(turn: TurnRecord, searches: number | undefined): void {
-    const why = searches ? 'its message was not found' : 'no page could be read since';
-    const error = describeError('delivery_unknown', `Send may have been pressed, but ${why}.`);
-    const type = turn.state === 'unknown' ? 'searched' : 'unknown';
-    const changes = { state: 'unknown', searches, error, endedAt: turn.endedAt ?? Date.now() } as const;
-    this.parts.journal.turns.change(turn, changes, { type, detail: { searched: searches !== undefined } });
+    if (turn.confirmedAt === undefined) declareUnknown(this.parts.journal, turn, MAX_SEARCHES);
+    else breakOff(this.parts.journal, turn, failureOf(error.code, error.message), this.progress);
   }
 }

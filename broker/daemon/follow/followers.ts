@@ -1,20 +1,21 @@
-import { isUnderWay } from '../../../shared/wire/turn.js';
+import { isSettled } from '../../../shared/wire/turn.js';
 import type { TurnRecord } from '../journal/records.js';
 import { Scheduler } from '../queue/scheduler.js';
 import type { Parts } from '../turns/parts.js';
+import { isIn } from '../turns/phases.js';
 import { Follower, isToBeFollowed } from './follower.js';
 import { ManualWatch } from './manual.js';
 
 /** Sets every unsettled turn going, now and whenever one is journaled. */
 export function startTurns(parts: Parts): void {
-  const { journal, targets, slots, signals, progressStore, holds } = parts;
+  const { journal, targets, slots, progressStore, holds } = parts;
   /** By key, the nonce of the permit that is being followed. */
   const followed = new Map<string, string | undefined>();
   const manual = new ManualWatch(parts);
 
   function tend(turn: TurnRecord): void {
-    const { key, state, permit } = turn;
-    if (isUnderWay(state) || state === 'unknown') progressStore.of(key);
+    const { key, permit } = turn;
+    if (!isSettled(turn)) progressStore.of(key);
     else {
       progressStore.drop(key);
       holds.byTurn.delete(key);
@@ -35,19 +36,7 @@ export function startTurns(parts: Parts): void {
   journal.turns.onChange(tend);
   for (const turn of journal.turns.unsettled()) {
     tend(turn);
-    if (turn.state === 'sending' && !turn.permit) void revoke(turn.key);
+    if (isIn(turn, 'filling')) void parts.sends.revokeStranded(turn.key);
   }
   new Scheduler(parts);
-
-  /** Its dispatch died with the last broker. A page that still asks for the permit is refused from here on. */
-  async function revoke(key: string): Promise<void> {
-    for (let turn = journal.turns.get(key); turn.state === 'sending' && !turn.permit; turn = journal.turns.get(key)) {
-      try {
-        return parts.sends.revokeStranded(turn);
-      } catch (error) {
-        parts.log.fault('revoking an attempt', error);
-        await signals.pause(parts.settings.config.timing.retryMs);
-      }
-    }
-  }
 }

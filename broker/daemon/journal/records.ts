@@ -71,7 +71,7 @@ export interface TurnRecord {
   lastActivityAt?: number;
   /** How often an `unknown` turn has been looked for in vain. */
   searches?: number;
-  /** Asked for once the permit was out: a turn whose permit comes back is not sent again. */
+  /** What a caller asked for once the permit was out. A turn whose permit comes back is not sent again. */
   wish?: 'cancel' | 'stop';
   error?: ErrorInfo;
   draftLeft?: boolean;
@@ -112,9 +112,4 @@ export interface PaceRecord {
 
 export function attemptIdOf({ seq, attempt }: TurnRecord): string {
   return `${seq}.${attempt}`;
-}
-
-/** Send may have been pressed, by tabtether or a person. From then on the turn is only read. */
-export function isPressed(turn: TurnRecord): boolean {
-  return turn.permit !== undefined || turn.confirmedAt !== undefined;
 }

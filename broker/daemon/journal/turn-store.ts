@@ -1,11 +1,13 @@
 import { TabtetherError } from '../../../shared/errors.js';
-import { isUnderWay, TURN_STATES, type TurnState } from '../../../shared/wire/turn.js';
+import { isSettled, TURN_STATES, type TurnState } from '../../../shared/wire/turn.js';
 import { type Signals, TOPICS } from '../signals.js';
 import type { Database } from './database.js';
 import type { EventStore, Step } from './event-store.js';
 import type { TurnRecord } from './records.js';
 
-export type NewTurn = Omit<TurnRecord, 'seq' | 'revision' | 'createdAt'>;
+export type TurnFields = Omit<TurnRecord, 'seq' | 'revision' | 'createdAt' | 'state'>;
+export type TurnChanges = Partial<TurnFields> & { state?: never };
+type State = Pick<TurnRecord, 'state'>;
 
 export interface TurnFilter {
   states?: TurnState[];
@@ -13,8 +15,6 @@ export interface TurnFilter {
   beforeSeq?: number;
   conversationId?: string;
 }
-
-const isOpen = (state: TurnState): boolean => isUnderWay(state) || state === 'unknown';
 
 /** Turns by key. The unsettled ones are also in memory, where they change only after their commit. */
 export class TurnStore {
@@ -31,7 +31,6 @@ export class TurnStore {
     for (const turn of unsettled) this.remember(turn);
   }
 
-  /** Those under way, and the `unknown` ones. */
   unsettled(): TurnRecord[] {
     return [...this.open.values()];
   }
@@ -88,7 +87,8 @@ export class TurnStore {
     return Object.fromEntries(counts);
   }
 
-  add(fields: NewTurn, detail?: Step['detail']): TurnRecord {
+  /** For turns/transitions.ts alone, as is `write`. */
+  add(fields: TurnFields & State, detail?: Step['detail']): TurnRecord {
     return this.db.transaction(() => {
       const seq = (this.db.get<{ seq: number | null }>('SELECT max(seq) AS seq FROM turns')?.seq ?? 0) + 1;
       const turn: TurnRecord = { ...fields, seq, revision: 0, createdAt: Date.now() };
@@ -97,8 +97,13 @@ export class TurnStore {
     });
   }
 
-  /** The one way to change a turn: it commits only if `before` is still what the journal holds. */
-  change(before: TurnRecord, changes: Partial<NewTurn>, step?: Step): TurnRecord {
+  /** Changes anything but the state. */
+  change(before: TurnRecord, changes: TurnChanges, step?: Step): TurnRecord {
+    return this.write(before, changes, step);
+  }
+
+  /** It commits only if `before` is still what the journal holds. */
+  write(before: TurnRecord, changes: Partial<TurnFields & State>, step?: Step): TurnRecord {
     return this.db.transaction(() => {
       const turn: TurnRecord = { ...before, ...changes, revision: before.revision + 1 };
       const changed = this.db.run(
@@ -129,7 +134,7 @@ export class TurnStore {
   }
 
   private remember(turn: TurnRecord): void {
-    if (isOpen(turn.state)) {
+    if (!isSettled(turn)) {
       this.open.set(turn.key, turn);
       this.openKeys.set(turn.seq, turn.key);
     } else {
@@ -151,6 +156,6 @@ export class TurnStore {
 
 function columnsOf(turn: TurnRecord): (string | number | undefined)[] {
   const { revision, state, createdAt, sentAt, conversationId, userMessageId, pruned, endedAt } = turn;
-  const prunableSince = isOpen(state) || pruned ? undefined : endedAt;
+  const prunableSince = isSettled(turn) && !pruned ? endedAt : undefined;
   return [revision, state, createdAt, sentAt, conversationId, userMessageId, prunableSince, JSON.stringify(turn)];
 }

@@ -6,10 +6,12 @@ import type { Provider } from '../providers/provider.js';
 import { sendByPassed } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
 import type { Parts } from '../turns/parts.js';
+import { isLive } from '../turns/phases.js';
+import { endUnsent } from '../turns/transitions.js';
 import { isInForce, noBrowser, waitOf } from './holds.js';
 import type { Wait } from './pacing.js';
 import { sendQueued } from './sender.js';
-import { conversationOf, isUndecided } from './slots.js';
+import { conversationOf } from './slots.js';
 
 /** A pass over a very long queue is followed by a rest, so that the broker never spends all its time on passes. */
 const LONG_QUEUE = 500;
@@ -79,7 +81,7 @@ export class Scheduler {
     if (request.manual) return BY_HAND;
 
     const before = request.after === undefined ? undefined : this.parts.journal.turns.get(request.after);
-    if (before && isUndecided(before)) return BEHIND_ANOTHER;
+    if (before && isLive(before)) return BEHIND_ANOTHER;
     const destination = turn.identity ?? (before && conversationOf(before));
     if (!destination || (before && before.state !== 'done')) {
       return this.refuse(key, describeError('predecessor_failed', `The turn ${request.after} is ${before?.state}.`));
@@ -152,6 +154,6 @@ export class Scheduler {
   }
 
   private refuse(key: string, error: ErrorInfo): undefined {
-    this.parts.sends.refuse(key, error);
+    endUnsent(this.parts.journal, this.parts.journal.turns.get(key), error);
   }
 }

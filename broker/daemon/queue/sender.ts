@@ -10,6 +10,7 @@ import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
 import { TabTrouble } from '../targets/readiness.js';
 import type { Parts } from '../turns/parts.js';
+import { endUnsent } from '../turns/transitions.js';
 import type { Hold } from './holds.js';
 import { retryRuleFor } from './retry-rules.js';
 
@@ -95,7 +96,7 @@ function refuseIfUnchanged(hold: Hold | undefined, { tab, provider, documentId }
 }
 
 async function decide(parts: Parts, key: string, provider: Provider, cause: unknown): Promise<void> {
-  const { journal, sends, holds, pacing, registry } = parts;
+  const { journal, holds, pacing, registry } = parts;
   const turn = journal.turns.get(key);
   if (turn.state !== 'queued') return;
   const error = toErrorInfo(cause);
@@ -106,7 +107,7 @@ async function decide(parts: Parts, key: string, provider: Provider, cause: unkn
   }
   const { repeats, waitingFor } = holds.place(key, provider.id, cause);
   const mayWait = error.code !== 'composer_not_empty' || turn.request.draft !== 'fail';
-  if (!mayWait || repeats >= retryRuleFor(error.code).tries) sends.refuse(key, error);
+  if (!mayWait || repeats >= retryRuleFor(error.code).tries) endUnsent(journal, turn, error);
   else if (repeats === 1 && waitingFor !== 'browser' && waitingFor !== 'pacing') {
     journal.events.append({ type: 'waiting', detail: { waitingFor, code: error.code } }, turn);
   }

@@ -1,11 +1,11 @@
 import { targetIdOf } from '../../../shared/identity.js';
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import { isUnderWay } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
+import { isLive } from '../turns/phases.js';
 import type { Pacing, Wait } from './pacing.js';
 
 export function conversationOf({ conversationId, conversationUrl }: TurnRecord): Identity | undefined {
@@ -15,11 +15,6 @@ export function conversationOf({ conversationId, conversationUrl }: TurnRecord):
 
 export function targetIdsOfTurn(turn: TurnRecord): string[] {
   return [turn.identity, conversationOf(turn)].flatMap((identity) => (identity ? targetIdOf(identity) : []));
-}
-
-/** Under way, or `unknown` only for want of a browser in which to look. */
-export function isUndecided({ state, searches }: TurnRecord): boolean {
-  return isUnderWay(state) || (state === 'unknown' && !searches);
 }
 
 /** Which conversations and generating slots are taken. */
@@ -36,7 +31,7 @@ export class Slots {
     private readonly progressStore: ProgressStore,
   ) {
     const note = (turn: TurnRecord): void => {
-      if (turn.state !== 'queued' && isUndecided(turn)) this.started.set(turn.key, turn);
+      if (turn.state !== 'queued' && isLive(turn)) this.started.set(turn.key, turn);
       else this.started.delete(turn.key);
     };
     base.journal.turns.unsettled().forEach(note);

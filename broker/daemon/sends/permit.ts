@@ -2,11 +2,12 @@ import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/e
 import type { ProviderParams } from '../../../shared/wire/provider.js';
 import type { DispatchReport } from '../../../shared/wire/results.js';
 import type { Journal } from '../journal/journal.js';
-import { attemptIdOf, type TurnRecord } from '../journal/records.js';
+import { attemptIdOf } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
 import { errorOf, type Pacing } from '../queue/pacing.js';
+import { takePermitBack } from '../turns/transitions.js';
 
-/** The transitions of an attempt. Whether a prompt can be sent twice is decided in this file. */
+/** Grants permits and takes them back. Whether a prompt can be sent twice is decided in this file. */
 export class Permits {
   constructor(
     private readonly journal: Journal,
@@ -51,40 +52,10 @@ export class Permits {
     if (mutation === 'attempted') {
       turns.change(turn, { pressed: true }, { type: turn.state === 'unknown' ? 'late_report' : 'pressed' });
     } else if (turn.confirmedAt === undefined && (turn.state === 'sending' || turn.state === 'unknown')) {
-      this.takeBack(turn, describeError(refusal?.code ?? 'permit_expired', refusal?.message ?? ''), draftLeft);
+      const cause = describeError(refusal?.code ?? 'permit_expired', refusal?.message ?? '');
+      takePermitBack(this.journal, turn, cause, draftLeft);
     }
   }
-
-  /** With no permit out, committing this makes `not_attempted` certain: a late arm is refused. */
-  revoke(turn: TurnRecord, error: ErrorInfo, draftLeft: boolean): TurnRecord {
-    const state = turn.request.origin === 'ask' ? 'queued' : 'sending';
-    const changes = { state, offer: undefined, draftLeft: draftLeft || undefined } as const;
-    return this.journal.turns.change(turn, changes, { type: 'revoked', detail: { code: error.code } });
-  }
-
-  /** Ends a turn that has no permit out. */
-  refuse(turn: TurnRecord, error: ErrorInfo): TurnRecord {
-    if (turn.permit || !(turn.state === 'queued' || turn.state === 'sending')) return turn;
-    const draftLeft = turn.draftLeft || turn.offer !== undefined || undefined;
-    const changes = { state: 'not_sent', offer: undefined, draftLeft, error, endedAt: Date.now() } as const;
-    return this.journal.turns.change(turn, changes, { type: 'not_sent', detail: { code: error.code } });
-  }
-
-  /** A caller that has been told `unknown`, or has asked to stop, must not find that the prompt went after all. */
-  private takeBack(turn: TurnRecord, cause: ErrorInfo, draftLeft: true | undefined): void {
-    const { db, turns } = this.journal;
-    const goesOn = turn.state === 'sending' && turn.request.origin === 'ask' && !turn.wish;
-    db.transaction(() => {
-      const cleared = { permit: undefined, sentAt: undefined, searches: undefined, error: undefined, wish: undefined };
-      const step = { type: 'permit_given_up', detail: { code: cause.code } };
-      const back = turns.change(turn, { ...cleared, state: 'queued', endedAt: undefined, draftLeft }, step);
-      if (!goesOn) this.refuse(back, turn.wish ? cancelled() : cause);
-    });
-  }
-}
-
-export function cancelled(): ErrorInfo {
-  return describeError('cancelled', 'The turn was cancelled before Send was pressed.');
 }
 
 export function sendByPassed(): ErrorInfo {

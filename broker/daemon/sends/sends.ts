@@ -1,20 +1,23 @@
-import { describeError, type ErrorInfo, hasCode, toErrorInfo } from '../../../shared/errors.js';
+import { describeError, toErrorInfo } from '../../../shared/errors.js';
 import type { ComposerContent, Draft } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { ProviderParams } from '../../../shared/wire/provider.js';
 import type { ComposerTrouble, DispatchReport } from '../../../shared/wire/results.js';
 import type { Base } from '../base.js';
-import { attemptIdOf, isPressed, type TurnRecord } from '../journal/records.js';
+import { writeOnceThereIsRoom } from '../journal/full-disk.js';
+import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Registry } from '../providers/registry.js';
 import type { Pacing } from '../queue/pacing.js';
 import type { Binding } from '../targets/binding.js';
 import { TabTrouble } from '../targets/readiness.js';
+import { isIn, isPressed } from '../turns/phases.js';
+import { endUnsent, offer, revoke } from '../turns/transitions.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
 import { Permits } from './permit.js';
 
-export { cancelled, sendByPassed } from './permit.js';
+export { sendByPassed } from './permit.js';
 
 const UPLOAD_MS_PER_FILE = 120_000;
 /** A slow line: 100 KB a second. */
@@ -46,16 +49,16 @@ export class Sends {
     this.permits.settle(report);
   }
 
-  /** Makes a turn `not_sent`, unless it is too late for that. */
-  refuse(key: string, error: ErrorInfo): TurnRecord {
-    return this.permits.refuse(this.base.journal.turns.get(key), error);
-  }
-
-  /** For an attempt whose dispatch nobody awaits any more, as after a restart. */
-  revokeStranded(turn: TurnRecord): void {
+  /** For an attempt whose dispatch died with the last broker. A page that still asks for the permit is refused. */
+  revokeStranded(key: string): Promise<void> {
+    const { journal } = this.base;
     const error = describeError('broker_unavailable', 'The broker stopped before Send was pressed.');
-    if (turn.request.origin === 'ask') this.permits.revoke(turn, error, true);
-    else this.permits.refuse(turn, error);
+    return writeOnceThereIsRoom(this.base, () => {
+      const turn = journal.turns.get(key);
+      if (!isIn(turn, 'filling')) return;
+      if (turn.request.origin === 'ask') revoke(journal, turn, error, true);
+      else endUnsent(journal, turn, error);
+    }).catch((failure: unknown) => this.base.log.fault('revoking an attempt', failure));
   }
 
   /** Types without sending. Throws the page's refusal. */
@@ -74,7 +77,7 @@ export class Sends {
     const { turns } = this.base.journal;
     return this.inTurn(binding, identity, async () => {
       const before = turns.get(key);
-      if (isPressed(before) || !(before.state === 'queued' || before.state === 'sending')) return;
+      if (!isIn(before, 'queued', 'filling')) return;
       const first = draftOf(this.base.journal, before);
       const attemptId = attemptIdOf(this.offer(before, binding, identity, first));
       const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
@@ -92,32 +95,18 @@ export class Sends {
         throw new TabTrouble(refusal, binding.provider, binding.tab);
       } catch (error) {
         if (isPressed(turns.get(key))) return;
-        await this.revoke(key, toErrorInfo(error), draftLeft);
+        // It is not `not_attempted` until the revocation is committed.
+        await writeOnceThereIsRoom(this.base, () => {
+          if (turns.get(key).offer) revoke(this.base.journal, turns.get(key), toErrorInfo(error), draftLeft);
+        });
         throw error;
       }
     });
   }
 
-  /** On a full disk the verdict has to wait: it is not `not_attempted` until the revocation is committed. */
-  private async revoke(key: string, cause: ErrorInfo, draftLeft: boolean): Promise<void> {
-    for (;;) {
-      try {
-        const turn = this.base.journal.turns.get(key);
-        if (turn.offer) this.permits.revoke(turn, cause, draftLeft);
-        return;
-      } catch (error) {
-        if (!hasCode(error, 'journal_write_failed')) throw error;
-        await this.base.signals.pause(this.base.settings.config.timing.retryMs);
-      }
-    }
-  }
-
   private offer(turn: TurnRecord, { provider, documentId }: Binding, identity: Identity, draft: Draft): TurnRecord {
-    const { db, turns } = this.base.journal;
+    const { journal } = this.base;
     const changes = {
-      state: 'sending',
-      attempt: turn.attempt + Number(turn.isAttemptUsed ?? false),
-      isAttemptUsed: true,
       offer: { providerId: provider.id, documentId },
       owner: { account: this.registry.accountOfProvider(provider.id), providerId: provider.id },
       textPrint: printOf(draft.text),
@@ -126,11 +115,11 @@ export class Sends {
         conversationId: identity.conversationId,
         conversationUrl: identity.canonicalUrl,
       }),
-    } as const;
-    return db.transaction(() => {
+    };
+    return journal.db.transaction(() => {
       const fileNames = draft.files.map(({ name }) => name);
       if (draft.mode !== 'resume') this.leftovers.expect(identity, draft.text, fileNames);
-      return turns.change(turn, changes, { type: 'sending', detail: { providerId: provider.id } });
+      return offer(journal, turn, changes);
     });
   }
 

@@ -14,8 +14,6 @@ import { Directory } from './directory.js';
 import { Opener, type Opening, tabsOf } from './opener.js';
 import { Pool } from './pool.js';
 
-export const DEFAULT_CLIENT = 'default';
-
 /** Faults of one browser. A limit or a conversation's own trouble would be the same in the next. */
 const isProviderFault = (error: unknown): boolean =>
   hasCode(error, 'provider_disconnected', 'tab_not_open', 'tab_lost', 'tab_pool_full', 'command_timeout', 'signed_out');

@@ -1,10 +1,13 @@
 // One key is one request, for ever.
+
 import { createHash } from 'node:crypto';
 import { describeError, TabtetherError } from '../../../shared/errors.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord, TurnRequest } from '../journal/records.js';
-import type { NewTurn } from '../journal/turn-store.js';
-import { DEFAULT_CLIENT } from '../targets/targets.js';
+import type { TurnFields } from '../journal/turn-store.js';
+import { begin } from './transitions.js';
+
+export const DEFAULT_CLIENT = 'default';
 
 export const PLAIN_REQUEST: TurnRequest = {
   origin: 'ask',
@@ -27,14 +30,13 @@ export function keyConflict(key: string): TabtetherError {
 /** Whoever is told that a key was never sent may act on that, so a request that is still on its way must not send. */
 export function findOrAddTombstone(journal: Journal, key: string): TurnRecord {
   const error = describeError('key_unseen', 'No request with this key had reached the broker.');
-  const tombstone = { key, digest: '', request: PLAIN_REQUEST, state: 'not_sent', attempt: 1, error } as const;
-  return journal.turns.find(key) ?? journal.turns.add({ ...tombstone, endedAt: Date.now() }, { code: error.code });
+  return journal.turns.find(key) ?? begin(journal, { key, digest: '', request: PLAIN_REQUEST, attempt: 1, error });
 }
 
 /** Journals a request, or joins the one that has its key. A tombstone takes the request and stays `not_sent`. */
 export function journalOnce(
   journal: Journal,
-  fields: NewTurn,
+  fields: TurnFields,
   prompt: string,
 ): { turn: TurnRecord; isRepeat: boolean } {
   const { db, turns, texts } = journal;
@@ -43,11 +45,9 @@ export function journalOnce(
   // Texts of a turn that was never sent are worth having again, for a retry.
   if (earlier?.digest && !(earlier.pruned && earlier.state === 'not_sent')) return { turn: earlier, isRepeat: true };
   return db.transaction(() => {
-    const { state, attempt, error, ...request } = fields;
+    const { attempt, error, ...request } = fields;
     const revival = earlier?.digest ? { pruned: undefined } : { ...request, pruned: undefined };
-    const turn = earlier
-      ? turns.change(earlier, { ...revival, endedAt: Date.now() })
-      : turns.add(fields, error && { code: error.code });
+    const turn = earlier ? turns.change(earlier, { ...revival, endedAt: Date.now() }) : begin(journal, fields);
     texts.set(turn, 'prompt', prompt);
     texts.keepFiles(turn, [turn.promptFile ?? [], turn.request.files].flat());
     return { turn, isRepeat: earlier !== undefined };

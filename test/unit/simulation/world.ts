@@ -1,4 +1,4 @@
-import { isPressed } from '../../../broker/daemon/journal/records.js';
+import { isPressed } from '../../../broker/daemon/turns/phases.js';
 import { conversationUrlOf } from '../../../shared/place.js';
 import { RestartableBroker } from './broker.js';
 import { FakeBrowser } from './browser.js';

@@ -4,7 +4,7 @@ import { targetIdsOfTurn } from '../../queue/slots.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
 import { targetIdsOf } from '../../targets/tabs.js';
-import { DEFAULT_CLIENT } from '../../targets/targets.js';
+import { DEFAULT_CLIENT } from '../../turns/keys.js';
 import type { Parts } from '../../turns/parts.js';
 
 /** Supervisors call this every second, so it works from heartbeats and writes nothing to the journal. */

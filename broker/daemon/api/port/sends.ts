@@ -1,23 +1,32 @@
 // The target port's prepare and dispatch: the same send as `ask`, made now or not at all.
 
 import { randomUUID } from 'node:crypto';
-import { describeError, type ErrorInfo, hasCode, TabtetherError, toErrorInfo } from '../../../../shared/errors.js';
+import { describeError, type ErrorInfo, TabtetherError, toErrorInfo } from '../../../../shared/errors.js';
 import { targetIdOf } from '../../../../shared/identity.js';
 import { normalizePrompt } from '../../../../shared/prompt.js';
 import type { SendMode } from '../../../../shared/wire/commands.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
 import type { DispatchResult, PrepareResult } from '../../../../shared/wire/target-port.js';
-import { isPressed, type TargetRecord, type TurnRecord } from '../../journal/records.js';
+import { writeOnceThereIsRoom } from '../../journal/full-disk.js';
+import type { TargetRecord, TurnRecord } from '../../journal/records.js';
 import { disconnected } from '../../providers/provider.js';
 import { errorOf } from '../../queue/pacing.js';
 import { TOPICS } from '../../signals.js';
 import { currentIdentity } from '../../targets/directory.js';
 import type { Opening } from '../../targets/opener.js';
 import { TabTrouble } from '../../targets/readiness.js';
-import { DEFAULT_CLIENT } from '../../targets/targets.js';
-import { digestOf, findOrAddTombstone, journalOnce, keyConflict, PLAIN_REQUEST } from '../../turns/keys.js';
+import {
+  DEFAULT_CLIENT,
+  digestOf,
+  findOrAddTombstone,
+  journalOnce,
+  keyConflict,
+  PLAIN_REQUEST,
+} from '../../turns/keys.js';
 import type { Parts } from '../../turns/parts.js';
+import { isPressed } from '../../turns/phases.js';
+import { endUnsent } from '../../turns/transitions.js';
 import { accountOfTarget } from './targets.js';
 
 const CONFIRMATION_WAIT_MS = 5000;
@@ -110,10 +119,7 @@ export async function dispatchTarget(parts: Parts, params: Params<'target_dispat
     attempt: 1,
   };
   const draftLeft = (error && parts.sends.leftovers.isOurs(identity, { text: prompt, fileNames: [] })) || undefined;
-  const start = error
-    ? ({ state: 'not_sent', error, draftLeft, endedAt: Date.now() } as const)
-    : ({ state: 'sending' } as const);
-  const { isRepeat } = journalOnce(journal, { ...fields, ...start }, prompt);
+  const { isRepeat } = journalOnce(journal, { ...fields, error, draftLeft }, prompt);
   if (!isRepeat && !error && account !== undefined)
     void sendNow(parts, key, account, identity, openingFor(parts, identity, mode, clientId, key));
   return settleDispatch(parts, { key });
@@ -131,17 +137,11 @@ async function sendNow(parts: Parts, key: string, account: string, identity: Ide
   const sending = targets.useAny(account, identity, how, (binding) => sends.dispatch(key, binding, identity));
   const cause = await Promise.race([sending, tooLate]).catch((error: unknown) => error);
   cancel();
-  while (cause !== undefined) {
-    try {
-      if (cause instanceof TabTrouble) pacing.noteLimit(cause, account, undefined);
-      sends.refuse(key, toErrorInfo(cause));
-      return;
-    } catch (error) {
-      parts.log.fault('refusing a dispatch', error);
-      if (!hasCode(error, 'journal_write_failed')) return;
-      await signals.pause(settings.config.timing.retryMs);
-    }
-  }
+  if (cause === undefined) return;
+  await writeOnceThereIsRoom(parts, () => {
+    if (cause instanceof TabTrouble) pacing.noteLimit(cause, account, undefined);
+    endUnsent(parts.journal, parts.journal.turns.get(key), toErrorInfo(cause));
+  }).catch((error: unknown) => parts.log.fault('ending a dispatch', error));
 }
 
 /** The verdict on a key, for its first caller and for any that repeats the call or lost the reply. */

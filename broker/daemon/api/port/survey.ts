@@ -1,4 +1,5 @@
 // The target port's questions about all open tabs.
+
 import { TabtetherError } from '../../../../shared/errors.js';
 import { targetIdOf } from '../../../../shared/identity.js';
 import { CHATGPT_HOME, placeOf } from '../../../../shared/place.js';
@@ -10,7 +11,7 @@ import { RETURN_GRACE_MS } from '../../providers/accounts.js';
 import { Binding } from '../../targets/binding.js';
 import { HYDRATION_MS } from '../../targets/readiness.js';
 import { bootstrapOf, conversationIn } from '../../targets/tabs.js';
-import { DEFAULT_CLIENT } from '../../targets/targets.js';
+import { DEFAULT_CLIENT } from '../../turns/keys.js';
 import { ready, type TargetParts } from './targets.js';
 
 function projectUrlOf(address: string): string | undefined {

@@ -22,7 +22,8 @@ import { currentIdentity } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
 import { NEEDS_SIGN_IN, TabTrouble, UNAVAILABLE } from '../../targets/readiness.js';
 import { conversationIn } from '../../targets/tabs.js';
-import { DEFAULT_CLIENT, type Targets } from '../../targets/targets.js';
+import type { Targets } from '../../targets/targets.js';
+import { DEFAULT_CLIENT } from '../../turns/keys.js';
 
 export interface TargetParts extends Base {
   registry: Registry;
