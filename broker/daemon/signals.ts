@@ -15,6 +15,8 @@ export const TOPICS = {
   news: (key: string) => `news ${key}`,
 };
 
+export const topicsOf = (key: string): string[] => [TOPICS.turn(key), TOPICS.news(key)];
+
 export interface Patience {
   /** A deadline of the broker's own. It gets a grace period after sleep. */
   deadlineMs?: number;

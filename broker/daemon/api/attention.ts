@@ -1,7 +1,9 @@
 import { describeError, type ErrorInfo } from '../../../shared/errors.js';
 import type { Attention } from '../../../shared/wire/status.js';
 import { isSignedIn } from '../providers/registry.js';
-import type { Parts } from '../turns/parts.js';
+import type { Services } from './services.js';
+
+type Uses = Pick<Services, 'journal' | 'registry' | 'pacing' | 'holds'>;
 
 const MAX_OF_A_KIND = 20;
 /** These pass without anyone's help. */
@@ -15,7 +17,7 @@ const item = ({ code, message, fix }: ErrorInfo, where: Partial<Attention> = {})
 });
 
 /** What needs a person now. */
-export function attentionOf({ registry, holds, pacing, journal }: Parts): Attention[] {
+export function attentionOf({ registry, holds, pacing, journal }: Uses): Attention[] {
   const browsers = registry.connected().flatMap(({ id: providerId, tabs }) => {
     const isHeld = holds.signInHold(providerId)?.error.code;
     const code = isSignedIn(tabs) === false ? 'signed_out' : isHeld;
@@ -23,7 +25,7 @@ export function attentionOf({ registry, holds, pacing, journal }: Parts): Attent
     const blocker = tab ? tab.document?.blocker : undefined;
     return tab && blocker ? item(describeError(blocker.code, blocker.message), { providerId, tabId: tab.tabId }) : [];
   });
-  const held = [...holds.byTurn].flatMap(([key, { error, waitingFor, providerId, tabId }]) => {
+  const held = holds.heldTurns().flatMap(([key, { error, waitingFor, providerId, tabId }]) => {
     if (waitingFor === 'browser' || waitingFor === 'pacing' || PASSING.includes(error.code)) return [];
     return item(error, { key, providerId, tabId, conversationUrl: journal.turns.findUnsettled(key)?.conversationUrl });
   });

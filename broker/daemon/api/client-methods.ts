@@ -1,7 +1,7 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { BUILD_VERSION, PROTOCOL_VERSION } from '../../../shared/version.js';
 import type { Method, Params, Result } from '../../../shared/wire/methods.js';
-import type { Parts } from '../turns/parts.js';
+import type { Pacing } from '../queue/pacing.js';
 import { attentionOf } from './attention.js';
 import { cancel, recheck, resolve, retry, stop } from './controls.js';
 import { acknowledge, readFeed } from './feed.js';
@@ -12,15 +12,12 @@ import { cleanUp, release } from './port/cleanup.js';
 import { dispatchTarget, prepareTarget, settleDispatch } from './port/sends.js';
 import { findMarker, takeInventory } from './port/survey.js';
 import { ensureTarget, observeTarget, promoteTarget } from './port/targets.js';
+import type { Services } from './services.js';
 import { awaitEnd, readProgress } from './waiting.js';
-
-export interface ServerParts extends Parts {
-  shutDown(): void;
-}
 
 /** `signal` ends when the caller leaves. It only ever ends a wait. */
 export type Handler<Name extends Method> = (
-  parts: ServerParts,
+  services: Services,
   params: Params<Name>,
   signal: AbortSignal,
 ) => Result<Name> | Promise<Result<Name>>;
@@ -31,7 +28,7 @@ export function checkProtocol({ protocol, build }: Params<'hello'>): void {
   throw new TabtetherError('version_mismatch', `${theirs}; the broker (${BUILD_VERSION}) speaks ${PROTOCOL_VERSION}.`);
 }
 
-function setPaused({ pacing }: Parts, paused: boolean): { paused: boolean } {
+function setPaused(pacing: Pacing, paused: boolean): { paused: boolean } {
   pacing.setPaused(paused);
   return { paused };
 }
@@ -42,18 +39,18 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
     return { protocol: PROTOCOL_VERSION, build: BUILD_VERSION };
   },
   health: () => ({ status: 'ready' }),
-  status: (parts) => ({
+  status: (services) => ({
     brokerPid: process.pid,
     build: BUILD_VERSION,
-    configError: parts.settings.check(),
-    paused: parts.pacing.isPaused,
-    providers: parts.registry.describe(),
-    turns: parts.journal.turns.counts(),
-    attention: attentionOf(parts),
-    cursor: parts.journal.events.newestCursor(),
+    configError: services.settings.check(),
+    paused: services.pacing.isPaused,
+    providers: services.registry.describe(),
+    turns: services.journal.turns.counts(),
+    attention: attentionOf(services),
+    cursor: services.journal.events.newestCursor(),
   }),
-  shutdown(parts) {
-    parts.shutDown();
+  shutdown(services) {
+    services.shutDown();
     return { brokerPid: process.pid };
   },
   providers({ registry }, { label, forget }) {
@@ -61,8 +58,8 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
     if (forget !== undefined) registry.forget(forget);
     return { providers: registry.describe() };
   },
-  pause: (parts) => setPaused(parts, true),
-  resume: (parts) => setPaused(parts, false),
+  pause: ({ pacing }) => setPaused(pacing, true),
+  resume: ({ pacing }) => setPaused(pacing, false),
   ask,
   wait: awaitEnd,
   progress: readProgress,
@@ -85,6 +82,6 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   target_prepare: prepareTarget,
   target_dispatch: dispatchTarget,
   target_settle: settleDispatch,
-  target_cleanup: (parts, params) => cleanUp(parts, params).then(() => ({})),
-  target_release: (parts, params) => release(parts, params).then(() => ({})),
+  target_cleanup: (services, params) => cleanUp(services, params).then(() => ({})),
+  target_release: (services, params) => release(services, params).then(() => ({})),
 };

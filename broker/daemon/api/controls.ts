@@ -5,84 +5,86 @@ import { conversationTarget, parseTypedConversation } from '../../../shared/iden
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Params } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
-import { look, lookInOpenTabs } from '../follow/search.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
-import { readerFor } from '../queue/readers.js';
 import { typedText } from '../sends/message.js';
 import { Binding } from '../targets/binding.js';
 import { isOursToChange } from '../targets/tabs.js';
 import { findOrAddTombstone } from '../turns/keys.js';
-import type { Parts } from '../turns/parts.js';
 import { breakOff, cancelOrStop, queueAgain } from '../turns/transitions.js';
-import { viewOf } from './views.js';
+import type { Services } from './services.js';
 import { awaitEnd } from './waiting.js';
+
+type Uses = Pick<
+  Services,
+  'journal' | 'signals' | 'registry' | 'accounts' | 'targets' | 'progressStore' | 'search' | 'readers' | 'views'
+>;
 
 const STOP_WAIT_MS = 4000;
 
-const viewNow = (parts: Parts, key: string): Turn => viewOf(parts, parts.journal.turns.get(key));
+const viewNow = (uses: Uses, key: string): Turn => uses.views.whole(uses.journal.turns.get(key));
 
 function conflict(turn: TurnRecord, why: string): TabtetherError {
   return new TabtetherError('state_conflict', `The turn is ${turn.state}: ${why}.`);
 }
 
-export function cancel(parts: Parts, { key }: Params<'cancel'>): Turn {
-  cancelOrStop(parts.journal, findOrAddTombstone(parts.journal, key), 'cancel');
-  return viewNow(parts, key);
+export function cancel(uses: Uses, { key }: Params<'cancel'>): Turn {
+  cancelOrStop(uses.journal, findOrAddTombstone(uses.journal, key), 'cancel');
+  return viewNow(uses, key);
 }
 
 /** If the page does not answer in time, the turn comes back as it stands, and Stop is pressed as soon as it can be. */
-export function stop(parts: Parts, { key }: Params<'stop'>): Promise<Turn> {
-  cancelOrStop(parts.journal, findOrAddTombstone(parts.journal, key), 'stop');
-  return awaitEnd(parts, { key, timeoutMs: STOP_WAIT_MS });
+export function stop(uses: Uses, { key }: Params<'stop'>): Promise<Turn> {
+  cancelOrStop(uses.journal, findOrAddTombstone(uses.journal, key), 'stop');
+  return awaitEnd(uses, { key, timeoutMs: STOP_WAIT_MS });
 }
 
-export function retry(parts: Parts, { key, attemptId }: Params<'retry'>): Turn {
-  const turn = parts.journal.turns.get(key);
+export function retry(uses: Uses, { key, attemptId }: Params<'retry'>): Turn {
+  const turn = uses.journal.turns.get(key);
   const [seq, attempt] = attemptId.split('.').map(Number);
   // That attempt has had its successor: this is a repeat of the call that opened it.
-  if (seq === turn.seq && attempt && attempt < turn.attempt) return { ...viewOf(parts, turn), replayed: true };
+  if (seq === turn.seq && attempt && attempt < turn.attempt) return { ...uses.views.whole(turn), replayed: true };
   if (attemptId !== attemptIdOf(turn)) throw conflict(turn, `it has no attempt ${attemptId}`);
   if (turn.state !== 'not_sent') throw conflict(turn, 'only one that is not_sent can be retried');
   if (!turn.digest || turn.pruned) throw conflict(turn, 'its request is not stored, so repeat that first');
-  queueAgain(parts.journal, turn);
-  return viewNow(parts, key);
+  queueAgain(uses.journal, turn);
+  return viewNow(uses, key);
 }
 
-async function lookAgain(parts: Parts, turn: TurnRecord, vouchedIn?: Identity): Promise<void> {
-  await parts.registry.awaitReturns(RETURN_GRACE_MS, parts.accounts.nameOf(turn.owner));
-  const { provider, wait } = readerFor(parts, turn, false);
+async function lookAgain(uses: Uses, turn: TurnRecord, vouchedIn?: Identity): Promise<void> {
+  await uses.registry.awaitReturns(RETURN_GRACE_MS, uses.accounts.nameOf(turn.owner));
+  const { provider, wait } = uses.readers.readerFor(turn, false);
   if (wait) throw TabtetherError.from(wait.error ?? describeError('provider_busy', 'The conversation is busy.'));
-  parts.progressStore.find(turn.key)?.ruledOut.clear();
-  const { status } = await look(parts, turn.key, provider, { fresh: true, trustPage: true, vouchedIn });
-  const now = parts.journal.turns.get(turn.key);
-  if (now.revision === turn.revision) parts.journal.events.append({ type: 'searched', detail: { found: status } }, now);
+  uses.progressStore.find(turn.key)?.forgetRuledOut();
+  const { status } = await uses.search.look(turn.key, provider, { fresh: true, trustPage: true, vouchedIn });
+  const now = uses.journal.turns.get(turn.key);
+  if (now.revision === turn.revision) uses.journal.events.append({ type: 'searched', detail: { found: status } }, now);
 }
 
-export async function recheck(parts: Parts, { key }: Params<'recheck'>): Promise<Turn> {
-  const turn = findOrAddTombstone(parts.journal, key);
+export async function recheck(uses: Uses, { key }: Params<'recheck'>): Promise<Turn> {
+  const turn = findOrAddTombstone(uses.journal, key);
   const isOpenToProof = turn.state === 'unknown' || turn.state === 'failed' || turn.state === 'stopped';
-  if (turn.pruned || turn.error?.code === 'abandoned') return viewOf(parts, turn);
-  if (isOpenToProof) await lookAgain(parts, turn);
-  else if (turn.state === 'not_sent' && turn.request.marker) await lookInOpenTabs(parts, turn);
-  return viewNow(parts, key);
+  if (turn.pruned || turn.error?.code === 'abandoned') return uses.views.whole(turn);
+  if (isOpenToProof) await lookAgain(uses, turn);
+  else if (turn.state === 'not_sent' && turn.request.marker) await uses.search.inOpenTabs(turn);
+  return viewNow(uses, key);
 }
 
 /** Makes sure that the page which held the permit has nothing left to send. */
-async function retirePermit(parts: Parts, turn: TurnRecord): Promise<void> {
-  const provider = turn.permit && parts.registry.connection(turn.permit.providerId);
+async function retirePermit(uses: Uses, turn: TurnRecord): Promise<void> {
+  const provider = turn.permit && uses.registry.connection(turn.permit.providerId);
   const holder = () => provider?.tabs.find(({ document }) => document?.documentId === turn.permit?.documentId);
   if (!provider || !turn.permit || !holder()) return;
   // A page takes its commands in order, so one that answers this is done with its dispatch.
   const hasAnswered = await new Binding(provider, turn.permit.documentId)
-    .run({ kind: 'withdraw', text: typedText(parts.journal, turn) })
+    .run({ kind: 'withdraw', text: typedText(uses.journal, turn) })
     .then(
       () => true,
       (error: unknown) => (hasCode(error, 'tab_lost', 'command_timeout') ? false : Promise.reject(error)),
     );
   const tab = holder();
   if (!tab || (hasAnswered && tab.document?.isGenerating)) return;
-  if (isOursToChange(tab)) await parts.targets.pool.close(provider, tab);
+  if (isOursToChange(tab)) await uses.targets.pool.close(provider, tab);
   else if (!hasAnswered) {
     throw new TabtetherError(
       'tab_in_view',
@@ -91,23 +93,23 @@ async function retirePermit(parts: Parts, turn: TurnRecord): Promise<void> {
   }
 }
 
-export async function resolve(parts: Parts, { key, conversation, abandon }: Params<'resolve'>): Promise<Turn> {
-  const { turns, events } = parts.journal;
+export async function resolve(uses: Uses, { key, conversation, abandon }: Params<'resolve'>): Promise<Turn> {
+  const { turns, events } = uses.journal;
   if ((conversation === undefined) === !abandon) {
     throw new TabtetherError('invalid_request', 'Give either the conversation that holds the prompt, or abandon.');
   }
   const vouchedIn = conversation === undefined ? undefined : conversationTarget(parseTypedConversation(conversation));
   const turn = turns.get(key);
-  if (abandon && turn.error?.code === 'abandoned') return { ...viewOf(parts, turn), replayed: true };
+  if (abandon && turn.error?.code === 'abandoned') return { ...uses.views.whole(turn), replayed: true };
   if (turn.state !== 'unknown') throw conflict(turn, 'only one that is unknown can be resolved');
-  await retirePermit(parts, turn);
-  if (vouchedIn) await lookAgain(parts, turn, vouchedIn);
+  await retirePermit(uses, turn);
+  if (vouchedIn) await lookAgain(uses, turn, vouchedIn);
   const now = turns.get(key);
   if (now.state === 'unknown' && vouchedIn) throw conflict(now, 'its prompt was not found in that conversation');
-  parts.journal.db.transaction(() => {
+  uses.journal.db.transaction(() => {
     events.append({ type: 'resolved', detail: { verdict: abandon ? 'abandon' : 'conversation' } }, now);
     const error = describeError('abandoned', 'A person gave the turn up.');
-    if (now.state === 'unknown') breakOff(parts.journal, now, error, parts.progressStore.find(key));
+    if (now.state === 'unknown') breakOff(uses.journal, now, error, uses.progressStore.find(key));
   });
-  return viewNow(parts, key);
+  return viewNow(uses, key);
 }

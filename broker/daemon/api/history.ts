@@ -4,9 +4,10 @@ import { CHATGPT_HOME } from '../../../shared/place.js';
 import type { Params, Result, TurnReport } from '../../../shared/wire/methods.js';
 import type { TurnEvent } from '../../../shared/wire/turn.js';
 import type { TurnRecord } from '../journal/records.js';
-import type { Parts } from '../turns/parts.js';
 import { isPressed } from '../turns/phases.js';
-import { outlineOf, viewOf } from './views.js';
+import type { Services } from './services.js';
+
+type Uses = Pick<Services, 'journal' | 'views'>;
 
 const PREVIEW_LENGTH = 120;
 const PAGE_LENGTH = 50;
@@ -45,8 +46,8 @@ function evidenceFor(turn: TurnRecord, timeline: TurnEvent[]): string[] {
   return [...timeline.map((event) => sentenceFor(event) ?? []), turn.error?.message ?? [], standing, leftover].flat();
 }
 
-export function show(parts: Parts, { key }: Params<'show'>): TurnReport {
-  const { turns, texts, events } = parts.journal;
+export function show(uses: Uses, { key }: Params<'show'>): TurnReport {
+  const { turns, texts, events } = uses.journal;
   const turn = turns.get(key);
   const { identity } = turn;
   const { marker, after, model, effort, files } = turn.request;
@@ -56,7 +57,7 @@ export function show(parts: Parts, { key }: Params<'show'>): TurnReport {
   const project = isInProject ? identity.projectUrl : undefined;
   const timeline = events.of(turn);
   return {
-    turn: viewOf(parts, turn),
+    turn: uses.views.whole(turn),
     request: prompt === undefined ? undefined : { prompt, marker, conversation, project, after, model, effort, files },
     timeline,
     evidence: evidenceFor(turn, timeline),
@@ -64,8 +65,8 @@ export function show(parts: Parts, { key }: Params<'show'>): TurnReport {
   };
 }
 
-export function list(parts: Parts, params: Params<'list'>): Result<'list'> {
-  const { turns, texts } = parts.journal;
+export function list(uses: Uses, params: Params<'list'>): Result<'list'> {
+  const { turns, texts } = uses.journal;
   const { states, before, conversation, limit = PAGE_LENGTH } = params;
   const since = params.since === undefined ? undefined : Date.parse(params.since);
   if (Number.isNaN(since))
@@ -76,7 +77,7 @@ export function list(parts: Parts, params: Params<'list'>): Result<'list'> {
   return {
     turns: found
       .slice(0, limit)
-      .map((turn) => ({ ...outlineOf(parts, turn), promptPreview: texts.preview(turn, PREVIEW_LENGTH) })),
+      .map((turn) => ({ ...uses.views.outline(turn), promptPreview: texts.preview(turn, PREVIEW_LENGTH) })),
     more: found.length > limit,
   };
 }

@@ -12,8 +12,9 @@ import type { Turn } from '../../../shared/wire/turn.js';
 import type { Owner, TurnRequest } from '../journal/records.js';
 import { storePromptFile } from '../sends/message.js';
 import { DEFAULT_CLIENT, digestOf, journalOnce } from '../turns/keys.js';
-import type { Parts } from '../turns/parts.js';
-import { viewOf } from './views.js';
+import type { Services } from './services.js';
+
+type Uses = Pick<Services, 'journal' | 'files' | 'settings' | 'accounts' | 'targets' | 'views'>;
 
 const MARKER_LETTERS = 'abcdefghijklmnopqrstuvwxyz0123456789';
 const MARKER_LENGTH = 14;
@@ -48,27 +49,23 @@ function digestOfAsk(prompt: string, params: AskParams, identity: Identity | und
   });
 }
 
-async function chooseOwner(
-  parts: Parts,
-  params: AskParams,
-  identity: Identity | undefined,
-): Promise<Owner | undefined> {
-  const broken = parts.settings.check();
+async function chooseOwner(uses: Uses, params: AskParams, identity: Identity | undefined): Promise<Owner | undefined> {
+  const broken = uses.settings.check();
   if (broken) throw TabtetherError.from(broken);
-  const before = params.after === undefined ? undefined : parts.journal.turns.get(params.after);
-  const known = identity?.namespace === 'chatgpt.conversation' ? parts.targets.ownerOf(identity) : undefined;
-  return parts.accounts.choose(params.account, known ?? before?.owner);
+  const before = params.after === undefined ? undefined : uses.journal.turns.get(params.after);
+  const known = identity?.namespace === 'chatgpt.conversation' ? uses.targets.ownerOf(identity) : undefined;
+  return uses.accounts.choose(params.account, known ?? before?.owner);
 }
 
-export async function ask(parts: Parts, params: AskParams): Promise<Turn> {
-  const { journal } = parts;
+export async function ask(uses: Uses, params: AskParams): Promise<Turn> {
+  const { journal } = uses;
   const prompt = normalizePrompt(params.prompt);
   const isTooLongToType = prompt.length > MAX_TYPED_CHARACTERS;
   checkCombination({ ...params, prompt });
   const identity = destinationOf(params);
   const files: StoredFile[] = [];
-  for (const upload of params.uploads ?? []) files.push(await parts.files.storeUpload(upload));
-  const promptFile = isTooLongToType ? await storePromptFile(parts.files, prompt) : undefined;
+  for (const upload of params.uploads ?? []) files.push(await uses.files.storeUpload(upload));
+  const promptFile = isTooLongToType ? await storePromptFile(uses.files, prompt) : undefined;
   const digest = digestOfAsk(prompt, params, identity, files);
 
   const ownKey = params.key ?? params.newKey ?? randomUUID();
@@ -78,7 +75,7 @@ export async function ask(parts: Parts, params: AskParams): Promise<Turn> {
     return journal.turns.unsettled().find((turn) => turn.digest === digest)?.key ?? ownKey;
   };
   const isRepeat = Boolean(journal.turns.find(keyNow())?.digest);
-  const owner = isRepeat ? undefined : await chooseOwner(parts, params, identity);
+  const owner = isRepeat ? undefined : await chooseOwner(uses, params, identity);
 
   const { after, ifLastMessage, model, effort, work, manual, sendByMs } = params;
   const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0 } = params;
@@ -107,5 +104,5 @@ export async function ask(parts: Parts, params: AskParams): Promise<Turn> {
   const journaled = journalOnce(journal, { ...fields, attempt: 1 }, prompt);
   // The scheduler's pass comes first, so that the reply can say what the turn waits for.
   await Promise.resolve();
-  return { ...viewOf(parts, journal.turns.get(fields.key)), replayed: journaled.isRepeat || undefined };
+  return { ...uses.views.whole(journal.turns.get(fields.key)), replayed: journaled.isRepeat || undefined };
 }

@@ -7,15 +7,17 @@ import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { DocumentState, Transcript } from '../../../shared/wire/page-reports.js';
 import type { Opening } from '../targets/opener.js';
 import { DEFAULT_CLIENT } from '../turns/keys.js';
-import type { Parts } from '../turns/parts.js';
+import type { Services } from './services.js';
+
+type Uses = Pick<Services, 'targets' | 'sends' | 'slots'>;
 
 /** The conversation may have gone on elsewhere, but a load for every read would earn a rate limit. */
 const READ_MAX_AGE_MS = 60_000;
 const SLOW_COMMAND_MS = 60_000;
 const DOCTOR = 'tabtether.doctor';
 
-export async function read(parts: Parts, params: Params<'read'>): Promise<Transcript> {
-  const { targets, slots } = parts;
+export async function read(uses: Uses, params: Params<'read'>): Promise<Transcript> {
+  const { targets, slots } = uses;
   const identity = conversationTarget(parseTypedConversation(params.conversation));
   const isStale = (document: DocumentState): boolean => {
     if (document.isGenerating || document.hasDraft || slots.takenTargets().has(targetIdOf(identity))) return false;
@@ -29,8 +31,8 @@ export async function read(parts: Parts, params: Params<'read'>): Promise<Transc
   return transcript;
 }
 
-export async function diagnose(parts: Parts, params: Params<'diagnose'>): Promise<Result<'diagnose'>> {
-  const { targets, slots, sends } = parts;
+export async function diagnose(uses: Uses, params: Params<'diagnose'>): Promise<Result<'diagnose'>> {
+  const { targets, slots, sends } = uses;
   const { conversation, capture = false } = params;
   const identity: Identity =
     conversation === undefined

@@ -5,8 +5,9 @@ import { type Reply, Request } from '../../../shared/wire/envelope.js';
 import { METHODS, type Method } from '../../../shared/wire/methods.js';
 import { PROVIDER_METHODS, type ProviderMethod } from '../../../shared/wire/provider.js';
 import type { Provider } from '../providers/provider.js';
-import { CLIENT_METHODS, checkProtocol, type Handler, type ServerParts } from './client-methods.js';
+import { CLIENT_METHODS, checkProtocol, type Handler } from './client-methods.js';
 import { type AfterRegister, PROVIDER_HANDLERS, type ProviderHandler } from './provider-methods.js';
+import type { Services } from './services.js';
 
 export const INVALID_ID = 'invalid';
 
@@ -19,7 +20,7 @@ export class Session {
   private readonly leaving = new AbortController();
   private provider?: Provider;
 
-  constructor(private readonly parts: ServerParts) {
+  constructor(private readonly services: Services) {
     setMaxListeners(0, this.leaving.signal);
   }
 
@@ -36,21 +37,22 @@ export class Session {
       during = method;
       return { id, ok: true, result: await this.call(method, params ?? {}) };
     } catch (error) {
-      if (!(error instanceof TabtetherError) || error.code.startsWith('journal_')) this.parts.log.fault(during, error);
+      if (!(error instanceof TabtetherError) || error.code.startsWith('journal_'))
+        this.services.log.fault(during, error);
       return failed(id, error);
     }
   }
 
   close(): void {
     this.leaving.abort();
-    if (this.provider) this.parts.registry.disconnect(this.provider);
+    if (this.provider) this.services.registry.disconnect(this.provider);
   }
 
   private call(name: string, given: unknown): unknown {
     const subject = `the parameters of ${name}`;
     if (Object.hasOwn(METHODS, name)) {
       const handler = CLIENT_METHODS[name as Method] as Handler<Method>;
-      return handler(this.parts, parse(METHODS[name as Method].params, given, subject), this.leaving.signal);
+      return handler(this.services, parse(METHODS[name as Method].params, given, subject), this.leaving.signal);
     }
     if (!Object.hasOwn(PROVIDER_METHODS, name)) {
       throw new TabtetherError('method_unknown', `There is no method ${JSON.stringify(name.slice(0, 64))}.`);
@@ -60,13 +62,13 @@ export class Session {
       throw new TabtetherError('provider_disconnected', 'This connection is not the newest of a registered provider.');
     }
     const handler = PROVIDER_HANDLERS[name as AfterRegister] as ProviderHandler<AfterRegister>;
-    return handler(this.parts, this.provider, parse(PROVIDER_METHODS[name as AfterRegister].params, given, subject));
+    return handler(this.services, this.provider, parse(PROVIDER_METHODS[name as AfterRegister].params, given, subject));
   }
 
   private register(given: unknown): unknown {
     checkProtocol(parse(METHODS.hello.params, given, 'the registration'));
     if (this.provider) throw new TabtetherError('invalid_request', 'This connection has registered already.');
-    const { provider, reply } = this.parts.registry.register(
+    const { provider, reply } = this.services.registry.register(
       parse(PROVIDER_METHODS.register.params, given, 'the registration'),
     );
     this.provider = provider;

@@ -1,35 +1,34 @@
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
-import { TOPICS } from '../signals.js';
+import { topicsOf } from '../signals.js';
 import { findOrAddTombstone } from '../turns/keys.js';
-import type { Parts } from '../turns/parts.js';
 import { isLive } from '../turns/phases.js';
-import { outlineOf, viewOf } from './views.js';
+import type { Services } from './services.js';
+
+type Uses = Pick<Services, 'journal' | 'signals' | 'progressStore' | 'views'>;
 
 const NO_TEXT = { offset: 0, text: '' };
 
-export const topicsOf = (key: string): string[] => [TOPICS.turn(key), TOPICS.news(key)];
-
 /** An `unknown` turn that is being looked for at this moment is worth waiting for. */
-function isWaitOver({ journal, progressStore }: Parts, key: string): boolean {
+function isWaitOver({ journal, progressStore }: Uses, key: string): boolean {
   const turn = journal.turns.findUnsettled(key);
   return !turn || !isLive(turn) || (turn.state === 'unknown' && progressStore.find(key)?.wait !== undefined);
 }
 
-export async function awaitEnd(parts: Parts, { key, timeoutMs }: Params<'wait'>, signal?: AbortSignal): Promise<Turn> {
-  findOrAddTombstone(parts.journal, key);
-  await parts.signals.until(topicsOf(key), () => isWaitOver(parts, key), { timeoutMs, signal });
-  return viewOf(parts, parts.journal.turns.get(key));
+export async function awaitEnd(uses: Uses, { key, timeoutMs }: Params<'wait'>, signal?: AbortSignal): Promise<Turn> {
+  findOrAddTombstone(uses.journal, key);
+  await uses.signals.until(topicsOf(key), () => isWaitOver(uses, key), { timeoutMs, signal });
+  return uses.views.whole(uses.journal.turns.get(key));
 }
 
 /** Gives what is new since `position`, as soon as there is something. */
 export async function readProgress(
-  parts: Parts,
+  uses: Uses,
   params: Params<'progress'>,
   signal?: AbortSignal,
 ): Promise<Result<'progress'>> {
   const { key, timeoutMs } = params;
-  const { journal, progressStore } = parts;
+  const { journal, progressStore } = uses;
   findOrAddTombstone(journal, key);
   const progress = progressStore.find(key);
   const positionNow = (): string => {
@@ -37,12 +36,12 @@ export async function readProgress(
     const mark = [journal.turns.findUnsettled(key)?.revision, waitingFor, retryAt].join();
     return [progress?.answer.position, progress?.thoughts.position, mark].join(' ');
   };
-  const hasNews = (): boolean => isWaitOver(parts, key) || positionNow() !== params.position;
-  await parts.signals.until(topicsOf(key), hasNews, { timeoutMs, signal });
+  const hasNews = (): boolean => isWaitOver(uses, key) || positionNow() !== params.position;
+  await uses.signals.until(topicsOf(key), hasNews, { timeoutMs, signal });
 
   const [textAt, thoughtsAt] = params.position?.split(' ') ?? [];
-  const ended = isWaitOver(parts, key);
-  const turn = (ended ? viewOf : outlineOf)(parts, journal.turns.get(key));
+  const ended = isWaitOver(uses, key);
+  const turn = uses.views[ended ? 'whole' : 'outline'](journal.turns.get(key));
   const text = ended
     ? { offset: 0, text: turn.answer?.markdown ?? turn.partial ?? '' }
     : progress?.answer.since(textAt);

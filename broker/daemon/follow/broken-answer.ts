@@ -1,20 +1,25 @@
 import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { Journal } from '../journal/journal.js';
 import type { TurnRecord } from '../journal/records.js';
-import type { Parts } from '../turns/parts.js';
 import type { Progress } from './progress.js';
 
 const MAY_BE_CUT = 'ChatGPT showed an error while it wrote this answer, so its end may be missing.';
 
-function noticeOf({ journal, progressStore }: Parts, turn: TurnRecord): Progress['notice'] {
-  if (turn.state !== 'failed') return progressStore.find(turn.key)?.notice;
+function noticeOf(journal: Journal, turn: TurnRecord, progress: Progress | undefined): Progress['notice'] {
+  if (turn.state !== 'failed') return progress?.notice;
   return turn.error && { ...turn.error, partial: journal.texts.get(turn, 'partial') ?? '' };
 }
 
 /** After a reload, the page draws an answer that broke off exactly as it draws a whole one. */
-export function withEarlierError(parts: Parts, turn: TurnRecord, sighting: Sighting): Sighting {
+export function withEarlierError(
+  journal: Journal,
+  turn: TurnRecord,
+  progress: Progress | undefined,
+  sighting: Sighting,
+): Sighting {
   const { status, source, answer } = sighting;
   if (status !== 'done' || source !== 'page' || !answer) return sighting;
-  const notice = noticeOf(parts, turn);
+  const notice = noticeOf(journal, turn, progress);
   if (!notice?.partial) return sighting;
   const { code, message, partial } = notice;
   const hasGrown = answer.markdown !== partial;

@@ -1,103 +1,28 @@
 // What a sighting proves. Every verdict after the press is reached here, or by the follower for want of one.
 
-import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import { describeError, type ErrorInfo } from '../../../shared/errors.js';
 import { conversationUrlOf, isProvisionalId } from '../../../shared/place.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Receipt } from '../../../shared/wire/provider-replies.js';
 import type { Step } from '../journal/event-store.js';
+import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { TurnChanges } from '../journal/turn-store.js';
+import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
+import type { Leftovers } from '../sends/leftovers.js';
 import { Binding } from '../targets/binding.js';
-import { NEEDS_SIGN_IN } from '../targets/readiness.js';
-import type { Parts } from '../turns/parts.js';
+import type { Directory } from '../targets/directory.js';
 import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
 import { breakOff, confirm, finish } from '../turns/transitions.js';
 import { withEarlierError } from './broken-answer.js';
 import { withModelCheck } from './model-match.js';
+import type { ProgressStore } from './progress.js';
+import type { ReadGate } from './read-gate.js';
 
 const SETTLED: Receipt = { isSettled: true, needsWholeText: false };
 
 const isNewChat = (turn: TurnRecord): boolean => turn.identity?.namespace === 'chatgpt.bootstrap';
-
-/** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
-export function applySighting(parts: Parts, provider: Provider, given: Sighting, vouched = false): Receipt {
-  const { journal, progressStore } = parts;
-  const turn = journal.turns.ofAttempt(given.attemptId);
-  if (!turn || turn.state === 'done' || turn.error?.code === 'abandoned') return SETTLED;
-  const isOfThisAttempt = isPressed(turn) && attemptIdOf(turn) === given.attemptId;
-  if (!isOfThisAttempt && !turn.request.marker) return SETTLED;
-
-  const progress = progressStore.find(turn.key);
-  if (progress && !progress.isNews(given)) return { isSettled: false, needsWholeText: true };
-  const { attemptId, documentId, sequence } = given;
-  const sighting: Sighting = isThisKeys(parts, turn, given, vouched)
-    ? withSoundConversation(parts, turn, withEarlierError(parts, turn, given))
-    : { attemptId, documentId, sequence, status: 'absent', delivered: false };
-  if (sighting.status !== 'absent') journal.db.transaction(() => advance(parts, turn, sighting, provider));
-  const fits = progressStore.find(turn.key)?.note(sighting, new Binding(provider, documentId));
-  return { isSettled: sighting.status === 'done', needsWholeText: !fits };
-}
-
-function isThisKeys({ journal }: Parts, turn: TurnRecord, sighting: Sighting, vouched: boolean): boolean {
-  const { userMessageId, conversationId, link } = sighting;
-  if (sighting.status === 'absent') return false;
-  if (!isNewChat(turn) && conversationId && turn.conversationId && conversationId !== turn.conversationId) return false;
-  if (userMessageId && userMessageId === turn.userMessageId) return true;
-  if (userMessageId && turn.userMessageId && (turn.confirmedAt !== undefined || link !== 'marker')) return false;
-  if (userMessageId && journal.turns.claiming(userMessageId)) return false;
-  if (link !== 'text' || vouched) return true;
-  const isRival = (other: TurnRecord): boolean =>
-    other.key !== turn.key &&
-    other.textPrint === turn.textPrint &&
-    other.permit !== undefined &&
-    other.userMessageId === undefined &&
-    (other.conversationId ?? conversationId) === conversationId;
-  return !journal.turns.unsettled().some(isRival);
-}
-
-/** The address bar can be wrong: a new chat's tab has been seen to land on another new chat's conversation. */
-function withSoundConversation({ journal }: Parts, turn: TurnRecord, sighting: Sighting): Sighting {
-  const { conversationId, source, status } = sighting;
-  if (!conversationId || !isNewChat(turn) || conversationId === turn.conversationId) return sighting;
-  // The person may have clicked on another chat, and the address changes before the turns do.
-  const hasMoved = source === 'page' && turn.conversationId && sighting.documentId === turn.permit?.documentId;
-  if (hasMoved) return { ...sighting, conversationId: turn.conversationId };
-  const first = source === 'page' && !turn.request.manual ? journal.turns.sentIn(conversationId, 'first') : undefined;
-  const isUnsound = isProvisionalId(conversationId) || (first && isNewChat(first));
-  return isUnsound
-    ? { ...sighting, conversationId: undefined, status: status === 'done' ? 'stalled' : status }
-    : sighting;
-}
-
-function advance(parts: Parts, before: TurnRecord, sighting: Sighting, provider: Provider): void {
-  const { status, delivered, source, trouble, answer } = sighting;
-  if (!delivered && !isPressed(before)) return;
-  const turn = identify(parts, before, sighting, provider);
-  const progress = parts.progressStore.find(turn.key);
-  const end = (error: ErrorInfo): void => {
-    const text = answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
-    breakOff(parts.journal, turn, error, {
-      partial: text || progress?.partial,
-      lastActivityAt: progress?.lastActivityAt,
-    });
-  };
-  // After Stop, some layouts show a cut answer exactly as they show a whole one.
-  const isCutShort = source === 'page' && (isStopAsked(turn) || turn.state === 'stopped');
-  const hasGoneStill = progress?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
-
-  if (status === 'done' && answer && delivered && !isCutShort)
-    finish(parts.journal, turn, withModelCheck(answer, turn.request.model));
-  else if (isIn(turn, 'stopped', 'failed')) return;
-  else if (status === 'stopped' || (status === 'done' && isCutShort) || hasGoneStill) {
-    end(describeError('stopped', 'The answer was stopped before its end.'));
-  } else if (status === 'failed') {
-    const { code = 'turn_failed', message = 'ChatGPT reported that the turn failed.' } = trouble ?? {};
-    end(failureOf(code, message));
-    if (trouble) parts.pacing.noteLimit(trouble, parts.registry.accountOfProvider(provider.id), turn.request.model);
-    if (NEEDS_SIGN_IN.includes(code)) parts.holds.place(turn.key, provider.id, TabtetherError.from({ code, message }));
-  }
-}
 
 /** Whatever the cause, the key has had its press. */
 export function failureOf(code: string, message: string): ErrorInfo {
@@ -110,32 +35,123 @@ export function failureOf(code: string, message: string): ErrorInfo {
   };
 }
 
-/** Journals the message's ids, and the server's word that it has it. */
-function identify(parts: Parts, turn: TurnRecord, sighting: Sighting, provider: Provider): TurnRecord {
-  const { userMessageId, conversationId, delivered, link, source } = sighting;
-  const changes: TurnChanges = {};
-  let step: Step | undefined;
-  // The id of a bubble that the server has not confirmed may be a stand-in.
-  const isRealId = delivered || source === 'stream';
-  if (userMessageId && isRealId && userMessageId !== turn.userMessageId) changes.userMessageId = userMessageId;
-  if (conversationId && delivered && conversationId !== turn.conversationId) {
-    const canonicalUrl = urlOfNewChat(turn, conversationId);
-    Object.assign(changes, { conversationId, conversationUrl: canonicalUrl });
-    step = { type: 'promoted', detail: { conversationId } };
-    const alias = { namespace: 'chatgpt.conversation', conversationId, canonicalUrl } as const;
-    if (turn.identity && isNewChat(turn)) parts.targets.directory.link(turn.identity, alias);
-  }
-  if (delivered && turn.confirmedAt === undefined) {
-    changes.owner = turn.permit ? turn.owner : parts.accounts.ownerFor(provider.id);
-    // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
-    const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
-    if (turn.identity && turn.textPrint && !mayBeLeft) parts.sends.leftovers.forget(turn.identity, turn.textPrint);
-    return confirm(parts.journal, turn, changes, { link, source, userMessageId, conversationId });
-  }
-  return Object.keys(changes).length > 0 ? parts.journal.turns.change(turn, changes, step) : turn;
-}
-
 function urlOfNewChat({ identity, request }: TurnRecord, conversationId: string): string {
   if (identity?.namespace !== 'chatgpt.bootstrap' || request.manual) return conversationUrlOf(conversationId);
   return `${identity.projectUrl.replace(/\/(project)?$/, '')}/c/${conversationId}`;
+}
+
+export class Evidence {
+  constructor(
+    private readonly journal: Journal,
+    private readonly accounts: Accounts,
+    private readonly directory: Directory,
+    private readonly leftovers: Leftovers,
+    private readonly progressStore: ProgressStore,
+    private readonly gate: ReadGate,
+  ) {}
+
+  /** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
+  apply(provider: Provider, given: Sighting, vouched = false): Receipt {
+    const { journal, progressStore } = this;
+    const turn = journal.turns.ofAttempt(given.attemptId);
+    if (!turn || turn.state === 'done' || turn.error?.code === 'abandoned') return SETTLED;
+    const isOfThisAttempt = isPressed(turn) && attemptIdOf(turn) === given.attemptId;
+    if (!isOfThisAttempt && !turn.request.marker) return SETTLED;
+
+    const progress = progressStore.find(turn.key);
+    if (progress && !progress.isNews(given)) return { isSettled: false, needsWholeText: true };
+    const { attemptId, documentId, sequence } = given;
+    const sighting: Sighting = this.isThisKeys(turn, given, vouched)
+      ? this.withSoundConversation(turn, withEarlierError(journal, turn, progress, given))
+      : { attemptId, documentId, sequence, status: 'absent', delivered: false };
+    if (sighting.status !== 'absent') journal.db.transaction(() => this.advance(turn, sighting, provider));
+    const fits = progressStore.find(turn.key)?.note(sighting, new Binding(provider, documentId));
+    return { isSettled: sighting.status === 'done', needsWholeText: !fits };
+  }
+
+  private isThisKeys(turn: TurnRecord, sighting: Sighting, vouched: boolean): boolean {
+    const { userMessageId, conversationId, link } = sighting;
+    if (sighting.status === 'absent') return false;
+    if (!isNewChat(turn) && conversationId && turn.conversationId && conversationId !== turn.conversationId)
+      return false;
+    if (userMessageId && userMessageId === turn.userMessageId) return true;
+    if (userMessageId && turn.userMessageId && (turn.confirmedAt !== undefined || link !== 'marker')) return false;
+    if (userMessageId && this.journal.turns.claiming(userMessageId)) return false;
+    if (link !== 'text' || vouched) return true;
+    const isRival = (other: TurnRecord): boolean =>
+      other.key !== turn.key &&
+      other.textPrint === turn.textPrint &&
+      other.permit !== undefined &&
+      other.userMessageId === undefined &&
+      (other.conversationId ?? conversationId) === conversationId;
+    return !this.journal.turns.unsettled().some(isRival);
+  }
+
+  /** The address bar can be wrong: a new chat's tab has been seen to land on another new chat's conversation. */
+  private withSoundConversation(turn: TurnRecord, sighting: Sighting): Sighting {
+    const { conversationId, source, status } = sighting;
+    if (!conversationId || !isNewChat(turn) || conversationId === turn.conversationId) return sighting;
+    // The person may have clicked on another chat, and the address changes before the turns do.
+    const hasMoved = source === 'page' && turn.conversationId && sighting.documentId === turn.permit?.documentId;
+    if (hasMoved) return { ...sighting, conversationId: turn.conversationId };
+    const first =
+      source === 'page' && !turn.request.manual ? this.journal.turns.sentIn(conversationId, 'first') : undefined;
+    const isUnsound = isProvisionalId(conversationId) || (first && isNewChat(first));
+    return isUnsound
+      ? { ...sighting, conversationId: undefined, status: status === 'done' ? 'stalled' : status }
+      : sighting;
+  }
+
+  private advance(before: TurnRecord, sighting: Sighting, provider: Provider): void {
+    const { status, delivered, source, trouble, answer } = sighting;
+    if (!delivered && !isPressed(before)) return;
+    const turn = this.identify(before, sighting, provider);
+    const progress = this.progressStore.find(turn.key);
+    const end = (error: ErrorInfo): void => {
+      const text = answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
+      breakOff(this.journal, turn, error, {
+        partial: text || progress?.partial,
+        lastActivityAt: progress?.lastActivityAt,
+      });
+    };
+    // After Stop, some layouts show a cut answer exactly as they show a whole one.
+    const isCutShort = source === 'page' && (isStopAsked(turn) || turn.state === 'stopped');
+    const hasGoneStill = progress?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
+
+    if (status === 'done' && answer && delivered && !isCutShort)
+      finish(this.journal, turn, withModelCheck(answer, turn.request.model));
+    else if (isIn(turn, 'stopped', 'failed')) return;
+    else if (status === 'stopped' || (status === 'done' && isCutShort) || hasGoneStill) {
+      end(describeError('stopped', 'The answer was stopped before its end.'));
+    } else if (status === 'failed') {
+      const { code = 'turn_failed', message = 'ChatGPT reported that the turn failed.' } = trouble ?? {};
+      end(failureOf(code, message));
+      if (trouble) this.gate.noteFailedTurn(turn, provider.id, trouble);
+    }
+  }
+
+  /** Journals the message's ids, and the server's word that it has it. */
+  private identify(turn: TurnRecord, sighting: Sighting, provider: Provider): TurnRecord {
+    const { userMessageId, conversationId, delivered, link, source } = sighting;
+    const changes: TurnChanges = {};
+    let step: Step | undefined;
+    // The id of a bubble that the server has not confirmed may be a stand-in.
+    const isRealId = delivered || source === 'stream';
+    if (userMessageId && isRealId && userMessageId !== turn.userMessageId) changes.userMessageId = userMessageId;
+    if (conversationId && delivered && conversationId !== turn.conversationId) {
+      const canonicalUrl = urlOfNewChat(turn, conversationId);
+      Object.assign(changes, { conversationId, conversationUrl: canonicalUrl });
+      step = { type: 'promoted', detail: { conversationId } };
+      const alias = { namespace: 'chatgpt.conversation', conversationId, canonicalUrl } as const;
+      if (turn.identity && isNewChat(turn)) this.directory.link(turn.identity, alias);
+    }
+    if (delivered && turn.confirmedAt === undefined) {
+      changes.owner = turn.permit ? turn.owner : this.accounts.ownerFor(provider.id);
+      // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
+      const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
+      if (turn.identity && turn.textPrint && !mayBeLeft) this.leftovers.forget(turn.identity, turn.textPrint);
+      return confirm(this.journal, turn, changes, { link, source, userMessageId, conversationId });
+    }
+    return Object.keys(changes).length > 0 ? this.journal.turns.change(turn, changes, step) : turn;
+  }
 }

@@ -1,19 +1,19 @@
 import { hasCode, toErrorInfo } from '../../../shared/errors.js';
-import { topicsOf } from '../api/waiting.js';
+import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
-import { RETURN_GRACE_MS } from '../providers/accounts.js';
+import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
-import { readerFor } from '../queue/readers.js';
+import type { Registry } from '../providers/registry.js';
 import { watchOf } from '../sends/message.js';
-import { TOPICS } from '../signals.js';
+import { TOPICS, topicsOf } from '../signals.js';
 import { Binding } from '../targets/binding.js';
 import { UNAVAILABLE } from '../targets/readiness.js';
-import type { Parts } from '../turns/parts.js';
 import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
 import { breakOff, declareUnknown } from '../turns/transitions.js';
 import { failureOf } from './evidence.js';
 import type { Progress } from './progress.js';
-import { look } from './search.js';
+import type { ReadGate } from './read-gate.js';
+import type { Search } from './search.js';
 
 /**
  * Rereads that bring nothing new before a turn has failed. A page that merely shows no sign gets twice as many,
@@ -29,7 +29,6 @@ export function isToBeFollowed(turn: TurnRecord): boolean {
 
 /** Sees one pressed turn to its end, through any loss of tab, worker or browser. It only ever reads. */
 export class Follower {
-  private readonly progress: Progress;
   private readonly topics: string[];
   private readonly startedAt = performance.now();
   private isOverdue = false;
@@ -40,19 +39,23 @@ export class Follower {
   private stopPressedIn?: string;
 
   constructor(
-    private readonly parts: Parts,
+    private readonly base: Base,
+    private readonly registry: Registry,
+    private readonly accounts: Accounts,
+    private readonly search: Search,
+    private readonly gate: ReadGate,
+    private readonly progress: Progress,
     private readonly first: TurnRecord,
   ) {
-    this.progress = parts.progressStore.of(first.key);
     this.topics = [...topicsOf(first.key), TOPICS.providers];
-    const presser = first.permit && parts.registry.connection(first.permit.providerId);
+    const presser = first.permit && registry.connection(first.permit.providerId);
     if (presser && first.permit) this.progress.binding = new Binding(presser, first.permit.documentId);
     this.isInTouch = this.progress.binding !== undefined || !first.permit;
     this.progress.setWait(undefined);
   }
 
   async run(): Promise<void> {
-    const { signals, settings, log } = this.parts;
+    const { signals, settings, log } = this.base;
     const cancel = signals.deadline(settings.config.timing.confirmMs, () => {
       this.isOverdue = true;
       signals.fire(TOPICS.news(this.first.key));
@@ -71,7 +74,7 @@ export class Follower {
 
   /** Absent once there is nothing more to follow for this permit. */
   private get turn(): TurnRecord | undefined {
-    const turn = this.parts.journal.turns.findUnsettled(this.first.key);
+    const turn = this.base.journal.turns.findUnsettled(this.first.key);
     return turn && isToBeFollowed(turn) && turn.permit?.nonce === this.first.permit?.nonce ? turn : undefined;
   }
 
@@ -92,14 +95,14 @@ export class Follower {
         this.turn?.state !== state ||
         isStopAsked(this.turn) !== wasStopAsked ||
         (!isResting && (isLost() || hasNews()));
-      if (!(await this.parts.signals.until(this.topics, hasChanged, { deadlineMs: this.patience(turn) })))
+      if (!(await this.base.signals.until(this.topics, hasChanged, { deadlineMs: this.patience(turn) })))
         return 'doubt';
     }
     return undefined;
   }
 
   private patience({ state, searches, confirmedAt }: TurnRecord): number {
-    const { confirmMs, silenceMs, retryMs } = this.parts.settings.config.timing;
+    const { confirmMs, silenceMs, retryMs } = this.base.settings.config.timing;
     const { status = 'absent', source } = this.progress.seen ?? {};
     if (state === 'unknown' && searches) return confirmMs * 6 ** (searches - 1);
     if (status === 'generating' || status === 'pending') return silenceMs * Math.min(2 ** this.rereads, 8);
@@ -112,21 +115,21 @@ export class Follower {
   }
 
   private timeToConfirm(): number {
-    return this.parts.settings.config.timing.confirmMs - (performance.now() - this.startedAt);
+    return this.base.settings.config.timing.confirmMs - (performance.now() - this.startedAt);
   }
 
   private async pressStop(turn: TurnRecord): Promise<void> {
     const { binding, seen } = this.progress;
     if (!binding || !seen?.isLive || this.stopPressedIn === binding.documentId) return;
-    const { pressed } = await binding.run({ kind: 'stop', watch: watchOf(this.parts.journal, turn) });
+    const { pressed } = await binding.run({ kind: 'stop', watch: watchOf(this.base.journal, turn) });
     if (!pressed) return;
     this.stopPressedIn = binding.documentId;
     this.progress.wasStopPressed = true;
-    if (this.turn) this.parts.journal.events.append({ type: 'stop_pressed' }, this.turn);
+    if (this.turn) this.base.journal.events.append({ type: 'stop_pressed' }, this.turn);
   }
 
   private async reread(fresh: boolean): Promise<void> {
-    const { progress, parts } = this;
+    const { progress } = this;
     if (fresh && this.hasGivenUp()) return;
     if (fresh) progress.setQuiet(true);
     for (let turn = this.turn; turn; turn = this.turn) {
@@ -134,12 +137,11 @@ export class Follower {
       if (!provider) continue;
       const wasOverdue = this.isOverdue || this.timeToConfirm() <= 1;
       const trustPage = this.rereads + 1 >= REREADS_BEFORE_TRUSTING_PAGE;
-      const finding = await look(parts, turn.key, provider, { fresh, trustPage }).catch((error: unknown) =>
-        this.noteFailedRead(provider, error),
-      );
+      const finding = await this.search
+        .look(turn.key, provider, { fresh, trustPage })
+        .catch((error: unknown) => this.noteFailedRead(provider, error));
       if (!finding) continue;
-      parts.holds.clearProvider(provider.id, 'opened');
-      parts.holds.byTurn.delete(turn.key);
+      this.gate.noteRead(turn, provider.id);
       progress.binding = finding.binding;
       this.isInTouch = true;
       if (fresh) this.rereads++;
@@ -151,11 +153,10 @@ export class Follower {
   /** Journals the look and, if that has been the last hope of a press with no trace, the verdict. */
   private conclude(isDecisive: boolean, fresh: boolean): void {
     const { turn, progress } = this;
-    const { events, turns } = this.parts.journal;
+    const { events, turns } = this.base.journal;
     progress.setWait(undefined);
     if (!turn) return;
-    if (turn.confirmedAt === undefined && isDecisive)
-      declareUnknown(this.parts.journal, turn, (turn.searches ?? 0) + 1);
+    if (turn.confirmedAt === undefined && isDecisive) declareUnknown(this.base.journal, turn, (turn.searches ?? 0) + 1);
     else if (turn.state === 'unknown' && turn.searches) turns.change(turn, { searches: turn.searches + 1 });
     else events.append({ type: 'reread', detail: { fresh, found: progress.seen?.status ?? 'absent' } }, turn);
   }
@@ -171,44 +172,43 @@ export class Follower {
     if (this.fruitless <= MAX_FRUITLESS_REREADS * share) return false;
     const { code = 'interrupted', message = 'The answer broke off, and rereading did not bring its end.' } =
       trouble ?? {};
-    breakOff(this.parts.journal, turn, failureOf(code, message), progress);
+    breakOff(this.base.journal, turn, failureOf(code, message), progress);
     return true;
   }
 
   /** Gives a provider that may load pages now, or else waits for a change and gives none. */
   private async awaitProvider(turn: TurnRecord, fresh: boolean): Promise<Provider | undefined> {
-    const { registry, accounts, holds, signals, settings } = this.parts;
+    const { registry, accounts, gate } = this;
+    const { signals, settings } = this.base;
     if (!(turn.permit && registry.connection(turn.permit.providerId))) {
       await registry.awaitReturns(RETURN_GRACE_MS, accounts.nameOf(turn.owner));
     }
-    const { provider, wait } = readerFor(this.parts, turn, fresh);
+    const { provider, wait } = gate.readerFor(turn, fresh);
     if (!wait) {
       if (this.progress.wait?.waitingFor === 'browser') this.progress.setWait(undefined);
-      if (holds.signInHold(provider.id)) holds.probe(provider.id);
+      gate.noteReadStart(provider.id);
       return provider;
     }
     this.progress.setWait(wait);
     const isDue = (): boolean => this.isOverdue && this.turn?.state === 'sending';
-    if (isDue() && this.turn) declareUnknown(this.parts.journal, this.turn);
+    if (isDue() && this.turn) declareUnknown(this.base.journal, this.turn);
     const { waitingFor, retryAt } = wait;
     const pauseMs = waitingFor === 'browser' ? undefined : settings.config.timing.retryMs;
     const hasChanged = (): boolean =>
-      !this.turn || isDue() || readerFor(this.parts, turn, fresh).wait?.waitingFor !== waitingFor;
+      !this.turn || isDue() || gate.readerFor(turn, fresh).wait?.waitingFor !== waitingFor;
     const timeoutMs = retryAt === undefined ? pauseMs : Math.max(retryAt - Date.now(), 1);
     await signals.until([...this.topics, TOPICS.queue], hasChanged, { timeoutMs });
     return undefined;
   }
 
   private noteFailedRead(provider: Provider, cause: unknown): undefined {
-    const { holds, pacing, registry } = this.parts;
     const { turn } = this;
     if (!turn || (provider.isGone && hasCode(cause, 'provider_disconnected'))) return;
     const error = toErrorInfo(cause);
-    if (error.code === 'internal_error') this.parts.log.fault('rereading', cause);
-    pacing.noteLimit(error, registry.accountOfProvider(provider.id), turn.request.model);
-    const { repeats } = holds.place(turn.key, provider.id, cause);
+    if (error.code === 'internal_error') this.base.log.fault('rereading', cause);
+    const repeats = this.gate.noteFailedRead(turn, provider.id, cause);
     if (repeats < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE)) return;
-    if (turn.confirmedAt === undefined) declareUnknown(this.parts.journal, turn, MAX_SEARCHES);
-    else breakOff(this.parts.journal, turn, failureOf(error.code, error.message), this.progress);
+    if (turn.confirmedAt === undefined) declareUnknown(this.base.journal, turn, MAX_SEARCHES);
+    else breakOff(this.base.journal, turn, failureOf(error.code, error.message), this.progress);
   }
 }

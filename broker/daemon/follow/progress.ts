@@ -1,8 +1,8 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
-import type { Wait } from '../queue/pacing.js';
 import { type Signals, TOPICS } from '../signals.js';
 import type { Binding } from '../targets/binding.js';
+import type { Wait } from '../turns/wait.js';
 import { GrowingText } from './growing-text.js';
 
 export type Seen = Pick<Sighting, 'sequence' | 'status' | 'isLive' | 'source' | 'trouble'>;
@@ -21,7 +21,7 @@ export class Progress {
   /** The turn's last error, which a reload takes off the page, and how much of the answer had come by then. */
   notice?: Trouble & { partial: string };
   /** Conversations that were read and do not hold its prompt. */
-  readonly ruledOut = new Set<string>();
+  private readonly ruledOut = new Set<string>();
   readonly answer = new GrowingText();
   readonly thoughts = new GrowingText();
   /** The page's rendering changes as it grows, so it is kept apart from what is streamed. */
@@ -39,6 +39,18 @@ export class Progress {
 
   get partial(): string {
     return this.answer.text || this.shownAnswer.text;
+  }
+
+  isRuledOut(conversationId: string): boolean {
+    return this.ruledOut.has(conversationId);
+  }
+
+  ruleOut(conversationId: string): void {
+    this.ruledOut.add(conversationId);
+  }
+
+  forgetRuledOut(): void {
+    this.ruledOut.clear();
   }
 
   isNews({ documentId, sequence }: Sighting): boolean {

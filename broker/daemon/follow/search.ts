@@ -1,21 +1,27 @@
 // Looking for a message that may have been sent. Finding nothing proves nothing.
+
 import { hasCode } from '../../../shared/errors.js';
 import { conversationTarget, targetIdOf } from '../../../shared/identity.js';
 import { conversationUrlOf } from '../../../shared/place.js';
 import type { Watch } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState, Sighting } from '../../../shared/wire/page-reports.js';
+import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
-import { conversationOf } from '../queue/slots.js';
+import type { Registry } from '../providers/registry.js';
 import { watchOf } from '../sends/message.js';
 import { TOPICS } from '../signals.js';
 import { Binding } from '../targets/binding.js';
 import { type Opening, SCRIPT_DEADLINE_MS, tabsOf } from '../targets/opener.js';
 import { UNAVAILABLE } from '../targets/readiness.js';
 import { conversationIn } from '../targets/tabs.js';
-import type { Parts } from '../turns/parts.js';
-import { applySighting } from './evidence.js';
+import type { Targets } from '../targets/targets.js';
+import { conversationOf } from '../turns/destination.js';
+import type { Evidence } from './evidence.js';
+import type { ProgressStore } from './progress.js';
+import type { ReadGate } from './read-gate.js';
 
 const NEWEST_CHATS = 5;
 const SEARCHER = 'tabtether.search';
@@ -35,143 +41,152 @@ export interface Finding {
   isFresh?: boolean;
 }
 
-export async function watchIn(
-  parts: Parts,
-  key: string,
-  binding: Binding,
-  { stay, ...overrides }: Partial<Watch> & { stay: boolean },
-): Promise<Finding> {
-  const watch = { ...watchOf(parts.journal, parts.journal.turns.get(key)), ...overrides };
-  const { sighting } = await binding.run({ kind: 'watch', watch, stay });
-  applySighting(parts, binding.provider, sighting, watch.vouched);
-  return { binding, status: sighting.status };
-}
+export class Search {
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+    private readonly accounts: Accounts,
+    private readonly targets: Targets,
+    private readonly progressStore: ProgressStore,
+    private readonly evidence: Evidence,
+    private readonly gate: ReadGate,
+  ) {}
 
-/** The account's open tabs that could hold the message. One that does not answer is passed over. */
-export async function lookInOpenTabs(parts: Parts, turn: TurnRecord): Promise<Finding | undefined> {
-  const couldHold = ({ tab }: Binding): boolean => {
-    const shown = tab && conversationIn(tab)?.conversationId;
-    if (turn.identity?.namespace === 'chatgpt.conversation') return shown === turn.identity.conversationId;
-    return !shown || !isAnothers(parts, turn, shown) || tab?.document?.documentId === turn.permit?.documentId;
-  };
-  const bindings = parts.registry.connected(parts.accounts.nameOf(turn.owner)).flatMap(Binding.allIn).filter(couldHold);
-  const conversationId = turn.identity?.namespace === 'chatgpt.conversation' ? turn.conversationId : undefined;
-  const findings = await Promise.allSettled(
-    bindings.map((binding) => watchIn(parts, turn.key, binding, { conversationId, stay: false })),
-  );
-  return findings.flatMap((one) => (one.status === 'fulfilled' && one.value.status !== 'absent' ? one.value : []))[0];
-}
-
-export async function look(parts: Parts, key: string, provider: Provider, how: Look): Promise<Finding> {
-  const turn = parts.journal.turns.get(key);
-  const { identity } = turn;
-  const known = how.vouchedIn ?? conversationOf(turn) ?? (identity && parts.targets.directory.resolve(identity));
-  if (known?.namespace !== 'chatgpt.conversation') return lookForNewChat(parts, turn, provider, how);
-  const finding = await lookInConversation(parts, turn, provider, known, how);
-  const mayBeMisled = identity?.namespace === 'chatgpt.bootstrap' && finding.isFresh && !how.vouchedIn;
-  if (finding.status !== 'absent' || !mayBeMisled) return finding;
-  return (await lookInNewestChats(parts, turn, provider)) ?? finding;
-}
-
-function lookInConversation(parts: Parts, turn: TurnRecord, provider: Provider, identity: Identity, look: Look) {
-  const { key, request, permit, sentAt = 0 } = turn;
-  const followed = parts.progressStore.find(key)?.binding?.documentId ?? permit?.documentId;
-  const earlier = new Set(provider.tabs.map((tab) => tab.document?.documentId));
-  const isStale = ({ documentId, loadedAt, isGenerating, lastTurnId }: DocumentState): boolean => {
-    if (parts.slots.isPageInUse(targetIdOf(identity), key)) return false;
-    if (look.fresh) return earlier.has(documentId);
-    return documentId !== followed && loadedAt < sentAt && !isGenerating && lastTurnId === permit?.baseline;
-  };
-  const how: Opening = {
-    need: 'read',
-    create: true,
-    ownedOnly: request.origin === 'ask' && !request.manual,
-    clientId: request.clientId,
-    preferredDocumentId: look.fresh ? undefined : followed,
-    isStale,
-  };
-  return parts.targets.use(provider, identity, how, async (binding): Promise<Finding> => {
-    const conversationId = identity.namespace === 'chatgpt.conversation' ? identity.conversationId : undefined;
-    const overrides = { conversationId, trustPage: look.trustPage, vouched: look.vouchedIn && true, stay: true };
-    return {
-      ...(await watchIn(parts, key, binding, overrides)),
-      isFresh: look.fresh && !earlier.has(binding.documentId),
-    };
-  });
-}
-
-async function lookForNewChat(parts: Parts, turn: TurnRecord, provider: Provider, how: Look): Promise<Finding> {
-  const { key, identity, permit } = turn;
-  const ownTab = () => identity && tabsOf(provider, identity)[0];
-  // After a restart of the worker, its content scripts call in a moment after its first heartbeat.
-  const isHeard = (): boolean => ownTab()?.status !== 'loaded' || ownTab()?.document !== undefined;
-  await parts.signals.until([TOPICS.providers], isHeard, { deadlineMs: SCRIPT_DEADLINE_MS });
-  const open = await lookInOpenTabs(parts, turn);
-  if (open && !how.fresh) return open;
-  if (parts.journal.turns.get(key).conversationId) return look(parts, key, provider, how);
-  const presser = permit && new Binding(provider, permit.documentId);
-  const fallback: Finding = open ?? { binding: presser?.tab && presser, status: 'absent' };
-  if (fallback.binding && !how.fresh) return fallback;
-  return { ...((await lookInNewestChats(parts, turn, provider)) ?? fallback), isFresh: true };
-}
-
-function isAnothers({ journal }: Parts, turn: TurnRecord, conversationId: string): boolean {
-  const first = journal.turns.sentIn(conversationId, 'first');
-  if (!first || first.key === turn.key) return false;
-  return first.identity?.namespace === 'chatgpt.bootstrap' || (first.sentAt ?? 0) < (turn.sentAt ?? 0);
-}
-
-/** A chat that died on its provisional address can be found only by opening the newest of the account's list. */
-async function lookInNewestChats(parts: Parts, turn: TurnRecord, provider: Provider): Promise<Finding | undefined> {
-  const { key, identity, request, userMessageId } = turn;
-  if (identity?.namespace !== 'chatgpt.bootstrap' || !(request.marker || userMessageId)) return undefined;
-  const ruledOut = parts.progressStore.find(key)?.ruledOut ?? new Set();
-  const lastShown = tabsOf(provider, identity).flatMap((tab) => conversationIn(tab)?.conversationId ?? []);
-  // Only a fresh load shows that the server has what the pressing page shows.
-  const isUnproven = ({ documentId }: DocumentState): boolean => documentId === turn.permit?.documentId;
-  const lister: Identity = { ...identity, bootstrapKey: `${SEARCHER} ${identity.projectUrl}` };
-  const listed = await visit(
-    parts,
-    provider,
-    lister,
-    () => true,
-    (binding) => binding.run({ kind: 'list_chats', identity: lister }),
-  );
-  const candidates = [...new Set([...lastShown, ...listed.conversationIds])].filter(
-    (id) => !isAnothers(parts, turn, id),
-  );
-  for (const conversationId of candidates.slice(0, NEWEST_CHATS)) {
-    if (ruledOut.has(conversationId) || isAnothers(parts, turn, conversationId)) continue;
-    await parts.signals.pause(parts.settings.config.pacing.minGapMs);
-    const chat = conversationTarget({ conversationId, conversationUrl: conversationUrlOf(conversationId) });
-    try {
-      const finding = await visit(parts, provider, chat, isUnproven, (binding) =>
-        watchIn(parts, key, binding, { conversationId, baseline: undefined, stay: false }),
-      );
-      if (finding.status !== 'absent') return { ...finding, isFresh: true };
-      ruledOut.add(conversationId);
-    } catch (error) {
-      if (!hasCode(error, 'cannot_load', UNAVAILABLE)) throw error;
-    }
+  async watchIn(
+    key: string,
+    binding: Binding,
+    { stay, ...overrides }: Partial<Watch> & { stay: boolean },
+  ): Promise<Finding> {
+    const watch = { ...watchOf(this.base.journal, this.base.journal.turns.get(key)), ...overrides };
+    const { sighting } = await binding.run({ kind: 'watch', watch, stay });
+    this.evidence.apply(binding.provider, sighting, watch.vouched);
+    return { binding, status: sighting.status };
   }
-  return undefined;
-}
 
-/** In a tab that is closed again as soon as no turn needs it. */
-async function visit<Value>(
-  parts: Parts,
-  provider: Provider,
-  identity: Identity,
-  isStale: Opening['isStale'],
-  work: (binding: Binding) => Promise<Value>,
-) {
-  const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, isStale };
-  const [value, { tab }] = await parts.targets.use(
-    provider,
-    identity,
-    how,
-    async (binding) => [await work(binding), binding] as const,
-  );
-  if (tab) await parts.targets.pool.release(provider, tab, SEARCHER);
-  return value;
+  /** The account's open tabs that could hold the message. One that does not answer is passed over. */
+  async inOpenTabs(turn: TurnRecord): Promise<Finding | undefined> {
+    const couldHold = ({ tab }: Binding): boolean => {
+      const shown = tab && conversationIn(tab)?.conversationId;
+      if (turn.identity?.namespace === 'chatgpt.conversation') return shown === turn.identity.conversationId;
+      return !shown || !this.isAnothers(turn, shown) || tab?.document?.documentId === turn.permit?.documentId;
+    };
+    const bindings = this.registry.connected(this.accounts.nameOf(turn.owner)).flatMap(Binding.allIn).filter(couldHold);
+    const conversationId = turn.identity?.namespace === 'chatgpt.conversation' ? turn.conversationId : undefined;
+    const findings = await Promise.allSettled(
+      bindings.map((binding) => this.watchIn(turn.key, binding, { conversationId, stay: false })),
+    );
+    return findings.flatMap((one) => (one.status === 'fulfilled' && one.value.status !== 'absent' ? one.value : []))[0];
+  }
+
+  async look(key: string, provider: Provider, how: Look): Promise<Finding> {
+    const turn = this.base.journal.turns.get(key);
+    const { identity } = turn;
+    const known = how.vouchedIn ?? conversationOf(turn) ?? (identity && this.targets.directory.resolve(identity));
+    if (known?.namespace !== 'chatgpt.conversation') return this.forNewChat(turn, provider, how);
+    const finding = await this.inConversation(turn, provider, known, how);
+    const mayBeMisled = identity?.namespace === 'chatgpt.bootstrap' && finding.isFresh && !how.vouchedIn;
+    if (finding.status !== 'absent' || !mayBeMisled) return finding;
+    return (await this.inNewestChats(turn, provider)) ?? finding;
+  }
+
+  private inConversation(turn: TurnRecord, provider: Provider, identity: Identity, look: Look) {
+    const { key, request, permit, sentAt = 0 } = turn;
+    const followed = this.progressStore.find(key)?.binding?.documentId ?? permit?.documentId;
+    const earlier = new Set(provider.tabs.map((tab) => tab.document?.documentId));
+    const isStale = ({ documentId, loadedAt, isGenerating, lastTurnId }: DocumentState): boolean => {
+      if (this.gate.isPageInUse(targetIdOf(identity), key)) return false;
+      if (look.fresh) return earlier.has(documentId);
+      return documentId !== followed && loadedAt < sentAt && !isGenerating && lastTurnId === permit?.baseline;
+    };
+    const how: Opening = {
+      need: 'read',
+      create: true,
+      ownedOnly: request.origin === 'ask' && !request.manual,
+      clientId: request.clientId,
+      preferredDocumentId: look.fresh ? undefined : followed,
+      isStale,
+    };
+    return this.targets.use(provider, identity, how, async (binding): Promise<Finding> => {
+      const conversationId = identity.namespace === 'chatgpt.conversation' ? identity.conversationId : undefined;
+      const overrides = { conversationId, trustPage: look.trustPage, vouched: look.vouchedIn && true, stay: true };
+      return {
+        ...(await this.watchIn(key, binding, overrides)),
+        isFresh: look.fresh && !earlier.has(binding.documentId),
+      };
+    });
+  }
+
+  private async forNewChat(turn: TurnRecord, provider: Provider, how: Look): Promise<Finding> {
+    const { key, identity, permit } = turn;
+    const ownTab = () => identity && tabsOf(provider, identity)[0];
+    // After a restart of the worker, its content scripts call in a moment after its first heartbeat.
+    const isHeard = (): boolean => ownTab()?.status !== 'loaded' || ownTab()?.document !== undefined;
+    await this.base.signals.until([TOPICS.providers], isHeard, { deadlineMs: SCRIPT_DEADLINE_MS });
+    const open = await this.inOpenTabs(turn);
+    if (open && !how.fresh) return open;
+    if (this.base.journal.turns.get(key).conversationId) return this.look(key, provider, how);
+    const presser = permit && new Binding(provider, permit.documentId);
+    const fallback: Finding = open ?? { binding: presser?.tab && presser, status: 'absent' };
+    if (fallback.binding && !how.fresh) return fallback;
+    return { ...((await this.inNewestChats(turn, provider)) ?? fallback), isFresh: true };
+  }
+
+  private isAnothers(turn: TurnRecord, conversationId: string): boolean {
+    const first = this.base.journal.turns.sentIn(conversationId, 'first');
+    if (!first || first.key === turn.key) return false;
+    return first.identity?.namespace === 'chatgpt.bootstrap' || (first.sentAt ?? 0) < (turn.sentAt ?? 0);
+  }
+
+  /** A chat that died on its provisional address can be found only by opening the newest of the account's list. */
+  private async inNewestChats(turn: TurnRecord, provider: Provider): Promise<Finding | undefined> {
+    const { key, identity, request, userMessageId } = turn;
+    if (identity?.namespace !== 'chatgpt.bootstrap' || !(request.marker || userMessageId)) return undefined;
+    const progress = this.progressStore.find(key);
+    const lastShown = tabsOf(provider, identity).flatMap((tab) => conversationIn(tab)?.conversationId ?? []);
+    // Only a fresh load shows that the server has what the pressing page shows.
+    const isUnproven = ({ documentId }: DocumentState): boolean => documentId === turn.permit?.documentId;
+    const lister: Identity = { ...identity, bootstrapKey: `${SEARCHER} ${identity.projectUrl}` };
+    const listed = await this.visit(
+      provider,
+      lister,
+      () => true,
+      (binding) => binding.run({ kind: 'list_chats', identity: lister }),
+    );
+    const candidates = [...new Set([...lastShown, ...listed.conversationIds])].filter(
+      (id) => !this.isAnothers(turn, id),
+    );
+    for (const conversationId of candidates.slice(0, NEWEST_CHATS)) {
+      if (progress?.isRuledOut(conversationId) || this.isAnothers(turn, conversationId)) continue;
+      await this.base.signals.pause(this.base.settings.config.pacing.minGapMs);
+      const chat = conversationTarget({ conversationId, conversationUrl: conversationUrlOf(conversationId) });
+      try {
+        const finding = await this.visit(provider, chat, isUnproven, (binding) =>
+          this.watchIn(key, binding, { conversationId, baseline: undefined, stay: false }),
+        );
+        if (finding.status !== 'absent') return { ...finding, isFresh: true };
+        progress?.ruleOut(conversationId);
+      } catch (error) {
+        if (!hasCode(error, 'cannot_load', UNAVAILABLE)) throw error;
+      }
+    }
+    return undefined;
+  }
+
+  /** In a tab that is closed again as soon as no turn needs it. */
+  private async visit<Value>(
+    provider: Provider,
+    identity: Identity,
+    isStale: Opening['isStale'],
+    work: (binding: Binding) => Promise<Value>,
+  ) {
+    const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, isStale };
+    const [value, { tab }] = await this.targets.use(
+      provider,
+      identity,
+      how,
+      async (binding) => [await work(binding), binding] as const,
+    );
+    if (tab) await this.targets.pool.release(provider, tab, SEARCHER);
+    return value;
+  }
 }

@@ -1,10 +1,12 @@
 import { describeError, type ErrorInfo, toErrorInfo } from '../../../shared/errors.js';
+import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
 import { NEEDS_SIGN_IN, TabTrouble } from '../targets/readiness.js';
 import { isClear } from '../targets/tabs.js';
-import type { Pacing, Wait } from './pacing.js';
+import type { Wait } from '../turns/wait.js';
+import type { Pacing } from './pacing.js';
 import { MAY_BE_BROWSER_WIDE, retryRuleFor } from './retry-rules.js';
 
 export interface Hold extends Wait {
@@ -27,18 +29,35 @@ const LONGEST_PROVIDER_PAUSE = 12;
 
 /** Turns and providers that met trouble: each is tried again after a growing pause, or as soon as its page clears. */
 export class Holds {
-  readonly byTurn = new Map<string, Hold>();
-  readonly byProvider = new Map<string, Hold>();
+  private readonly byTurn = new Map<string, Hold>();
+  private readonly byProvider = new Map<string, Hold>();
 
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
     private readonly pacing: Pacing,
   ) {
+    base.journal.turns.onChange((turn) => isSettled(turn) && this.clearTurn(turn.key));
     base.signals.on(TOPICS.providers, () => this.noticeTabs());
     base.signals.on(TOPICS.config, () => {
       for (const hold of [...this.byTurn.values(), ...this.byProvider.values()]) this.lift(hold);
     });
+  }
+
+  ofTurn(key: string): Hold | undefined {
+    return this.byTurn.get(key);
+  }
+
+  ofProvider(providerId: string): Hold | undefined {
+    return this.byProvider.get(providerId);
+  }
+
+  heldTurns(): [key: string, hold: Hold][] {
+    return [...this.byTurn];
+  }
+
+  clearTurn(key: string): void {
+    this.byTurn.delete(key);
   }
 
   place(key: string, providerId: string, cause: unknown): Hold {

@@ -1,16 +1,9 @@
-import { describeError, type ErrorInfo } from '../../../shared/errors.js';
+import { describeError } from '../../../shared/errors.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
-import type { WaitingFor } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import type { PaceRecord, Rest } from '../journal/records.js';
 import { TOPICS } from '../signals.js';
-
-/** What keeps a turn from going on. */
-export interface Wait {
-  waitingFor: WaitingFor;
-  retryAt?: number;
-  error?: ErrorInfo;
-}
+import type { Wait } from '../turns/wait.js';
 
 /** When an account may next press Send: the pause switch, the gap between presses, and ChatGPT's own limits. */
 export class Pacing {
@@ -90,12 +83,4 @@ const capName = (model = ''): string => model.toLowerCase();
 
 function waitForRest(rest: Rest | undefined): Wait | undefined {
   return rest && rest.until > Date.now() ? { waitingFor: 'limit', retryAt: rest.until, error: rest.error } : undefined;
-}
-
-/** The reason code for a send that is refused rather than queued. */
-export function errorOf({ waitingFor, error }: Wait): ErrorInfo {
-  if (error) return error;
-  return waitingFor === 'resume'
-    ? describeError('paused', 'Sending is paused.')
-    : describeError('paced', 'The account has sent too recently, or has too many answers running.');
 }

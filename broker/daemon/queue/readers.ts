@@ -1,27 +1,63 @@
+import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import type { Trouble } from '../../../shared/wire/answer.js';
+import type { Reader, ReadGate } from '../follow/read-gate.js';
 import type { TurnRecord } from '../journal/records.js';
-import type { Provider } from '../providers/provider.js';
-import type { Parts } from '../turns/parts.js';
-import { isInForce, noBrowser, waitOf } from './holds.js';
-import type { Wait } from './pacing.js';
-import { targetIdsOfTurn } from './slots.js';
+import type { Accounts } from '../providers/accounts.js';
+import type { Registry } from '../providers/registry.js';
+import { NEEDS_SIGN_IN } from '../targets/readiness.js';
+import { targetIdsOfTurn } from '../turns/destination.js';
+import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
+import type { Pacing } from './pacing.js';
+import type { Slots } from './slots.js';
 
-export type Reader = { provider: Provider; wait?: undefined } | { provider?: undefined; wait: Wait };
+/** Holds, limits and slots as they bear on reading a pressed turn. */
+export class Readers implements ReadGate {
+  constructor(
+    private readonly registry: Registry,
+    private readonly accounts: Accounts,
+    private readonly holds: Holds,
+    private readonly pacing: Pacing,
+    private readonly slots: Slots,
+  ) {}
 
-/** Where a sent turn can be read now: in the browser that sent it, or else in any other of its account. */
-export function readerFor(parts: Parts, turn: TurnRecord, fresh: boolean): Reader {
-  const { registry, accounts, holds, pacing, slots } = parts;
-  const account = accounts.nameOf(turn.owner);
-  const presser = turn.permit && registry.connection(turn.permit.providerId);
-  const providers = [presser ?? [], registry.connected(account)].flat();
-  const provider = providers.find(({ id }) => !isInForce(holds.signInHold(id))) ?? providers[0];
-  if (!provider) return { wait: noBrowser(account) };
+  readerFor(turn: TurnRecord, fresh: boolean): Reader {
+    const { registry, accounts, holds, pacing, slots } = this;
+    const account = accounts.nameOf(turn.owner);
+    const presser = turn.permit && registry.connection(turn.permit.providerId);
+    const providers = [presser ?? [], registry.connected(account)].flat();
+    const provider = providers.find(({ id }) => !isInForce(holds.signInHold(id))) ?? providers[0];
+    if (!provider) return { wait: noBrowser(account) };
 
-  const needsNoLoad = !fresh && turn.permit && provider.tabShowing(turn.permit.documentId);
-  const limit = needsNoLoad ? undefined : pacing.rateLimit(registry.accountOfProvider(provider.id));
-  if (limit) return { wait: limit };
-  const hold = [holds.signInHold(provider.id), holds.byTurn.get(turn.key)].find(isInForce);
-  if (hold) return { wait: waitOf(hold) };
-  // A reload would cut off another turn's stream.
-  const isInUse = fresh && targetIdsOfTurn(turn).some((targetId) => slots.isPageInUse(targetId, turn.key));
-  return isInUse ? { wait: { waitingFor: 'conversation' } } : { provider };
+    const needsNoLoad = !fresh && turn.permit && provider.tabShowing(turn.permit.documentId);
+    const limit = needsNoLoad ? undefined : pacing.rateLimit(registry.accountOfProvider(provider.id));
+    if (limit) return { wait: limit };
+    const hold = [holds.signInHold(provider.id), holds.ofTurn(turn.key)].find(isInForce);
+    if (hold) return { wait: waitOf(hold) };
+    // A reload would cut off another turn's stream.
+    const isInUse = fresh && targetIdsOfTurn(turn).some((targetId) => slots.isPageInUse(targetId, turn.key));
+    return isInUse ? { wait: { waitingFor: 'conversation' } } : { provider };
+  }
+
+  isPageInUse(targetId: string, exceptKey: string): boolean {
+    return this.slots.isPageInUse(targetId, exceptKey);
+  }
+
+  noteReadStart(providerId: string): void {
+    if (this.holds.signInHold(providerId)) this.holds.probe(providerId);
+  }
+
+  noteRead({ key }: TurnRecord, providerId: string): void {
+    this.holds.clearProvider(providerId, 'opened');
+    this.holds.clearTurn(key);
+  }
+
+  noteFailedRead({ key, request }: TurnRecord, providerId: string, cause: unknown): number {
+    this.pacing.noteLimit(toErrorInfo(cause), this.registry.accountOfProvider(providerId), request.model);
+    return this.holds.place(key, providerId, cause).repeats;
+  }
+
+  noteFailedTurn({ key, request }: TurnRecord, providerId: string, trouble: Trouble): void {
+    this.pacing.noteLimit(trouble, this.registry.accountOfProvider(providerId), request.model);
+    if (NEEDS_SIGN_IN.includes(trouble.code)) this.holds.place(key, providerId, TabtetherError.from(trouble));
+  }
 }

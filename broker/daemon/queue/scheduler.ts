@@ -1,17 +1,22 @@
 import { describeError, type ErrorInfo, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { Base } from '../base.js';
+import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import { sendByPassed } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
-import type { Parts } from '../turns/parts.js';
+import type { Targets } from '../targets/targets.js';
+import { conversationOf } from '../turns/destination.js';
 import { isLive } from '../turns/phases.js';
 import { endUnsent } from '../turns/transitions.js';
-import { isInForce, noBrowser, waitOf } from './holds.js';
-import type { Wait } from './pacing.js';
-import { sendQueued } from './sender.js';
-import { conversationOf } from './slots.js';
+import type { Wait } from '../turns/wait.js';
+import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
+import type { Pacing } from './pacing.js';
+import type { Sender } from './sender.js';
+import type { Slots } from './slots.js';
 
 /** A pass over a very long queue is followed by a rest, so that the broker never spends all its time on passes. */
 const LONG_QUEUE = 500;
@@ -31,8 +36,17 @@ export class Scheduler {
   /** By account and model, for one pass. */
   private readonly full = new Map<string, Wait>();
 
-  constructor(private readonly parts: Parts) {
-    for (const topic of [TOPICS.queue, TOPICS.providers, TOPICS.config]) parts.signals.on(topic, () => this.wake());
+  constructor(
+    private readonly base: Base,
+    private readonly accounts: Accounts,
+    private readonly targets: Targets,
+    private readonly progressStore: ProgressStore,
+    private readonly pacing: Pacing,
+    private readonly holds: Holds,
+    private readonly slots: Slots,
+    private readonly sender: Sender,
+  ) {
+    for (const topic of [TOPICS.queue, TOPICS.providers, TOPICS.config]) base.signals.on(topic, () => this.wake());
     this.wake();
   }
 
@@ -40,26 +54,26 @@ export class Scheduler {
     if (this.isPassDue) return;
     this.isPassDue = true;
     const restMs = this.restUntil - performance.now();
-    if (restMs > 0) this.parts.signals.after(restMs, () => this.pass());
+    if (restMs > 0) this.base.signals.after(restMs, () => this.pass());
     else queueMicrotask(() => this.pass());
   }
 
   private pass(): void {
-    const { journal, slots, progressStore, signals, settings, log } = this.parts;
+    const { journal, signals, settings, log } = this.base;
     const startedAt = performance.now();
     this.isPassDue = false;
     this.cancelAlarm();
     const queue = journal.turns.unsettled().filter(({ state }) => state === 'queued');
     if (queue.length === 0) return;
     queue.sort((one, other) => other.request.priority - one.request.priority || one.seq - other.seq);
-    this.taken = slots.takenTargets();
+    this.taken = this.slots.takenTargets();
     this.full.clear();
     this.sharedDrafts.clear();
     let alarmAt = Infinity;
     for (const turn of queue) {
       try {
         const wait = this.consider(turn);
-        if (wait) progressStore.of(turn.key).setWait(wait);
+        if (wait) this.progressStore.of(turn.key).setWait(wait);
         alarmAt = Math.min(alarmAt, wait?.retryAt ?? Infinity, turn.sendBy ?? Infinity);
       } catch (error) {
         log.fault('scheduling', error);
@@ -73,14 +87,14 @@ export class Scheduler {
 
   /** Starts the turn, ends it, or says what it waits for. */
   private consider(turn: TurnRecord): Wait | undefined {
-    const { slots, targets, accounts, pacing, holds } = this.parts;
+    const { slots, targets, accounts, pacing, holds } = this;
     const { key, request } = turn;
     if (turn.sendBy !== undefined && Date.now() >= turn.sendBy) return this.refuse(key, sendByPassed());
     this.noteSharedDraft(turn);
-    if (slots.admitted.has(key)) return undefined;
+    if (slots.isAdmitted(key)) return undefined;
     if (request.manual) return BY_HAND;
 
-    const before = request.after === undefined ? undefined : this.parts.journal.turns.get(request.after);
+    const before = request.after === undefined ? undefined : this.base.journal.turns.get(request.after);
     if (before && isLive(before)) return BEHIND_ANOTHER;
     const destination = turn.identity ?? (before && conversationOf(before));
     if (!destination || (before && before.state !== 'done')) {
@@ -105,8 +119,8 @@ export class Scheduler {
     if (account === undefined || providers.length === 0) return noBrowser(account);
 
     const provider = this.choose(key, providers);
-    const hold = holds.byTurn.get(key);
-    if (!provider) return providers.flatMap(({ id }) => holds.byProvider.get(id) ?? []).map(waitOf)[0];
+    const hold = holds.ofTurn(key);
+    if (!provider) return providers.flatMap(({ id }) => holds.ofProvider(id) ?? []).map(waitOf)[0];
     if (isBehind) return BEHIND_ANOTHER;
     const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
     if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
@@ -117,43 +131,40 @@ export class Scheduler {
   }
 
   private noteSharedDraft({ key, identity }: TurnRecord): void {
-    const hold = this.parts.holds.byTurn.get(key);
+    const hold = this.holds.ofTurn(key);
     if (hold?.waitingFor !== 'draft' || identity?.namespace !== 'chatgpt.bootstrap') return;
     this.sharedDrafts.set(hold.providerId, { waitingFor: 'draft', error: hold.error });
   }
 
   private waitIn(account: string, model: string | undefined): Wait | undefined {
     const name = `${account}\n${model}`;
-    const wait = this.full.get(name) ?? this.parts.slots.waitIn(account, model);
+    const wait = this.full.get(name) ?? this.slots.waitIn(account, model);
     if (wait) this.full.set(name, wait);
     return wait;
   }
 
   /** Failover: a provider that is signed out, or has just failed this turn, gives way to another of its account. */
   private choose(key: string, providers: Provider[]): Provider | undefined {
-    const { byProvider, byTurn } = this.parts.holds;
-    const usable = providers.filter(({ id }) => !isInForce(byProvider.get(id)));
-    const hold = byTurn.get(key);
+    const { holds } = this;
+    const usable = providers.filter(({ id }) => !isInForce(holds.ofProvider(id)));
+    const hold = holds.ofTurn(key);
     const hasFailed = ({ id }: Provider): boolean =>
-      byProvider.has(id) ||
+      holds.ofProvider(id) !== undefined ||
       (hold?.providerId === id && (hold.waitingFor === 'browser' || hold.waitingFor === 'layout'));
     return usable.find((provider) => !hasFailed(provider)) ?? usable[0];
   }
 
   private start({ key }: TurnRecord, provider: Provider, account: string, identity: Identity): void {
-    const { slots, holds, progressStore, signals } = this.parts;
+    const { slots, holds, progressStore } = this;
     // While it only tries again, a turn goes on saying what it waits for.
-    const hold = holds.byProvider.get(provider.id) ?? holds.byTurn.get(key);
+    const hold = holds.ofProvider(provider.id) ?? holds.ofTurn(key);
     progressStore.of(key).setWait(hold && { waitingFor: hold.waitingFor, error: hold.error });
     holds.probe(provider.id);
     slots.admit(key, account, targetIdOf(identity));
-    void sendQueued(this.parts, key, provider, identity).then(() => {
-      slots.admitted.delete(key);
-      signals.fire(TOPICS.queue);
-    });
+    void this.sender.sendQueued(key, provider, identity).then(() => slots.dismiss(key));
   }
 
   private refuse(key: string, error: ErrorInfo): undefined {
-    endUnsent(this.parts.journal, this.parts.journal.turns.get(key), error);
+    endUnsent(this.base.journal, this.base.journal.turns.get(key), error);
   }
 }

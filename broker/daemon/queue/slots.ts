@@ -1,26 +1,18 @@
-import { targetIdOf } from '../../../shared/identity.js';
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
-import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
 import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
+import { TOPICS } from '../signals.js';
+import { targetIdsOfTurn } from '../turns/destination.js';
 import { isLive } from '../turns/phases.js';
-import type { Pacing, Wait } from './pacing.js';
-
-export function conversationOf({ conversationId, conversationUrl }: TurnRecord): Identity | undefined {
-  if (!conversationId || !conversationUrl) return undefined;
-  return { namespace: 'chatgpt.conversation', conversationId, canonicalUrl: conversationUrl };
-}
-
-export function targetIdsOfTurn(turn: TurnRecord): string[] {
-  return [turn.identity, conversationOf(turn)].flatMap((identity) => (identity ? targetIdOf(identity) : []));
-}
+import type { Wait } from '../turns/wait.js';
+import type { Pacing } from './pacing.js';
 
 /** Which conversations and generating slots are taken. */
 export class Slots {
   /** Queued turns whose tab is being opened or filled, with their account and target. */
-  readonly admitted = new Map<string, { account: string; targetId: string }>();
+  private readonly admitted = new Map<string, { account: string; targetId: string }>();
   private readonly lastAdmittedAt = new Map<string, number>();
   private readonly started = new Map<string, TurnRecord>();
 
@@ -41,6 +33,15 @@ export class Slots {
   admit(key: string, account: string, targetId: string): void {
     this.admitted.set(key, { account, targetId });
     this.lastAdmittedAt.set(account, Date.now());
+  }
+
+  isAdmitted(key: string): boolean {
+    return this.admitted.has(key);
+  }
+
+  dismiss(key: string): void {
+    this.admitted.delete(key);
+    this.base.signals.fire(TOPICS.queue);
   }
 
   takenTargets(): Set<string> {

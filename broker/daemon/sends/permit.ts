@@ -4,15 +4,22 @@ import type { DispatchReport } from '../../../shared/wire/results.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
-import { errorOf, type Pacing } from '../queue/pacing.js';
 import { takePermitBack } from '../turns/transitions.js';
+import type { Wait } from '../turns/wait.js';
+import { errorOf } from '../turns/wait.js';
+
+/** The queue's last word on whether an account may press now. */
+export interface PressGate {
+  waitIn(account: string, model: string | undefined): Wait | undefined;
+  notePress(account: string): void;
+}
 
 /** Grants permits and takes them back. Whether a prompt can be sent twice is decided in this file. */
 export class Permits {
   constructor(
     private readonly journal: Journal,
     private readonly registry: Registry,
-    private readonly pacing: Pacing,
+    private readonly gate: PressGate,
   ) {}
 
   /** Grants the attempt's only permit. It is on disk before the reply: a crash may lose this send, but not repeat it. */
@@ -26,12 +33,12 @@ export class Permits {
     }
     if (turn.sendBy !== undefined && Date.now() > turn.sendBy) throw TabtetherError.from(sendByPassed());
     const account = this.registry.accountOfProvider(providerId);
-    const wait = this.pacing.waitIn(account, turn.request.model);
+    const wait = this.gate.waitIn(account, turn.request.model);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
     db.transaction(() => {
       const permit = { nonce, providerId, documentId, baseline };
       const changes = { permit, offer: undefined, sentAt: Date.now(), draftLeft: undefined };
-      this.pacing.notePress(account);
+      this.gate.notePress(account);
       turns.change(turn, changes, { type: 'armed', detail: { providerId, baseline } });
     });
     return { nonce };

@@ -1,20 +1,19 @@
 import { describeError, toErrorInfo } from '../../../shared/errors.js';
 import type { ComposerContent, Draft } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { ProviderParams } from '../../../shared/wire/provider.js';
-import type { ComposerTrouble, DispatchReport } from '../../../shared/wire/results.js';
+import type { ComposerTrouble } from '../../../shared/wire/results.js';
 import type { Base } from '../base.js';
 import { writeOnceThereIsRoom } from '../journal/full-disk.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Registry } from '../providers/registry.js';
-import type { Pacing } from '../queue/pacing.js';
 import type { Binding } from '../targets/binding.js';
 import { TabTrouble } from '../targets/readiness.js';
 import { isIn, isPressed } from '../turns/phases.js';
 import { endUnsent, offer, revoke } from '../turns/transitions.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
+import type { PressGate } from './permit.js';
 import { Permits } from './permit.js';
 
 export { sendByPassed } from './permit.js';
@@ -29,24 +28,16 @@ const MAX_REPLACEMENTS = 3;
 /** The one way to press Send. */
 export class Sends {
   readonly leftovers: Leftovers;
-  private readonly permits: Permits;
+  readonly permits: Permits;
   private readonly newChats = new Lanes();
 
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
-    pacing: Pacing,
+    gate: PressGate,
   ) {
     this.leftovers = new Leftovers(base.journal);
-    this.permits = new Permits(base.journal, registry, pacing);
-  }
-
-  arm(providerId: string, request: ProviderParams<'arm'>): { nonce: string } {
-    return this.permits.arm(providerId, request);
-  }
-
-  settle(report: DispatchReport): void {
-    this.permits.settle(report);
+    this.permits = new Permits(base.journal, registry, gate);
   }
 
   /** For an attempt whose dispatch died with the last broker. A page that still asks for the permit is refused. */

@@ -1,6 +1,7 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TabReport } from '../../../shared/wire/provider.js';
+import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import { Lanes } from '../lanes.js';
 import { CutOff, type Order, type Provider } from '../providers/provider.js';
@@ -15,8 +16,6 @@ const SPARE_TABS = 2;
 
 /** Opens, loads and closes tabs, and keeps the owned ones within their bound and idle time. */
 export class Pool {
-  /** Tells the targets that a command or an unfinished answer needs. Their tabs are never closed for room. */
-  findNeeded: () => (targetId: string) => boolean = () => () => false;
   private readonly openings = new Lanes();
   /** By owner token. A released tab has 0, and goes as soon as nothing needs it. */
   private readonly usedAt = new Map<string, number>();
@@ -27,9 +26,12 @@ export class Pool {
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
+    /** Tells the targets that a command or an unfinished answer needs. Their tabs are never closed for room. */
+    private readonly findNeeded: () => (targetId: string) => boolean,
   ) {
     base.signals.on(TOPICS.config, () => this.sweep());
     base.signals.on(TOPICS.providers, () => this.noteVisits());
+    base.journal.turns.onChange((turn) => isSettled(turn) && queueMicrotask(() => this.sweepReleased()));
     this.sweep();
   }
 
@@ -79,8 +81,7 @@ export class Pool {
     this.cancelSweep = this.base.signals.after(Math.min(SWEEP_EVERY_MS, Math.max(idleMs / 2, 50)), () => this.sweep());
   }
 
-  /** Cheap enough to call whenever a turn ends. */
-  sweepReleased(): void {
+  private sweepReleased(): void {
     if ([...this.usedAt.values()].includes(0)) this.sweep();
   }
 

@@ -8,7 +8,7 @@ import { Lanes } from '../lanes.js';
 import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
 import { disconnected, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
-import type { Pacing } from '../queue/pacing.js';
+import type { Wait } from '../turns/wait.js';
 import type { Binding } from './binding.js';
 import { Directory } from './directory.js';
 import { Opener, type Opening, tabsOf } from './opener.js';
@@ -18,22 +18,39 @@ import { Pool } from './pool.js';
 const isProviderFault = (error: unknown): boolean =>
   hasCode(error, 'provider_disconnected', 'tab_not_open', 'tab_lost', 'tab_pool_full', 'command_timeout', 'signed_out');
 
+/** The queue's word on pages: whether an account may load more, and which are taken by turns. */
+export interface LoadGate {
+  rateLimit(account: string): Wait | undefined;
+  takenTargets(): Set<string>;
+}
+
 /** The way to a target's page: one command at a time for each target, in a provider of its account. */
 export class Targets {
   readonly directory: Directory;
   readonly pool: Pool;
-  readonly lanes = new Lanes();
+  private readonly lanes = new Lanes();
   private readonly opener: Opener;
 
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
     private readonly accounts: Accounts,
-    private readonly pacing: Pacing,
+    private readonly gate: LoadGate,
   ) {
     this.directory = new Directory(base.journal);
-    this.pool = new Pool(base, registry);
+    this.pool = new Pool(base, registry, () => {
+      const taken = gate.takenTargets();
+      return (targetId) => taken.has(targetId) || this.isBusy(targetId);
+    });
     this.opener = new Opener(base, this.pool);
+  }
+
+  isBusy(targetId: string): boolean {
+    return this.lanes.isBusy(targetId);
+  }
+
+  awaitIdle(targetId: string): Promise<void> {
+    return this.lanes.run(targetId, async () => {});
   }
 
   use<Value>(provider: Provider, identity: Identity, how: Opening, work: (binding: Binding) => Promise<Value>) {
@@ -56,7 +73,7 @@ export class Targets {
       if (!provider || tried.size > this.registry.known(account).length) throw failure;
       tried.add(provider);
       // An account that is resting loads no more pages.
-      const limit = this.pacing.rateLimit(account)?.error;
+      const limit = this.gate.rateLimit(account)?.error;
       try {
         return await this.use(provider, identity, limit ? { ...how, create: false, isStale: undefined } : how, work);
       } catch (error) {

@@ -1,15 +1,17 @@
 import { targetIdOf } from '../../../../shared/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
-import { targetIdsOfTurn } from '../../queue/slots.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
 import { targetIdsOf } from '../../targets/tabs.js';
+import { targetIdsOfTurn } from '../../turns/destination.js';
 import { DEFAULT_CLIENT } from '../../turns/keys.js';
-import type { Parts } from '../../turns/parts.js';
+import type { Services } from '../services.js';
+
+type Uses = Pick<Services, 'journal' | 'registry' | 'targets'>;
 
 /** Supervisors call this every second, so it works from heartbeats and writes nothing to the journal. */
-export async function cleanUp(parts: Parts, { keep, account, clientId = DEFAULT_CLIENT }: Params<'target_cleanup'>) {
-  const { registry, targets, journal } = parts;
+export async function cleanUp(uses: Uses, { keep, account, clientId = DEFAULT_CLIENT }: Params<'target_cleanup'>) {
+  const { registry, targets, journal } = uses;
   const kept = new Set(keep);
   const claimed = registry
     .connected(account)
@@ -22,18 +24,18 @@ export async function cleanUp(parts: Parts, { keep, account, clientId = DEFAULT_
 
   const aliases = keep.flatMap((targetId) => targets.directory.find(targetId)?.alias ?? []).map(targetIdOf);
   const spared = new Set([...aliases, ...journal.turns.unsettled().flatMap(targetIdsOfTurn)]);
-  const isSpared = (targetId: string): boolean => spared.has(targetId) || targets.lanes.isBusy(targetId);
+  const isSpared = (targetId: string): boolean => spared.has(targetId) || targets.isBusy(targetId);
   const unused = unnamed.filter(({ tab }) => !targetIdsOf(tab).some(isSpared));
   // What fails here is tried again by the next call.
   await Promise.allSettled(unused.map(({ provider, tab }) => targets.pool.release(provider, tab, clientId)));
 }
 
-export async function release({ registry, targets }: Parts, params: Params<'target_release'>): Promise<void> {
+export async function release({ registry, targets }: Uses, params: Params<'target_release'>): Promise<void> {
   const { targetId, clientId = DEFAULT_CLIENT } = params;
   const target = targets.directory.find(targetId);
   if (!target) return;
   const identity = currentIdentity(target);
-  await targets.lanes.run(targetIdOf(identity), async () => {});
+  await targets.awaitIdle(targetIdOf(identity));
   for (const provider of registry.connected()) {
     for (const tab of tabsOf(provider, identity)) await targets.pool.release(provider, tab, clientId);
   }

@@ -11,7 +11,6 @@ import type { DispatchResult, PrepareResult } from '../../../../shared/wire/targ
 import { writeOnceThereIsRoom } from '../../journal/full-disk.js';
 import type { TargetRecord, TurnRecord } from '../../journal/records.js';
 import { disconnected } from '../../providers/provider.js';
-import { errorOf } from '../../queue/pacing.js';
 import { TOPICS } from '../../signals.js';
 import { currentIdentity } from '../../targets/directory.js';
 import type { Opening } from '../../targets/opener.js';
@@ -24,10 +23,16 @@ import {
   keyConflict,
   PLAIN_REQUEST,
 } from '../../turns/keys.js';
-import type { Parts } from '../../turns/parts.js';
 import { isPressed } from '../../turns/phases.js';
 import { endUnsent } from '../../turns/transitions.js';
+import { errorOf } from '../../turns/wait.js';
+import type { Services } from '../services.js';
 import { accountOfTarget } from './targets.js';
+
+type Uses = Pick<
+  Services,
+  'journal' | 'settings' | 'signals' | 'log' | 'registry' | 'accounts' | 'targets' | 'sends' | 'pacing' | 'slots'
+>;
 
 const CONFIRMATION_WAIT_MS = 5000;
 /** Beyond the time for loading the page. */
@@ -45,13 +50,13 @@ function textOf(prompt: string): string {
   throw new TabtetherError('prompt_too_large', 'The prompt is too long to type. `ask` sends it as an attachment.');
 }
 
-function openingFor(parts: Parts, identity: Identity, mode: SendMode, clientId: string, key?: string): Opening {
-  const mayReload = (): boolean => mode !== 'resume' && !parts.slots.isPageInUse(targetIdOf(identity), key);
+function openingFor(uses: Uses, identity: Identity, mode: SendMode, clientId: string, key?: string): Opening {
+  const mayReload = (): boolean => mode !== 'resume' && !uses.slots.isPageInUse(targetIdOf(identity), key);
   return {
     need: 'write',
     create: true,
     clientId,
-    isStale: (document) => !document.isGenerating && parts.targets.isBehind(document, identity) && mayReload(),
+    isStale: (document) => !document.isGenerating && uses.targets.isBehind(document, identity) && mayReload(),
   };
 }
 
@@ -60,16 +65,16 @@ function busy(mode: SendMode): ErrorInfo {
   return describeError(code, 'Another turn is under way in this conversation.');
 }
 
-export async function prepareTarget(parts: Parts, params: Params<'target_prepare'>): Promise<PrepareResult> {
+export async function prepareTarget(uses: Uses, params: Params<'target_prepare'>): Promise<PrepareResult> {
   const { targetId, mode = 'send', clientId = DEFAULT_CLIENT } = params;
-  const target = parts.targets.directory.get(targetId);
+  const target = uses.targets.directory.get(targetId);
   const identity = currentIdentity(target);
   try {
     const draft = { text: textOf(params.prompt), mode, files: [] };
-    if (parts.slots.isTaken(targetIdOf(identity))) return { ready: false, reasonCode: busy(mode).code };
-    const how = openingFor(parts, identity, mode, clientId);
-    await parts.targets.useAny(accountOfTarget(parts, target), identity, how, (binding) =>
-      parts.sends.prepare(binding, identity, draft),
+    if (uses.slots.isTaken(targetIdOf(identity))) return { ready: false, reasonCode: busy(mode).code };
+    const how = openingFor(uses, identity, mode, clientId);
+    await uses.targets.useAny(accountOfTarget(uses.accounts, target), identity, how, (binding) =>
+      uses.sends.prepare(binding, identity, draft),
     );
     return { ready: true };
   } catch (error) {
@@ -78,12 +83,12 @@ export async function prepareTarget(parts: Parts, params: Params<'target_prepare
 }
 
 function refusalNow(
-  parts: Parts,
+  uses: Uses,
   target: TargetRecord,
   account: string | undefined,
   mode: SendMode,
 ): ErrorInfo | undefined {
-  const { slots, registry, pacing, settings } = parts;
+  const { slots, registry, pacing, settings } = uses;
   if (pacing.isPaused) return errorOf({ waitingFor: 'resume' });
   if (account === undefined || registry.connected(account).length === 0) return toErrorInfo(disconnected());
   if (slots.isTaken(targetIdOf(currentIdentity(target)))) return busy(mode);
@@ -91,8 +96,8 @@ function refusalNow(
   return wait ? errorOf(wait) : settings.check();
 }
 
-export async function dispatchTarget(parts: Parts, params: Params<'target_dispatch'>): Promise<DispatchResult> {
-  const { journal, targets, registry, accounts } = parts;
+export async function dispatchTarget(uses: Uses, params: Params<'target_dispatch'>): Promise<DispatchResult> {
+  const { journal, targets, registry, accounts } = uses;
   const { targetId, mode = 'send', clientId = DEFAULT_CLIENT, key = randomUUID() } = params;
   let prompt: string;
   try {
@@ -108,7 +113,7 @@ export async function dispatchTarget(parts: Parts, params: Params<'target_dispat
   const identity = currentIdentity(target);
   const earlier = journal.turns.find(key)?.identity;
   if (earlier && targetIdOf(targets.directory.resolve(earlier)) !== targetIdOf(identity)) throw keyConflict(key);
-  const error = refusalNow(parts, target, account, mode);
+  const error = refusalNow(uses, target, account, mode);
   const request = { ...PLAIN_REQUEST, origin: 'port', draft: 'fail', mode, clientId } as const;
   const fields = {
     key,
@@ -118,15 +123,15 @@ export async function dispatchTarget(parts: Parts, params: Params<'target_dispat
     owner: target.owner,
     attempt: 1,
   };
-  const draftLeft = (error && parts.sends.leftovers.isOurs(identity, { text: prompt, fileNames: [] })) || undefined;
+  const draftLeft = (error && uses.sends.leftovers.isOurs(identity, { text: prompt, fileNames: [] })) || undefined;
   const { isRepeat } = journalOnce(journal, { ...fields, error, draftLeft }, prompt);
   if (!isRepeat && !error && account !== undefined)
-    void sendNow(parts, key, account, identity, openingFor(parts, identity, mode, clientId, key));
-  return settleDispatch(parts, { key });
+    void sendNow(uses, key, account, identity, openingFor(uses, identity, mode, clientId, key));
+  return settleDispatch(uses, { key });
 }
 
-async function sendNow(parts: Parts, key: string, account: string, identity: Identity, how: Opening): Promise<void> {
-  const { targets, sends, pacing, signals, settings } = parts;
+async function sendNow(uses: Uses, key: string, account: string, identity: Identity, how: Opening): Promise<void> {
+  const { targets, sends, pacing, signals, settings } = uses;
   // The caller is waiting, and must not find a press made long after it has given up.
   let cancel = (): void => {};
   const tooLate = new Promise((resolve) => {
@@ -138,15 +143,15 @@ async function sendNow(parts: Parts, key: string, account: string, identity: Ide
   const cause = await Promise.race([sending, tooLate]).catch((error: unknown) => error);
   cancel();
   if (cause === undefined) return;
-  await writeOnceThereIsRoom(parts, () => {
+  await writeOnceThereIsRoom(uses, () => {
     if (cause instanceof TabTrouble) pacing.noteLimit(cause, account, undefined);
-    endUnsent(parts.journal, parts.journal.turns.get(key), toErrorInfo(cause));
-  }).catch((error: unknown) => parts.log.fault('ending a dispatch', error));
+    endUnsent(uses.journal, uses.journal.turns.get(key), toErrorInfo(cause));
+  }).catch((error: unknown) => uses.log.fault('ending a dispatch', error));
 }
 
 /** The verdict on a key, for its first caller and for any that repeats the call or lost the reply. */
 export async function settleDispatch(
-  { journal, signals }: Parts,
+  { journal, signals }: Uses,
   { key }: Params<'target_settle'>,
 ): Promise<DispatchResult> {
   findOrAddTombstone(journal, key);

@@ -12,7 +12,10 @@ import { Binding } from '../../targets/binding.js';
 import { HYDRATION_MS } from '../../targets/readiness.js';
 import { bootstrapOf, conversationIn } from '../../targets/tabs.js';
 import { DEFAULT_CLIENT } from '../../turns/keys.js';
-import { ready, type TargetParts } from './targets.js';
+import type { Services } from '../services.js';
+import { ready } from './targets.js';
+
+type Uses = Pick<Services, 'registry' | 'accounts' | 'targets'>;
 
 function projectUrlOf(address: string): string | undefined {
   const { projectId } = placeOf(address);
@@ -20,8 +23,8 @@ function projectUrlOf(address: string): string | undefined {
   return projectId && (projectId.startsWith('g-p-') ? `${folder}/project` : folder);
 }
 
-export async function takeInventory(parts: TargetParts, { account }: Params<'target_inventory'>): Promise<Inventory> {
-  const { registry, accounts } = parts;
+export async function takeInventory(uses: Uses, { account }: Params<'target_inventory'>): Promise<Inventory> {
+  const { registry, accounts } = uses;
   if (account !== undefined) await accounts.choose(account);
   await registry.awaitReturns(RETURN_GRACE_MS, account);
   const providers = registry.connected(account);
@@ -45,7 +48,7 @@ export async function takeInventory(parts: TargetParts, { account }: Params<'tar
 }
 
 /** A chat that has no lasting id yet can only be known by a bootstrap key. */
-function identityOf({ targets }: TargetParts, tab: TabReport, bootstrapKey?: string): Identity | undefined {
+function identityOf({ targets }: Uses, tab: TabReport, bootstrapKey?: string): Identity | undefined {
   const bootstrap = bootstrapOf(tab);
   if (bootstrap && targets.directory.find(targetIdOf(bootstrap))) return bootstrap;
   const projectUrl = projectUrlOf(tab.url) ?? CHATGPT_HOME;
@@ -54,17 +57,13 @@ function identityOf({ targets }: TargetParts, tab: TabReport, bootstrapKey?: str
   return conversationIn(tab) ?? bootstrap ?? named;
 }
 
-async function matchIn(
-  parts: TargetParts,
-  binding: Binding,
-  params: Params<'target_find_marker'>,
-): Promise<TargetOutcome[]> {
-  const { targets, accounts } = parts;
+async function matchIn(uses: Uses, binding: Binding, params: Params<'target_find_marker'>): Promise<TargetOutcome[]> {
+  const { targets, accounts } = uses;
   const { marker, bootstrapKey, clientId = DEFAULT_CLIENT } = params;
   // A tab that is gone or frozen shows no marker, and must not hide the others' matches.
   const found = await binding.run({ kind: 'find_marker', marker }).catch(() => undefined);
   const { tab, provider } = binding;
-  const identity = tab && identityOf(parts, tab, bootstrapKey);
+  const identity = tab && identityOf(uses, tab, bootstrapKey);
   if (!found?.observation || !identity) return [];
   const owner = accounts.ownerFor(provider.id);
   // The match holds even if its tab has just gone: the target reopens it.
@@ -75,7 +74,7 @@ async function matchIn(
 }
 
 /** Restored tabs are unloaded. Those that clients use are loaded; all of a person's would be a burst of loads. */
-async function wakeTabs({ registry, targets }: TargetParts, { account }: Params<'target_find_marker'>): Promise<void> {
+async function wakeTabs({ registry, targets }: Uses, { account }: Params<'target_find_marker'>): Promise<void> {
   const asleep = registry.connected(account).flatMap((provider) =>
     provider.tabs.flatMap((tab) => {
       const identity = conversationIn(tab);
@@ -92,19 +91,19 @@ async function wakeTabs({ registry, targets }: TargetParts, { account }: Params<
 }
 
 export async function findMarker(
-  parts: TargetParts,
+  uses: Uses,
   params: Params<'target_find_marker'>,
 ): Promise<Result<'target_find_marker'>> {
   const { marker, account, after = '', limit } = params;
   if (!marker.trim()) throw new TabtetherError('invalid_request', 'The marker is empty.');
-  await parts.registry.awaitReturns(RETURN_GRACE_MS, account);
-  if (!after) await wakeTabs(parts, params);
-  const left = parts.registry
+  await uses.registry.awaitReturns(RETURN_GRACE_MS, account);
+  if (!after) await wakeTabs(uses, params);
+  const left = uses.registry
     .connected(account)
     .flatMap(Binding.allIn)
     .filter(({ documentId }) => documentId > after)
     .sort((one, other) => (one.documentId < other.documentId ? -1 : 1));
   const now = left.slice(0, limit);
-  const matches = await Promise.all(now.map((binding) => matchIn(parts, binding, params)));
+  const matches = await Promise.all(now.map((binding) => matchIn(uses, binding, params)));
   return { matches: matches.flat(), next: left.length > now.length ? now.at(-1)?.documentId : undefined };
 }

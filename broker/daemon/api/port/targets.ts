@@ -11,25 +11,19 @@ import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
 import type { Observation } from '../../../../shared/wire/page-reports.js';
 import type { TargetOutcome } from '../../../../shared/wire/target-port.js';
-import type { Base } from '../../base.js';
 import type { TargetRecord } from '../../journal/records.js';
 import type { Accounts } from '../../providers/accounts.js';
 import { CutOff, disconnected } from '../../providers/provider.js';
-import type { Registry } from '../../providers/registry.js';
 import { TOPICS } from '../../signals.js';
 import { Binding } from '../../targets/binding.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
 import { NEEDS_SIGN_IN, TabTrouble, UNAVAILABLE } from '../../targets/readiness.js';
 import { conversationIn } from '../../targets/tabs.js';
-import type { Targets } from '../../targets/targets.js';
 import { DEFAULT_CLIENT } from '../../turns/keys.js';
+import type { Services } from '../services.js';
 
-export interface TargetParts extends Base {
-  registry: Registry;
-  accounts: Accounts;
-  targets: Targets;
-}
+type Uses = Pick<Services, 'signals' | 'registry' | 'accounts' | 'targets'>;
 
 /** Supervisors may promote with an id that they read from the address a moment before the heartbeat has it. */
 const PROMOTION_WAIT_MS = 3000;
@@ -51,22 +45,22 @@ export function ready(target: TargetRecord, observation?: Observation): TargetOu
   return { state: 'ready', target: { targetId: targetIdOf(identity), identity }, observation };
 }
 
-export function accountOfTarget({ accounts }: TargetParts, target: TargetRecord): string {
+export function accountOfTarget(accounts: Accounts, target: TargetRecord): string {
   const account = accounts.nameOf(target.owner) ?? accounts.soleConnected()?.account;
   if (account === undefined) throw disconnected();
   return account;
 }
 
-function bindingOfTrouble({ registry }: TargetParts, error: unknown): Binding | undefined {
+function bindingOfTrouble({ registry }: Uses, error: unknown): Binding | undefined {
   if (!(error instanceof TabTrouble) || !error.documentId) return undefined;
   const provider = registry.connection(error.providerId);
   return provider && new Binding(provider, error.documentId);
 }
 
-async function unavailable(parts: TargetParts, identity: Identity, error: unknown): Promise<TargetOutcome> {
+async function unavailable(uses: Uses, identity: Identity, error: unknown): Promise<TargetOutcome> {
   const info = toErrorInfo(error);
   if (isWrongCall(info.code)) throw error;
-  const seen = await bindingOfTrouble(parts, error)
+  const seen = await bindingOfTrouble(uses, error)
     ?.run({ kind: 'observe', identity })
     .catch(() => undefined);
   const failure = {
@@ -79,8 +73,8 @@ async function unavailable(parts: TargetParts, identity: Identity, error: unknow
   return { state: 'unavailable', failure, observation: seen?.observation };
 }
 
-export async function ensureTarget(parts: TargetParts, params: Params<'target_ensure'>): Promise<TargetOutcome> {
-  const { targets, accounts } = parts;
+export async function ensureTarget(uses: Uses, params: Params<'target_ensure'>): Promise<TargetOutcome> {
+  const { targets, accounts } = uses;
   const given = canonical(params.identity);
   const identity = targets.directory.resolve(targets.directory.find(targetIdOf(given))?.identity ?? given);
   const how = {
@@ -97,26 +91,26 @@ export async function ensureTarget(parts: TargetParts, params: Params<'target_en
       return ready(targets.directory.record(given, owner), observation);
     });
   } catch (error) {
-    return unavailable(parts, identity, error);
+    return unavailable(uses, identity, error);
   }
 }
 
 /** A page that shows trouble is observed all the same: its wording is what the supervisor is after. */
-export async function observeTarget(parts: TargetParts, params: Params<'target_observe'>): Promise<Observation> {
+export async function observeTarget(uses: Uses, params: Params<'target_observe'>): Promise<Observation> {
   const { targetId, includeUserHistory, includePageText, clientId = DEFAULT_CLIENT } = params;
-  const target = parts.targets.directory.get(targetId);
+  const target = uses.targets.directory.get(targetId);
   const identity = currentIdentity(target);
   const observe = async (binding: Binding): Promise<Observation> =>
     (await binding.run({ kind: 'observe', identity, includeUserHistory, includePageText })).observation;
   const how = { need: 'read', create: true, clientId } as const;
-  return parts.targets.useAny(accountOfTarget(parts, target), identity, how, observe).catch((error: unknown) => {
-    const binding = hasCode(error, UNAVAILABLE) ? undefined : bindingOfTrouble(parts, error);
+  return uses.targets.useAny(accountOfTarget(uses.accounts, target), identity, how, observe).catch((error: unknown) => {
+    const binding = hasCode(error, UNAVAILABLE) ? undefined : bindingOfTrouble(uses, error);
     return binding ? observe(binding).catch(() => Promise.reject(error)) : Promise.reject(error);
   });
 }
 
-export async function promoteTarget(parts: TargetParts, params: Params<'target_promote'>): Promise<TargetOutcome> {
-  const { targets, registry, signals } = parts;
+export async function promoteTarget(uses: Uses, params: Params<'target_promote'>): Promise<TargetOutcome> {
+  const { targets, registry, signals } = uses;
   const source = targets.directory.get(params.targetId);
   const identity = canonical(params.identity);
   if (identity.namespace !== 'chatgpt.conversation') {
@@ -131,10 +125,10 @@ export async function promoteTarget(parts: TargetParts, params: Params<'target_p
   const reached = ledTo();
   if (reached ? targetIdOf(reached) !== targetIdOf(identity) : tabs().length > 0) {
     const error = new TabtetherError('target_identity_changed', "The target's tab does not show that conversation.");
-    return unavailable(parts, identity, error);
+    return unavailable(uses, identity, error);
   }
-  const account = params.account ?? parts.accounts.nameOf(source.owner);
-  const outcome = await ensureTarget(parts, { identity, createIfMissing: true, clientId: params.clientId, account });
+  const account = params.account ?? uses.accounts.nameOf(source.owner);
+  const outcome = await ensureTarget(uses, { identity, createIfMissing: true, clientId: params.clientId, account });
   if (outcome.state === 'ready' && source.identity.namespace === 'chatgpt.bootstrap') {
     targets.directory.link(source.identity, identity, true);
   }

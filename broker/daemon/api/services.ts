@@ -1,0 +1,30 @@
+import type { Base } from '../base.js';
+import type { Evidence } from '../follow/evidence.js';
+import type { ProgressStore } from '../follow/progress.js';
+import type { Search } from '../follow/search.js';
+import type { Accounts } from '../providers/accounts.js';
+import type { Registry } from '../providers/registry.js';
+import type { Holds } from '../queue/holds.js';
+import type { Pacing } from '../queue/pacing.js';
+import type { Readers } from '../queue/readers.js';
+import type { Slots } from '../queue/slots.js';
+import type { Sends } from '../sends/sends.js';
+import type { Targets } from '../targets/targets.js';
+import type { Views } from './views.js';
+
+/** All that the socket's methods can call on. Each file of methods picks the few that it uses. */
+export interface Services extends Base {
+  registry: Registry;
+  accounts: Accounts;
+  targets: Targets;
+  sends: Sends;
+  progressStore: ProgressStore;
+  evidence: Evidence;
+  search: Search;
+  pacing: Pacing;
+  slots: Slots;
+  holds: Holds;
+  readers: Readers;
+  views: Views;
+  shutDown(): void;
+}
