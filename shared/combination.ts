@@ -5,13 +5,16 @@ import type { AskParams } from './wire/ask.js';
 /** Throws for options that cannot go together. */
 export function checkCombination(params: AskParams): void {
   const uploads = (params.uploads?.length ?? 0) + Number(params.prompt.length > MAX_TYPED_CHARACTERS);
-  const { conversation, project, after, ifLastMessage, manual, marker, model, effort } = params;
+  const { conversation, project, after, ifLastMessage, manual, marker } = params;
   const faults: [unknown, string][] = [
     [conversation !== undefined && project !== undefined, 'Name a conversation or a project, not both.'],
     [ifLastMessage && conversation === undefined && !after, 'ifLastMessage needs a conversation.'],
     [manual && marker === false, 'A manual turn is known only by its marker.'],
     [manual && uploads > 0, 'A manual turn cannot carry uploads, or a prompt too long to paste.'],
-    [manual && (model || effort || after || ifLastMessage), 'For a manual turn, you choose the model and the moment.'],
+    [
+      manual && (params.model || params.effort || after || ifLastMessage),
+      'For a manual turn, you choose the model and the moment.',
+    ],
   ];
   const fault = faults.find(([applies]) => applies)?.[1];
   if (fault) throw new TabtetherError('invalid_request', fault);

@@ -1,18 +1,9 @@
 import * as z from 'zod/mini';
-import { MAX_KEY_LENGTH } from '../limits.js';
+import { ComposerOptions } from './composer-options.js';
+import { Name, optionalName } from './name.js';
 
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
-
-/** Names are stored and printed as they are, so they hold no control characters or broken surrogates. */
-export const Name = z
-  .string()
-  .check(
-    z.minLength(1),
-    z.maxLength(MAX_KEY_LENGTH),
-    z.regex(/^[^\p{Cc}\p{Cs}]*$/u, 'must hold no control characters'),
-  );
-export const optionalName = z.optional(Name);
 
 /** A file to upload: an absolute path that the broker reads, or the bytes themselves. */
 export const Upload = z.union([
@@ -32,10 +23,7 @@ export const AskParams = z.strictObject({
   after: optionalName,
   ifLastMessage: optionalName,
   uploads: z.optional(z.array(Upload)),
-  model: optionalName,
-  effort: optionalName,
-  /** Start a new chat in Work mode rather than Chat. */
-  work: flag,
+  ...ComposerOptions.shape,
   account: optionalName,
   draft: z.optional(z.enum(['wait', 'stash', 'fail'])),
   marker: flag,

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { ComposerOptions } from './composer-options.js';
 import { Identity } from './identity.js';
 
 const text = z.optional(z.string());
@@ -31,9 +32,7 @@ export const Draft = z.object({
   text: z.string(),
   mode: SendMode,
   files: z.array(StoredFile),
-  model: text,
-  effort: text,
-  work: flag,
+  ...ComposerOptions.shape,
   ifLastMessage: text,
   /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
   replaces: z.optional(ComposerContent),

@@ -1,7 +1,9 @@
 import * as z from 'zod/mini';
-import { AskParams, Name, optionalName } from './ask.js';
+import { AskParams } from './ask.js';
 import { SendMode, StoredFile } from './commands.js';
+import { ComposerOptions } from './composer-options.js';
 import { Identity } from './identity.js';
+import { Name, optionalName } from './name.js';
 import { Check, Observation, TextPatch, Transcript } from './page-reports.js';
 import { ProviderInfo, Status } from './status.js';
 import { DispatchResult, Inventory, PrepareResult, TargetOutcome } from './target-port.js';
@@ -33,8 +35,7 @@ export const TurnReport = z.object({
       conversation: text,
       project: text,
       after: text,
-      model: text,
-      effort: text,
+      ...ComposerOptions.shape,
       files: z.array(StoredFile),
     }),
   ),

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { Name } from './ask.js';
 import { PageCommand, PageSettings, ProviderBinding } from './commands.js';
 import { Identity } from './identity.js';
+import { Name } from './name.js';
 import { DocumentState, Sighting } from './page-reports.js';
 import { FileChunk, Permit, Receipt } from './provider-replies.js';
 import { CommandResult } from './results.js';

@@ -1,6 +1,7 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { parseTypedConversation } from '../../../shared/identity.js';
 import { CHATGPT_HOME } from '../../../shared/place.js';
+import { optionsIn } from '../../../shared/wire/composer-options.js';
 import type { Params, Result, TurnReport } from '../../../shared/wire/methods.js';
 import type { TurnEvent } from '../../../shared/wire/turn.js';
 import type { TurnRecord } from '../journal/records.js';
@@ -50,15 +51,16 @@ export function show(uses: Uses, { key }: Params<'show'>): TurnReport {
   const { turns, texts, events } = uses.journal;
   const turn = turns.get(key);
   const { identity } = turn;
-  const { marker, after, model, effort, files } = turn.request;
+  const { marker, after, files } = turn.request;
   const prompt = texts.get(turn, 'prompt');
   const conversation = identity?.namespace === 'chatgpt.conversation' ? identity.canonicalUrl : undefined;
   const isInProject = identity?.namespace === 'chatgpt.bootstrap' && identity.projectUrl !== CHATGPT_HOME;
   const project = isInProject ? identity.projectUrl : undefined;
+  const request = { marker, conversation, project, after, files, ...optionsIn(turn.request) };
   const timeline = events.of(turn);
   return {
     turn: uses.views.whole(turn),
-    request: prompt === undefined ? undefined : { prompt, marker, conversation, project, after, model, effort, files },
+    request: prompt === undefined ? undefined : { prompt, ...request },
     timeline,
     evidence: evidenceFor(turn, timeline),
     stashedDrafts: texts.get(turn, 'stashed') ?? [],

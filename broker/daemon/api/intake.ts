@@ -7,6 +7,7 @@ import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import { normalizePrompt } from '../../../shared/prompt.js';
 import type { AskParams } from '../../../shared/wire/ask.js';
 import type { StoredFile } from '../../../shared/wire/commands.js';
+import { optionsIn } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import type { Owner, TurnRequest } from '../journal/records.js';
@@ -33,18 +34,19 @@ function destinationOf({ conversation, project, after }: AskParams): Identity | 
 
 /** How long a turn may wait, and behind what, is no part of what it asks. */
 function digestOfAsk(prompt: string, params: AskParams, identity: Identity | undefined, files: StoredFile[]): string {
-  const { after, ifLastMessage, model, effort, account } = params;
+  const { after, ifLastMessage, account } = params;
+  // Digests are stored, so the fields keep their order: `work` has a place of its own.
+  const { work, ...options } = optionsIn(params);
   const isNew = identity?.namespace === 'chatgpt.bootstrap';
   return digestOf(prompt, {
     place: isNew ? (placeOf(identity.projectUrl).projectId ?? '') : identity && targetIdOf(identity),
     files: files.map(({ name, digest }) => [name, digest]),
     unmarked: params.marker === false || undefined,
-    work: params.work || undefined,
+    work,
     manual: params.manual || undefined,
     after,
     ifLastMessage,
-    model,
-    effort,
+    ...options,
     account,
   });
 }
@@ -77,24 +79,11 @@ export async function ask(uses: Uses, params: AskParams): Promise<Turn> {
   const isRepeat = Boolean(journal.turns.find(keyNow())?.digest);
   const owner = isRepeat ? undefined : await chooseOwner(uses, params, identity);
 
-  const { after, ifLastMessage, model, effort, work, manual, sendByMs } = params;
+  const { after, ifLastMessage, manual, sendByMs } = params;
   const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0 } = params;
   const marker = params.marker === false ? undefined : mintMarker();
-  const request: TurnRequest = {
-    origin: 'ask',
-    mode: 'send',
-    clientId,
-    draft,
-    priority,
-    files,
-    marker,
-    after,
-    ifLastMessage,
-    model,
-    effort,
-    work,
-    manual,
-  };
+  const rules = { clientId, draft, priority, after, ifLastMessage, manual };
+  const request: TurnRequest = { origin: 'ask', mode: 'send', files, marker, ...rules, ...optionsIn(params) };
   const place = identity?.namespace === 'chatgpt.conversation' && {
     conversationId: identity.conversationId,
     conversationUrl: identity.canonicalUrl,

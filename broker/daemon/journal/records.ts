@@ -1,6 +1,8 @@
 // What the journal stores as JSON. A field may be added; a change of meaning needs a migration.
+
 import type { ErrorInfo } from '../../../shared/errors.js';
 import type { SendMode, StoredFile } from '../../../shared/wire/commands.js';
+import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TurnState } from '../../../shared/wire/turn.js';
 
@@ -10,7 +12,7 @@ export interface Owner {
   providerId?: string;
 }
 
-export interface TurnRequest {
+export interface TurnRequest extends ComposerOptions {
   /** A `port` turn is sent at once or not at all; an `ask` turn waits its place. */
   origin: 'ask' | 'port';
   clientId: string;
@@ -21,9 +23,6 @@ export interface TurnRequest {
   marker?: string;
   after?: string;
   ifLastMessage?: string;
-  model?: string;
-  effort?: string;
-  work?: boolean;
   manual?: boolean;
 }
 

@@ -1,4 +1,5 @@
 import type { Draft, StoredFile, Watch } from '../../../shared/wire/commands.js';
+import { optionsIn } from '../../../shared/wire/composer-options.js';
 import type { FileStore } from '../journal/file-store.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
@@ -17,9 +18,9 @@ export function typedText(journal: Journal, turn: TurnRecord): string {
 }
 
 export function draftOf(journal: Journal, turn: TurnRecord): Draft {
-  const { mode, files, model, effort, work, ifLastMessage } = turn.request;
+  const { mode, files, ifLastMessage } = turn.request;
   const attached = turn.promptFile ? [turn.promptFile, ...files] : files;
-  return { text: typedText(journal, turn), mode, files: attached, model, effort, work, ifLastMessage };
+  return { text: typedText(journal, turn), mode, files: attached, ifLastMessage, ...optionsIn(turn.request) };
 }
 
 export function watchOf(journal: Journal, turn: TurnRecord): Watch {

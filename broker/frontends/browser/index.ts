@@ -1,9 +1,10 @@
 // The managed provider: the same extension in a profile of its own, in a browser that tabtether keeps running.
+
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { parse } from '../../../shared/parse.js';
-import { Name } from '../../../shared/wire/ask.js';
+import { Name } from '../../../shared/wire/name.js';
 import { locateHome } from '../../home.js';
 import { findLaunchableChromium } from '../../setup/find-chromium.js';
 import { setup } from '../../setup/index.js';

@@ -1,6 +1,6 @@
 import { conversationIdOf } from '../../../shared/place.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
-import { listModels } from '../options/picker.js';
+import { listModels } from '../options/model.js';
 import { blockerOf } from '../page/blockers.js';
 import { composerOf } from '../page/composer/composer.js';
 import { all, shown } from '../page/dom/find.js';

@@ -1,9 +1,11 @@
 // Makes the composer ready. Nothing in this file can send.
+
 import { isSameDraft } from '../../../shared/same-text.js';
 import type { ComposerContent, Draft, StoredFile } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { fetchFile } from '../options/files.js';
+import { setOptions } from '../options/index.js';
 import type { Composer } from '../page/page.js';
 import { Refused, refuse } from '../refuse.js';
 import type { Context } from './context.js';
@@ -21,7 +23,7 @@ export class Filling {
   private readonly witnesses: Witnesses;
   private hasBegun = false;
   private hasAttached = false;
-  private isStillChosen = (): boolean => true;
+  private checkOptions = (): void => {};
 
   constructor(
     private readonly context: Context,
@@ -40,8 +42,8 @@ export class Filling {
     await witnesses.until(() => isSettled() || !isSettling(), SETTLE_MS);
     this.checkDraft(this.checkPage());
     this.hasBegun = true;
-    await this.chooseMode();
-    await this.chooseModel();
+    const setting = { page: witnesses.page, wanted: draft, isNewChat: identity.namespace === 'chatgpt.bootstrap' };
+    await setOptions(setting);
     if (draft.mode !== 'resume') await this.attach();
     for (let writes = 0; writes < MAX_WRITES && !this.isWritten(); writes++) {
       const composer = this.checkPage();
@@ -53,13 +55,13 @@ export class Filling {
     }
     await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || !this.isWritten(), SETTLE_MS);
     // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
-    await this.chooseModel();
+    this.checkOptions = await setOptions(setting);
     this.check();
   }
 
   /** Everything that must hold at the click, in one synchronous pass. Gives the way to click. */
   check(): () => void {
-    const { draft, witnesses } = this;
+    const { draft } = this;
     const composer = this.checkPage();
     if (!this.isWritten()) refuse('composer_write_unconfirmed', 'The editor does not hold the text that was written.');
     if (draft.mode !== 'resume' && !composer.holdsFiles(namesOf(draft.files))) {
@@ -68,8 +70,7 @@ export class Filling {
         'The attachments are not the ones asked for.',
       );
     }
-    if (this.isInWrongMode()) refuse('work_mode', `The page is in ${witnesses.page.mode()} mode, and did not switch.`);
-    if (!this.isStillChosen()) refuse('composer_write_unconfirmed', 'The model or effort changed after it was chosen.');
+    this.checkOptions();
     const button = composer.sendButton() ?? refuse('send_button_missing', 'The page shows no Send button.');
     if (!button.enabled) refuse('send_button_disabled', 'The Send button is disabled.');
     return () => button.click();
@@ -133,28 +134,6 @@ export class Filling {
     // Our own files leave with this attempt, and are no part of the draft.
     if (this.hasAttached) found.fileNames = [];
     refuse('composer_not_empty', 'The composer holds a draft.', { found });
-  }
-
-  private isInWrongMode(): boolean {
-    const { page } = this.witnesses;
-    return (
-      this.identity.namespace === 'chatgpt.bootstrap' && (page.mode() ?? 'chat') !== (this.draft.work ? 'work' : 'chat')
-    );
-  }
-
-  private async chooseMode(): Promise<void> {
-    if (!this.isInWrongMode()) return;
-    if (this.witnesses.page.mode()) await this.witnesses.page.setMode(this.draft.work ? 'work' : 'chat');
-    await this.witnesses.until(() => this.witnesses.page.composer(), SETTLE_MS);
-    if (this.isInWrongMode()) refuse('work_mode', `The page did not switch to ${this.draft.work ? 'Work' : 'Chat'}.`);
-  }
-
-  private async chooseModel(): Promise<void> {
-    const { model, effort } = this.draft;
-    if (!model && !effort) return;
-    const choice = await this.witnesses.page.choose({ model, effort });
-    if ('refusal' in choice) throw new Refused(choice.refusal);
-    this.isStillChosen = () => choice.isStillChosen();
   }
 
   private async attach(): Promise<void> {

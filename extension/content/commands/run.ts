@@ -4,6 +4,7 @@ import type { Check } from '../../../shared/wire/page-reports.js';
 import type { CommandResult } from '../../../shared/wire/results.js';
 import { refuse, troubleFrom } from '../refuse.js';
 import type { CommandOf, Context } from './context.js';
+import { diagnose } from './diagnose.js';
 import { dispatch, prepare } from './dispatch.js';
 import { observe, read, showsMarker } from './read.js';
 
@@ -66,7 +67,11 @@ async function carryOut(context: Context, command: PageCommand): Promise<Command
       return { kind: 'stop_pressed', pressed: await stop(context, command) };
     case 'diagnose': {
       const capture = command.capture ? page.capture() : undefined;
-      return { kind: 'diagnosis', checks: [...(await page.diagnose()), checkWitness(context)], capture };
+      return {
+        kind: 'diagnosis',
+        checks: [...(await diagnose(page.view(), page.selectors())), checkWitness(context)],
+        capture,
+      };
     }
   }
 }

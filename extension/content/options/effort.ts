@@ -2,11 +2,12 @@ import { isEnabled, only } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import { until } from '../page/dom/until.js';
 import type { View } from '../page/view.js';
+import { findEffort, namesEffort } from './labels.js';
 import { GESTURE_DEADLINE_MS, inMenu, pressKey } from './menu.js';
-import { findEffort, namesEffort } from './model.js';
+import { pickerOption, pickRow } from './picker.js';
 
 /** A slider names only the step that it is on, so its choices are found by walking it. Gives them on failure. */
-export async function slideTo(view: View, wanted: string): Promise<string[] | undefined> {
+async function slideTo(view: View, wanted: string): Promise<string[] | undefined> {
   const slider = (): HTMLElement | undefined => only(inMenu(view, view.css.effortSlider));
   const value = (name: string): number => Number(slider()?.getAttribute(`aria-value${name}`));
   const position = (): number => value('now') - value('min');
@@ -40,3 +41,10 @@ export async function slideTo(view: View, wanted: string): Promise<string[] | un
   await walk(step ?? start);
   return position() === step ? undefined : labels.filter(Boolean);
 }
+
+export const effort = pickerOption('effort', (view, wanted) => {
+  const readRows = async (): Promise<HTMLElement[]> => inMenu(view, view.css.effortRow);
+  return view.css.effortSlider
+    ? slideTo(view, wanted)
+    : pickRow(view, readRows, (labels) => findEffort(labels, wanted));
+});

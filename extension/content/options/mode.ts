@@ -3,6 +3,8 @@ import { isChosen, only } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import { until } from '../page/dom/until.js';
 import { outsideTurns, type View } from '../page/view.js';
+import { refuse } from '../refuse.js';
+import type { Option, Setting } from './option.js';
 
 type Mode = 'chat' | 'work';
 const SWITCH_DEADLINE_MS = 3000;
@@ -25,16 +27,29 @@ function toggleFor(view: View, mode: Mode): HTMLElement | undefined {
   return mode === 'work' ? work : pair?.find((toggle) => toggle !== work);
 }
 
-export function modeOf(view: View): Mode | undefined {
+/** Absent when the page has no Chat/Work switch. */
+export function modeOf(view: View | undefined): Mode | undefined {
   return (['work', 'chat'] as const).find((mode) => {
-    const toggle = toggleFor(view, mode);
+    const toggle = view && toggleFor(view, mode);
     return toggle && isChosen(toggle);
   });
 }
 
-export async function setMode(view: View, mode: Mode): Promise<void> {
-  const toggle = toggleFor(view, mode);
-  if (!toggle || isChosen(toggle)) return;
-  toggle.click();
-  await until(() => modeOf(view) === mode, SWITCH_DEADLINE_MS);
+const wantedMode = ({ wanted }: Setting): Mode => (wanted.work ? 'work' : 'chat');
+const isRight = (setting: Setting): boolean =>
+  !setting.isNewChat || (modeOf(setting.page.view()) ?? 'chat') === wantedMode(setting);
+
+function check(setting: Setting): void {
+  if (!isRight(setting)) refuse('work_mode', `The page did not switch to ${setting.wanted.work ? 'Work' : 'Chat'}.`);
 }
+
+export const mode: Option = {
+  async set(setting) {
+    const view = setting.page.view();
+    if (isRight(setting) || !view || !modeOf(view)) return check(setting);
+    toggleFor(view, wantedMode(setting))?.click();
+    await until(() => isRight(setting) && setting.page.composer(), SWITCH_DEADLINE_MS);
+    check(setting);
+  },
+  readBack: (setting) => () => check(setting),
+};

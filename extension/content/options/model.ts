@@ -1,54 +1,18 @@
-/** The steps of the effort control, lowest first: each one's English label, then its ids. */
-const EFFORTS = [
-  ['instant', 'none'],
-  ['medium', 'standard'],
-  ['high', 'extended'],
-  ['extra-high', 'max', 'xhigh'],
-  ['pro'],
-];
-const VARIANT = /^(pro|mini|nano|thinking|instant|codex)$/;
+import { isChosen } from '../page/dom/find.js';
+import type { View } from '../page/view.js';
+import { findModel } from './labels.js';
+import { closeMenu, labelOf, modelRows, openMenu } from './menu.js';
+import { pickerOption, pickRow } from './picker.js';
 
-/** `GPT-5.6 Sol` gives `5-6-sol`; `gpt-6-2` and `6.2` both give `6-2`. */
-function keyOf(label: string): string {
-  const words = label
-    .normalize('NFKC')
-    .toLowerCase()
-    .replace(/^\s*gpt[\s-]*(?=\d)/, '');
-  return words.match(/[\p{L}\p{M}\p{N}+]+/gu)?.join('-') ?? '';
-}
+export const model = pickerOption('model', (view, wanted) => {
+  const readRows = (mustBeLive: boolean): Promise<HTMLElement[]> => modelRows(view, mustBeLive);
+  return pickRow(view, readRows, (labels) => findModel(labels, wanted));
+});
 
-function onlyIndex(labels: string[], fits: (key: string, index: number) => boolean): number | undefined {
-  const found = labels.flatMap((label, index) => (fits(keyOf(label), index) ? [index] : []));
-  return found.length === 1 ? found[0] : undefined;
-}
-
-/** The whole label must match. An id such as `gpt-5-6` also fits a label that adds only a code name to it. */
-export function findModel(labels: string[], wanted: string): number | undefined {
-  const key = keyOf(wanted);
-  const addsCodeName = (label: string): boolean => {
-    const [, version, name = ''] = /^([\d-]+)-([a-z]+)$/.exec(label) ?? [];
-    return /^gpt(-\d+)+$/.test(wanted) && version === key && !VARIANT.test(name);
-  };
-  return onlyIndex(labels, (label) => label === key) ?? onlyIndex(labels, addsCodeName);
-}
-
-const stepOf = (key: string): number => EFFORTS.findIndex((names) => names.includes(key));
-
-export function namesEffort(label: string, wanted: string): boolean {
-  const [shown, key] = [keyOf(label), keyOf(wanted)];
-  return shown === key || (stepOf(key) >= 0 && stepOf(shown) === stepOf(key));
-}
-
-/**
- * `labels` are all the steps. Where they are translated, an id or English name is found by its position, but only
- * if the control is known to start at the lowest step and no label is out of its place.
- */
-export function findEffort(labels: string[], wanted: string): number | undefined {
-  const named = labels.findIndex((label) => namesEffort(label, wanted));
-  if (named >= 0) return named;
-  const steps = labels.map((label) => stepOf(keyOf(label)));
-  const isInOrder = steps.every((step, index) => step < 0 || step === index);
-  const step = stepOf(keyOf(wanted));
-  const isAnchored = steps[0] === 0 || labels.length === EFFORTS.length;
-  return isInOrder && isAnchored && labels[step] && steps[step] === -1 ? step : undefined;
+export async function listModels(view: View): Promise<string[]> {
+  if (!(await openMenu(view))) return [];
+  const rows = await modelRows(view, false);
+  const labels = rows.map((row) => labelOf(row) + (isChosen(row) ? ' (chosen)' : ''));
+  await closeMenu(view);
+  return labels;
 }

@@ -1,18 +1,16 @@
 import { isChosen, isEnabled } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import { nextTask, until } from '../page/dom/until.js';
-import type { ModelChoice, Page } from '../page/page.js';
 import type { View } from '../page/view.js';
-import { trouble } from '../page/wording.js';
-import { slideTo } from './effort.js';
-import { closeMenu, inMenu, labelOf, modelRows, openMenu, triggersOf } from './menu.js';
-import { findEffort, findModel } from './model.js';
+import { refuse } from '../refuse.js';
+import { closeMenu, labelOf, openMenu, triggersOf } from './menu.js';
+import type { Option } from './option.js';
 
 /** The picker can mount after the editor. */
 const PICKER_DEADLINE_MS = 3000;
 
 /** Gives the choices on failure. A click counts only once the reopened menu shows its row as checked. */
-async function pickRow(
+export async function pickRow(
   view: View,
   readRows: (mustBeLive: boolean) => Promise<HTMLElement[]>,
   find: (labels: string[]) => number | undefined,
@@ -31,23 +29,6 @@ async function pickRow(
   return picked && isChosen(picked) ? undefined : choices;
 }
 
-function pickModel(view: View, model: string): Promise<string[] | undefined> {
-  return pickRow(
-    view,
-    (mustBeLive) => modelRows(view, mustBeLive),
-    (labels) => findModel(labels, model),
-  );
-}
-
-function pickEffort(view: View, effort: string): Promise<string[] | undefined> {
-  if (view.css.effortSlider) return slideTo(view, effort);
-  return pickRow(
-    view,
-    async () => inMenu(view, view.css.effortRow),
-    (labels) => findEffort(labels, effort),
-  );
-}
-
 /** All that the closed picker shows of the choice. */
 function pickerFace(view: View): string {
   return triggersOf(view)
@@ -55,30 +36,28 @@ function pickerFace(view: View): string {
     .join();
 }
 
-export async function choose(view: View | undefined, choice: ModelChoice): ReturnType<Page['choose']> {
-  if (!choice.model && !choice.effort) return { isStillChosen: () => true };
-  if (view) await until(() => triggersOf(view).length > 0, PICKER_DEADLINE_MS);
-  // The model comes first, because it decides which efforts there are.
-  for (const [kind, pick] of [
-    ['model', pickModel],
-    ['effort', pickEffort],
-  ] as const) {
-    const wanted = choice[kind];
-    if (!wanted) continue;
-    const choices = view && (await openMenu(view)) ? await pick(view, wanted) : [];
-    if (view) await closeMenu(view);
-    if (!choices) continue;
-    const offer = choices.length > 0 ? `The choices are: ${choices.join(', ')}.` : 'The page offers no choice.';
-    return { refusal: trouble(`${kind}_unavailable`, `The ${kind} "${wanted}" cannot be chosen. ${offer}`) };
-  }
-  const face = view && pickerFace(view);
-  return { isStillChosen: () => !!view && pickerFace(view) === face };
-}
-
-export async function listModels(view: View): Promise<string[]> {
-  if (!(await openMenu(view))) return [];
-  const rows = await modelRows(view, false);
-  const labels = rows.map((row) => labelOf(row) + (isChosen(row) ? ' (chosen)' : ''));
-  await closeMenu(view);
-  return labels;
+/** An option that is set through the model picker. `pick` gives the choices on failure. */
+export function pickerOption(
+  name: 'model' | 'effort',
+  pick: (view: View, wanted: string) => Promise<string[] | undefined>,
+): Option {
+  return {
+    async set({ page, wanted: { [name]: wanted } }) {
+      if (!wanted) return;
+      const view = page.view();
+      if (view) await until(() => triggersOf(view).length > 0, PICKER_DEADLINE_MS);
+      const choices = view && (await openMenu(view)) ? await pick(view, wanted) : [];
+      if (view) await closeMenu(view);
+      const offer = choices?.length ? `The choices are: ${choices.join(', ')}.` : 'The page offers no choice.';
+      if (choices) refuse(`${name}_unavailable`, `The ${name} "${wanted}" cannot be chosen. ${offer}`);
+    },
+    readBack({ page, wanted }) {
+      const view = wanted[name] ? page.view() : undefined;
+      const face = view && pickerFace(view);
+      return () => {
+        if (view && pickerFace(view) !== face)
+          refuse('composer_write_unconfirmed', 'The model or effort changed after it was chosen.');
+      };
+    },
+  };
 }

@@ -1,6 +1,3 @@
-import { diagnose } from '../commands/diagnose.js';
-import { modeOf, setMode } from '../options/mode.js';
-import { choose } from '../options/picker.js';
 import { blockerOf } from './blockers.js';
 import { capture } from './capture.js';
 import { composerOf } from './composer/composer.js';
@@ -72,10 +69,8 @@ export function createPage(): Page {
     pageText: () => document.body?.innerText ?? '',
     listedConversations: () => inView(listedConversations) ?? [],
     composer: () => inView(composerOf),
-    mode: () => inView(modeOf),
-    setMode: async (mode) => inView((view) => setMode(view, mode)),
-    choose: (choice) => choose(viewOf(selectors), choice),
-    diagnose: () => diagnose(viewOf(selectors), selectors),
+    view: () => viewOf(selectors),
+    selectors: () => selectors,
     capture,
     overrideSelectors(cssByName) {
       selectors = selectorsWith(cssByName);

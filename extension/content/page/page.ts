@@ -1,6 +1,7 @@
 import type { ShownPrompt } from '../../../shared/same-text.js';
 import type { Answer, Trouble } from '../../../shared/wire/answer.js';
-import type { Check } from '../../../shared/wire/page-reports.js';
+import type { Selectors } from './selectors.js';
+import type { View } from './view.js';
 
 /** A prompt and its reply as the page shows them. The methods read the DOM when called. */
 export interface PageExchange {
@@ -23,11 +24,6 @@ export interface PageExchange {
   replyId(): string | undefined;
   /** The error shown in this turn. */
   trouble(): Trouble | undefined;
-}
-
-export interface ModelChoice {
-  model?: string;
-  effort?: string;
 }
 
 /** The one visible composer. Nothing here but `sendButton().click()` can send. */
@@ -80,18 +76,9 @@ export interface Page {
   /** Conversation ids in the project's list, or else the sidebar's, newest first. */
   listedConversations(): string[];
   composer(): Composer | undefined;
-
-  /** Absent when the page has no Chat/Work switch. */
-  mode(): 'chat' | 'work' | undefined;
-  setMode(mode: 'chat' | 'work'): Promise<void>;
-  /**
-   * Picks through the menu and closes it. `isStillChosen` is for the moment of the click. A refusal is
-   * `model_unavailable` or `effort_unavailable`, and lists the choices.
-   */
-  choose(choice: ModelChoice): Promise<{ isStillChosen(): boolean } | { refusal: Trouble }>;
-
-  /** Sign-in, layout, each selector and the models. It may type into an empty composer, and clears it again. */
-  diagnose(): Promise<Check[]>;
+  /** The layout on show, for those who work its controls. */
+  view(): View | undefined;
+  selectors(): Selectors;
   /** The markup's structure, without text, ids or tokens. */
   capture(): string;
   overrideSelectors(cssByName: Record<string, string>): void;

@@ -81,10 +81,8 @@ export function useRig() {
   };
 
   beforeAll(async () => {
-    const contents =
-      "import { createPage } from './extension/content/page/create-page.js'; globalThis.page = createPage();";
-    const resolveDir = join(import.meta.dirname, '../../..');
-    const bundle = await build({ stdin: { contents, resolveDir }, bundle: true, minify: true, write: false });
+    const entryPoints = [join(import.meta.dirname, 'in-page.ts')];
+    const bundle = await build({ entryPoints, bundle: true, minify: true, write: false });
     script = bundle.outputFiles[0].text;
     rig.site = await startSimulator();
     browser = await launchChromium({ site: rig.site, profileDir: join(scratch, 'profile'), homeDir: scratch });

@@ -145,7 +145,7 @@ export class FakeDocument {
     failureText: () => '',
     listedConversations: () => (this.url === CHATGPT_HOME ? this.world.site.newestFirst() : []),
     composer: () => (this.#hasRendered ? this.#composer : undefined),
-    mode: () => undefined,
+    view: () => undefined,
     overrideSelectors() {},
     onChange: this.#onChange,
   };

@@ -1,11 +1,11 @@
 import { ANY_MUTATION } from './until.js';
 
 const known = new Map<string, NodeListOf<HTMLElement>>();
-const observer = new MutationObserver(forget);
+let observer: MutationObserver | undefined;
 
 function forget(): void {
   known.clear();
-  observer.disconnect();
+  observer?.disconnect();
 }
 
 /**
@@ -13,6 +13,7 @@ function forget(): void {
  * page. A result is never stale: a mutation counts from the moment it is made, not from when observers are told.
  */
 export function matchesInDocument(css: string): NodeListOf<HTMLElement> {
+  observer ??= new MutationObserver(forget);
   if (observer.takeRecords().length > 0) forget();
   const matches = known.get(css) ?? document.querySelectorAll<HTMLElement>(css);
   if (known.size === 0) observer.observe(document, ANY_MUTATION);
