@@ -2,7 +2,7 @@ export { type ErrorCode, type ErrorInfo, TabtetherError } from '../shared/errors
 export { type ConversationIdentity, parseCanonicalChatgptConversationIdentity } from '../shared/identity.js';
 export type { Answer, Artifact } from '../shared/wire/answer.js';
 export type { Upload } from '../shared/wire/ask.js';
-export type { SendMode } from '../shared/wire/commands.js';
+export type { SendMode } from '../shared/wire/command-parts.js';
 export type { Identity } from '../shared/wire/identity.js';
 export type { TurnReport } from '../shared/wire/methods.js';
 export type { Check, Observation, Transcript } from '../shared/wire/page-reports.js';

@@ -1,5 +1,5 @@
 import { hasCode, isWrongCall, TabtetherError, toErrorInfo } from '../../shared/errors.js';
-import type { SendMode } from '../../shared/wire/commands.js';
+import type { SendMode } from '../../shared/wire/command-parts.js';
 import type { Identity } from '../../shared/wire/identity.js';
 import type { Params } from '../../shared/wire/methods.js';
 import type { Observation } from '../../shared/wire/page-reports.js';

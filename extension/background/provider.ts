@@ -2,11 +2,12 @@ import * as z from 'zod/mini';
 import { toErrorInfo } from '../../shared/errors.js';
 import { type Line, SeenIds } from '../../shared/line.js';
 import { BUILD_VERSION, PROTOCOL_VERSION } from '../../shared/version.js';
-import type { PageSettings, ToPage } from '../../shared/wire/commands.js';
+import type { PageSettings } from '../../shared/wire/command-parts.js';
+import type { ToPage } from '../../shared/wire/commands.js';
+import { COMMANDS, type Command, type CommandResult } from '../../shared/wire/commands.js';
 import { type Reply, Request } from '../../shared/wire/envelope.js';
 import { DocumentState } from '../../shared/wire/page-reports.js';
-import { CAPABILITIES, type Command, RELAYED_METHODS } from '../../shared/wire/provider.js';
-import type { CommandResult } from '../../shared/wire/results.js';
+import { RELAYED_METHODS } from '../../shared/wire/provider.js';
 import { BrokerLink, type Connection, notConnected } from './broker-link.js';
 import type { BrowserTabs } from './browser-tabs.js';
 import { Heartbeats } from './heartbeats.js';
@@ -78,7 +79,7 @@ export class Provider {
       providerId,
       providerInstanceId: book.runId,
       browserProduct: surroundings.browserProduct,
-      capabilities: CAPABILITIES,
+      capabilities: Object.keys(COMMANDS),
     });
     const heartbeats = new Heartbeats(connection, book, providerId);
     this.heartbeats = heartbeats;
@@ -127,7 +128,8 @@ export class Provider {
     }
     const line = this.book.lineTo(Number(command.providerBinding.tabId), command.providerBinding.documentId);
     if (!line) throw tabLost();
-    line.send({ command } satisfies ToPage);
+    const { changes, isUrgent } = COMMANDS[command.kind];
+    line.send({ command, changes, isUrgent } satisfies ToPage);
     return undefined;
   }
 }

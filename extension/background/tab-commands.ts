@@ -1,14 +1,11 @@
 import { TabtetherError } from '../../shared/errors.js';
 import { urlOf } from '../../shared/identity.js';
 import { conversationIdOf } from '../../shared/place.js';
-import type { ProviderBinding } from '../../shared/wire/commands.js';
+import type { ProviderBinding } from '../../shared/wire/command-parts.js';
+import type { Command } from '../../shared/wire/commands.js';
 import type { Identity } from '../../shared/wire/identity.js';
-import type { TabCommand } from '../../shared/wire/provider.js';
 import type { BrowserTab, BrowserTabs } from './browser-tabs.js';
 import type { TabBook } from './tab-book.js';
-
-type Ensure = Extract<TabCommand, { kind: 'ensure' }>;
-type Close = Extract<TabCommand, { kind: 'close' }>;
 
 export const tabLost = (): TabtetherError =>
   new TabtetherError('tab_lost', 'The tab was closed, or shows another page.');
@@ -21,7 +18,7 @@ export class TabCommands {
   ) {}
 
   /** Gives the tab's id. */
-  async ensure({ identity, providerBinding, load, clientId }: Ensure): Promise<number> {
+  async ensure({ identity, providerBinding, load, clientId }: Command<'ensure'>): Promise<number> {
     const tab = providerBinding ? await this.bound(providerBinding) : await this.browser.open(urlOf(identity));
     if (!tab) throw tabLost();
     const before = providerBinding ? this.book.claimOf(tab.tabId) : { ownerToken: crypto.randomUUID(), clients: [] };
@@ -33,7 +30,7 @@ export class TabCommands {
     return tab.tabId;
   }
 
-  async close({ providerBinding, keepTab, clientId }: Close): Promise<void> {
+  async close({ providerBinding, keepTab, clientId }: Command<'close'>): Promise<void> {
     const tab = await this.bound(providerBinding);
     if (!tab) return;
     const claim = this.book.claimOf(tab.tabId);

@@ -1,8 +1,9 @@
 import { type Line, SeenIds } from '../../shared/line.js';
-import type { PageCommand, PageSettings } from '../../shared/wire/commands.js';
+import type { PageSettings } from '../../shared/wire/command-parts.js';
+import type { Task } from '../../shared/wire/commands.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
 import type { Context } from './commands/context.js';
-import { complete, runCommand } from './commands/run.js';
+import { runCommand } from './commands/run.js';
 import { describeDocument, type Origin } from './conversation/document-state.js';
 import { Watchers } from './conversation/watchers.js';
 import { Witnesses } from './conversation/witnesses.js';
@@ -19,9 +20,6 @@ export interface Surroundings extends Origin {
   isCurrent(): boolean;
 }
 
-/** These only read, so they need not wait behind a long upload. */
-const NEVER_QUEUED: PageCommand['kind'][] = ['find_marker', 'stop'];
-
 /** One document's side of the protocol: it reports changes as they happen, and carries out commands in order. */
 export function startAgent(surroundings: Surroundings): WorkerLink {
   const { page, stream, documentId, isCurrent, connect } = surroundings;
@@ -30,7 +28,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     connect,
     isCurrent,
     onConnect: () => tellState(true),
-    onMessage: (message) => ('settings' in message ? configure(message.settings) : take(message.command)),
+    onMessage: (message) => ('settings' in message ? configure(message.settings) : take(message)),
   });
   const watchers = new Watchers(witnesses, link, documentId);
   const context: Context = { witnesses, link, watchers, documentId, isCurrent, wantsStream: true };
@@ -55,7 +53,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     tellState();
   }
 
-  async function run(command: PageCommand): Promise<void> {
+  async function run({ command, changes }: Task): Promise<void> {
     const isDispatch = command.kind === 'dispatch';
     if (isDispatch) isDispatching = true;
     const result = await runCommand(context, command);
@@ -65,15 +63,18 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
         tellState();
       }
     } finally {
-      complete(context, command, result);
+      const completion = { commandId: command.commandId, result };
+      // A reading is of no use once its connection has gone: the broker asks again.
+      void (changes ? link.deliver('complete', completion) : link.call('complete', completion).catch(() => {}));
     }
     watchers.check();
   }
 
-  function take(command: PageCommand): void {
+  function take(task: Task): void {
+    const { command } = task;
     if (command.providerBinding.documentId !== documentId || !seen.isNew(command.commandId)) return;
-    if (NEVER_QUEUED.includes(command.kind)) void run(command);
-    else queue = queue.then(() => run(command)).catch(console.error);
+    if (task.isUrgent) void run(task);
+    else queue = queue.then(() => run(task)).catch(console.error);
   }
 
   const stop = witnesses.onChange(() => {

@@ -1,6 +1,6 @@
 import { Caller } from '../../shared/caller.js';
 import type { Line } from '../../shared/line.js';
-import { ToPage } from '../../shared/wire/commands.js';
+import type { ToPage } from '../../shared/wire/commands.js';
 import { Reply } from '../../shared/wire/envelope.js';
 import type { RelayedMethod } from '../../shared/wire/provider.js';
 import { Refused } from './refuse.js';
@@ -79,7 +79,7 @@ export class WorkerLink {
 
   private receive(message: unknown, caller: Caller): void {
     const reply = Reply.safeParse(message).data;
-    const push = reply ? undefined : ToPage.safeParse(message).data;
+    const push = reply ? undefined : (message as ToPage);
     if (reply) caller.receive(reply);
     if (push) this.host.onMessage(push);
     if (push && 'settings' in push) for (const go of [...this.waiters]) go();

@@ -1,86 +1,96 @@
 import * as z from 'zod/mini';
-import { ComposerOptions } from './composer-options.js';
+import { ComposerTrouble, Draft, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
 import { Identity } from './identity.js';
+import { Check, Observation, Sighting, Transcript } from './page-reports.js';
 
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
-
-export const ProviderBinding = z.object({
-  providerId: z.string(),
-  observedAt: z.string(),
-  providerSessionId: z.string(),
-  browserProduct: z.string(),
-  windowId: z.string(),
-  tabId: z.string(),
-  /** Empty for an adopted tab. */
-  ownerToken: z.string(),
-  documentId: z.string(),
-});
-export type ProviderBinding = z.output<typeof ProviderBinding>;
-
-export const StoredFile = z.object({ name: z.string(), mimeType: z.string(), size: z.number(), digest: z.string() });
-export type StoredFile = z.output<typeof StoredFile>;
-
-export const SendMode = z.enum(['send', 'resume', 'recover']);
-export type SendMode = z.output<typeof SendMode>;
-
-export const ComposerContent = z.object({ text: z.string(), fileNames: z.array(z.string()) });
-export type ComposerContent = z.output<typeof ComposerContent>;
-
-/** What the composer must hold when Send is pressed. */
-export const Draft = z.object({
-  text: z.string(),
-  mode: SendMode,
-  files: z.array(StoredFile),
-  ...ComposerOptions.shape,
-  ifLastMessage: text,
-  /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
-  replaces: z.optional(ComposerContent),
-});
-export type Draft = z.output<typeof Draft>;
-
-/** How to know one attempt's message. `baseline` is the turn before it: null for none, absent if unknown. */
-export const Watch = z.object({
-  attemptId: z.string(),
-  text: z.string(),
-  marker: text,
-  conversationId: text,
-  baseline: z.optional(z.nullable(z.string())),
-  userMessageId: text,
-  /** The stream never showed an end, even after reloads, so the page's word is the best there is. */
-  trustPage: flag,
-  /** A person says that the prompt is in this conversation, so it need not follow the baseline at once. */
-  vouched: flag,
-});
-export type Watch = z.output<typeof Watch>;
-
-const inAnyPage = { commandId: z.string(), identity: z.optional(Identity), providerBinding: ProviderBinding };
+const inAnyPage = { identity: z.optional(Identity), providerBinding: ProviderBinding };
 const onPage = { ...inAnyPage, identity: Identity };
+const refusal = z.optional(ComposerTrouble);
+/** That of the first heartbeat to show the change. */
+const sequence = z.number();
 
-/** Commands that a content script carries out. */
-export const PageCommand = z.union([
-  z.object({
-    ...onPage,
-    kind: z.literal('observe'),
-    includeUserHistory: flag,
-    includePageText: flag,
-  }),
-  z.object({ ...onPage, kind: z.literal('read') }),
-  z.object({ ...onPage, kind: z.literal('list_chats') }),
+/** `changes`: it acts on the page or a tab, so its result is kept until the broker has it. `isUrgent`: it never queues. */
+const command = <Params extends z.core.$ZodShape, Kind extends string, Result extends z.core.$ZodShape>(
+  params: Params,
+  [kind, result]: [Kind, Result],
+  { deadlineMs = 10_000, changes = false, isUrgent = false } = {},
+) => ({
+  params: z.object(params),
+  result: z.object({ ...result, kind: z.literal(kind) }),
+  deadlineMs,
+  changes,
+  isUrgent,
+});
+
+const ON_TAB = { deadlineMs: 15_000, changes: true };
+const TYPES = { deadlineMs: 20_000, changes: true };
+
+/** Every command that the broker gives. The worker carries out the first two, and a content script the rest. */
+export const COMMANDS = {
+  /** Opens a tab or, given a binding, claims that one and with `load` loads it afresh. */
+  ensure: command(
+    { identity: Identity, providerBinding: z.optional(ProviderBinding), load: flag, clientId: text },
+    ['ensured', { tabId: z.number(), sequence }],
+    ON_TAB,
+  ),
+  /** Drops a client's claim, and closes an owned tab unless `keepTab` is set. */
+  close: command({ ...inAnyPage, keepTab: flag, clientId: text }, ['closed', { sequence }], ON_TAB),
+  observe: command({ ...onPage, includeUserHistory: flag, includePageText: flag }, [
+    'observation',
+    { observation: Observation },
+  ]),
+  read: command(onPage, ['transcript', { transcript: Transcript }], { deadlineMs: 60_000 }),
+  list_chats: command(onPage, ['chats', { conversationIds: z.array(z.string()) }]),
   /** Unless `stay` is set, a document that has no trace of the message forgets the watch. */
-  z.object({ ...inAnyPage, kind: z.literal('watch'), watch: Watch, stay: z.boolean() }),
-  z.object({ ...onPage, kind: z.literal('prepare'), draft: Draft }),
-  z.object({ ...onPage, kind: z.literal('dispatch'), draft: Draft, attemptId: z.string(), marker: text }),
-  z.object({ ...inAnyPage, kind: z.literal('withdraw'), text: z.string() }),
-  z.object({ ...inAnyPage, kind: z.literal('stop'), watch: Watch }),
-  z.object({ ...inAnyPage, kind: z.literal('diagnose'), capture: z.boolean() }),
-  z.object({ ...inAnyPage, kind: z.literal('find_marker'), marker: z.string() }),
-]);
-export type PageCommand = z.output<typeof PageCommand>;
+  watch: command({ ...inAnyPage, watch: Watch, stay: z.boolean() }, ['sighting', { sighting: Sighting }]),
+  prepare: command({ ...onPage, draft: Draft }, ['prepared', { refusal }], TYPES),
+  /** With a refusal and a nonce, the permit for that nonce is given up, whether or not it arrived. */
+  dispatch: command(
+    { ...onPage, draft: Draft, attemptId: z.string(), marker: text },
+    ['dispatch', { attemptId: z.string(), nonce: text, mutation: z.enum(['attempted', 'not_attempted']), refusal }],
+    TYPES,
+  ),
+  withdraw: command({ ...inAnyPage, text: z.string() }, ['withdrawn', {}], { changes: true }),
+  stop: command({ ...inAnyPage, watch: Watch }, ['stop_pressed', { pressed: z.boolean() }], {
+    changes: true,
+    isUrgent: true,
+  }),
+  diagnose: command({ ...inAnyPage, capture: z.boolean() }, ['diagnosis', { checks: z.array(Check), capture: text }], {
+    deadlineMs: 60_000,
+  }),
+  /** `observation` is there exactly when the document has the marker. */
+  find_marker: command(
+    { ...inAnyPage, marker: z.string() },
+    ['marker_matches', { observation: z.optional(Observation) }],
+    { isUrgent: true },
+  ),
+};
 
-export const PageSettings = z.object({ streamWitness: z.boolean(), selectors: z.record(z.string(), z.string()) });
-export type PageSettings = z.output<typeof PageSettings>;
+const Failure = z.object({
+  kind: z.literal('failed'),
+  code: z.string(),
+  message: z.string(),
+  retryable: z.boolean(),
+  failoverSafe: z.boolean(),
+  humanAction: z.optional(z.enum(['login', 'grant_permission'])),
+});
 
-/** What the worker sends a content script. Settings also say that the broker can be reached again. */
-export const ToPage = z.union([z.object({ command: PageCommand }), z.object({ settings: PageSettings })]);
-export type ToPage = z.output<typeof ToPage>;
+export type CommandKind = keyof typeof COMMANDS;
+export type PageCommandKind = Exclude<CommandKind, 'ensure' | 'close'>;
+export type Command<Kind extends CommandKind = CommandKind> = {
+  [One in Kind]: { kind: One; commandId: string } & z.output<(typeof COMMANDS)[One]['params']>;
+}[Kind];
+export type ResultOf<Kind extends CommandKind> = z.output<(typeof COMMANDS)[Kind]['result']>;
+
+const rows = Object.entries(COMMANDS);
+export const Command = z.union(
+  rows.map(([kind, { params }]) => z.object({ ...params.shape, kind: z.literal(kind), commandId: z.string() })),
+) as z.ZodMiniType as z.ZodMiniType<Command>;
+export const CommandResult = z.discriminatedUnion('kind', [Failure, ...rows.map(([, { result }]) => result)]);
+export type CommandResult = z.output<typeof CommandResult>;
+
+/** From the worker, which has parsed it. Settings also say that the broker can be reached again. */
+export type ToPage = Task | { settings: PageSettings };
+export type Task = { command: Command<PageCommandKind>; changes: boolean; isUrgent: boolean };

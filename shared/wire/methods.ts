@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { AskParams } from './ask.js';
-import { SendMode, StoredFile } from './commands.js';
+import { SendMode, StoredFile } from './command-parts.js';
 import { ComposerOptions } from './composer-options.js';
 import { Identity } from './identity.js';
 import { Name, optionalName } from './name.js';

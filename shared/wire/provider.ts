@@ -1,12 +1,11 @@
 import * as z from 'zod/mini';
-import { PageCommand, PageSettings, ProviderBinding } from './commands.js';
+import { PageSettings } from './command-parts.js';
+import { Command, CommandResult } from './commands.js';
 import { Identity } from './identity.js';
 import { Name } from './name.js';
 import { DocumentState, Sighting } from './page-reports.js';
 import { FileChunk, Permit, Receipt } from './provider-replies.js';
-import { CommandResult } from './results.js';
 
-const text = z.optional(z.string());
 const nothing = z.object({});
 
 export const TabReport = z.object({
@@ -27,45 +26,6 @@ export const TabReport = z.object({
   document: z.optional(DocumentState),
 });
 export type TabReport = z.output<typeof TabReport>;
-
-/** Commands that the worker carries out itself. */
-export const TabCommand = z.union([
-  /** Opens a tab or, given a binding, claims that one and with `load` loads it afresh. */
-  z.object({
-    commandId: z.string(),
-    kind: z.literal('ensure'),
-    identity: Identity,
-    providerBinding: z.optional(ProviderBinding),
-    load: z.optional(z.boolean()),
-    clientId: text,
-  }),
-  /** Drops a client's claim, and closes an owned tab unless `keepTab` is set. */
-  z.object({
-    commandId: z.string(),
-    kind: z.literal('close'),
-    identity: z.optional(Identity),
-    providerBinding: ProviderBinding,
-    keepTab: z.optional(z.boolean()),
-    clientId: text,
-  }),
-]);
-export type TabCommand = z.output<typeof TabCommand>;
-export type Command = TabCommand | PageCommand;
-
-export const CAPABILITIES = [
-  'ensure',
-  'close',
-  'observe',
-  'read',
-  'list_chats',
-  'watch',
-  'prepare',
-  'dispatch',
-  'withdraw',
-  'stop',
-  'diagnose',
-  'find_marker',
-] satisfies Command['kind'][];
 
 /** Every method that the extension calls, besides those of any client. */
 export const PROVIDER_METHODS = {
@@ -94,7 +54,7 @@ export const PROVIDER_METHODS = {
   },
   claim: {
     params: nothing,
-    result: z.object({ commands: z.array(z.union([PageCommand, TabCommand])), settings: z.optional(PageSettings) }),
+    result: z.object({ commands: z.array(Command), settings: z.optional(PageSettings) }),
   },
   arm: {
     params: z.object({

@@ -6,7 +6,7 @@ import { MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
 import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import { normalizePrompt } from '../../../shared/prompt.js';
 import type { AskParams } from '../../../shared/wire/ask.js';
-import type { StoredFile } from '../../../shared/wire/commands.js';
+import type { StoredFile } from '../../../shared/wire/command-parts.js';
 import { optionsIn } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Turn } from '../../../shared/wire/turn.js';

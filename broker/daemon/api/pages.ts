@@ -13,7 +13,6 @@ type Uses = Pick<Services, 'targets' | 'sends' | 'slots'>;
 
 /** The conversation may have gone on elsewhere, but a load for every read would earn a rate limit. */
 const READ_MAX_AGE_MS = 60_000;
-const SLOW_COMMAND_MS = 60_000;
 const DOCTOR = 'tabtether.doctor';
 
 export async function read(uses: Uses, params: Params<'read'>): Promise<Transcript> {
@@ -26,7 +25,7 @@ export async function read(uses: Uses, params: Params<'read'>): Promise<Transcri
   const how: Opening = { need: 'read', create: true, clientId: params.clientId ?? DEFAULT_CLIENT, isStale };
   const account = await targets.accountFor(identity, params.account);
   const { transcript } = await targets.useAny(account, identity, how, (binding) =>
-    binding.run({ kind: 'read', identity }, SLOW_COMMAND_MS),
+    binding.run({ kind: 'read', identity }),
   );
   return transcript;
 }
@@ -42,7 +41,7 @@ export async function diagnose(uses: Uses, params: Params<'diagnose'>): Promise<
   const how: Opening = { need: 'look', create: true, ownedOnly: true, unused: true, clientId: DOCTOR, isStale };
   const account = await targets.accountFor(identity, params.account);
   const [found, { provider, tab }] = await targets.useAny(account, identity, how, async (binding) => {
-    const run = () => binding.run({ kind: 'diagnose', identity, capture }, SLOW_COMMAND_MS);
+    const run = () => binding.run({ kind: 'diagnose', identity, capture });
     return [await sends.inTurn(binding, identity, run), binding] as const;
   });
   // A tab that needs the person stays for them.

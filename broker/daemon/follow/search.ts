@@ -3,7 +3,7 @@
 import { hasCode } from '../../../shared/errors.js';
 import { conversationTarget, targetIdOf } from '../../../shared/identity.js';
 import { conversationUrlOf } from '../../../shared/place.js';
-import type { Watch } from '../../../shared/wire/commands.js';
+import type { Watch } from '../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState, Sighting } from '../../../shared/wire/page-reports.js';
 import type { Base } from '../base.js';

@@ -1,7 +1,7 @@
 // What the journal stores as JSON. A field may be added; a change of meaning needs a migration.
 
 import type { ErrorInfo } from '../../../shared/errors.js';
-import type { SendMode, StoredFile } from '../../../shared/wire/commands.js';
+import type { SendMode, StoredFile } from '../../../shared/wire/command-parts.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TurnState } from '../../../shared/wire/turn.js';

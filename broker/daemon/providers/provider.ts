@@ -1,15 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { TabtetherError } from '../../../shared/errors.js';
 import { CLAIM_HOLD_MS } from '../../../shared/limits.js';
-import type { PageSettings, ProviderBinding } from '../../../shared/wire/commands.js';
-import type { Command, ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider.js';
-import type { CommandResult, ResultOf } from '../../../shared/wire/results.js';
+import type { PageSettings, ProviderBinding } from '../../../shared/wire/command-parts.js';
+import type { CommandKind, ResultOf } from '../../../shared/wire/commands.js';
+import { COMMANDS, type Command, type CommandResult } from '../../../shared/wire/commands.js';
+import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider.js';
 import { type Signals, TOPICS } from '../signals.js';
 
-export type Order<Kind extends Command['kind']> = { kind: Kind } & Omit<
-  Extract<Command, { kind: Kind }>,
-  'commandId' | 'providerBinding'
->;
+export type Order<Kind extends CommandKind> = { kind: Kind } & Omit<Command<Kind>, 'commandId' | 'providerBinding'>;
 
 interface Pending {
   /** The command fails as soon as this document is gone. */
@@ -78,7 +76,8 @@ export class Provider {
     this.answerClaim?.();
   }
 
-  run<Kind extends Command['kind']>(order: Order<Kind>, deadlineMs: number, tab?: TabReport): Promise<ResultOf<Kind>> {
+  /** `extraMs` is for work that grows with what the command carries. */
+  run<Kind extends CommandKind>(order: Order<Kind>, tab?: TabReport, extraMs = 0): Promise<ResultOf<Kind>> {
     return new Promise((resolve, reject) => {
       if (this.isGone) throw disconnected();
       if (!this.registration.capabilities.includes(order.kind)) {
@@ -92,7 +91,7 @@ export class Provider {
         else if (outcome.kind === 'failed') reject(TabtetherError.from(outcome));
         else resolve(outcome as ResultOf<Kind>);
       };
-      const cancel = this.signals.deadline(deadlineMs, () =>
+      const cancel = this.signals.deadline(COMMANDS[order.kind].deadlineMs + extraMs, () =>
         settle(new TabtetherError('command_timeout', `The browser did not complete ${order.kind} in time.`)),
       );
       const isForWorker = order.kind === 'ensure' || order.kind === 'close';

@@ -1,5 +1,5 @@
 import { TabtetherError } from '../../../shared/errors.js';
-import type { PageSettings } from '../../../shared/wire/commands.js';
+import type { PageSettings } from '../../../shared/wire/command-parts.js';
 import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider.js';
 import type { ProviderInfo } from '../../../shared/wire/status.js';
 import type { Base } from '../base.js';

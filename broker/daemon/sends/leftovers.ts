@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { targetIdOf } from '../../../shared/identity.js';
-import type { ComposerContent } from '../../../shared/wire/commands.js';
+import type { ComposerContent } from '../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Journal } from '../journal/journal.js';
 

@@ -1,4 +1,4 @@
-import type { Draft, StoredFile, Watch } from '../../../shared/wire/commands.js';
+import type { Draft, StoredFile, Watch } from '../../../shared/wire/command-parts.js';
 import { optionsIn } from '../../../shared/wire/composer-options.js';
 import type { FileStore } from '../journal/file-store.js';
 import type { Journal } from '../journal/journal.js';

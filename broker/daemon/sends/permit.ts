@@ -1,6 +1,6 @@
 import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import type { ResultOf } from '../../../shared/wire/commands.js';
 import type { ProviderParams } from '../../../shared/wire/provider.js';
-import type { DispatchReport } from '../../../shared/wire/results.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
@@ -45,7 +45,7 @@ export class Permits {
   }
 
   /** Takes a document's word on its attempt, however late it comes. */
-  settle({ attemptId, nonce, mutation, refusal }: DispatchReport): void {
+  settle({ attemptId, nonce, mutation, refusal }: ResultOf<'dispatch'>): void {
     const { turns } = this.journal;
     const turn = turns.ofAttempt(attemptId);
     if (!turn || attemptIdOf(turn) !== attemptId) return;

@@ -1,7 +1,7 @@
 import { describeError, toErrorInfo } from '../../../shared/errors.js';
-import type { ComposerContent, Draft } from '../../../shared/wire/commands.js';
+import type { ComposerContent, ComposerTrouble, Draft } from '../../../shared/wire/command-parts.js';
+import { COMMANDS } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { ComposerTrouble } from '../../../shared/wire/results.js';
 import type { Base } from '../base.js';
 import { writeOnceThereIsRoom } from '../journal/full-disk.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
@@ -57,7 +57,7 @@ export class Sends {
     return this.inTurn(binding, identity, async () => {
       if (draft.mode !== 'resume') this.leftovers.expect(identity, draft.text, []);
       const refusal = await this.fill(identity, draft, async (draft) => {
-        return (await binding.run({ kind: 'prepare', identity, draft }, this.deadlineFor(draft))).refusal;
+        return (await binding.run({ kind: 'prepare', identity, draft }, this.extraMsFor(draft))).refusal;
       });
       if (refusal) throw new TabTrouble(refusal, binding.provider, binding.tab);
     });
@@ -73,7 +73,7 @@ export class Sends {
       const attemptId = attemptIdOf(this.offer(before, binding, identity, first));
       const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
         const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;
-        const { refusal, nonce } = await binding.run(order, this.deadlineFor(draft));
+        const { refusal, nonce } = await binding.run(order, this.extraMsFor(draft));
         // An attempt that has asked for its permit is used up.
         return nonce === undefined ? refusal : refusal && { ...refusal, found: undefined };
       };
@@ -147,9 +147,9 @@ export class Sends {
     return identity.namespace === 'chatgpt.bootstrap' ? this.newChats.run(binding.provider.id, work) : work();
   }
 
-  private deadlineFor({ text, files }: Draft): number {
+  private extraMsFor({ text, files }: Draft): number {
     const uploadMs = files.reduce((sum, { size }) => sum + UPLOAD_MS_PER_FILE + size / UPLOAD_BYTES_PER_MS, 0);
     const { loadMs } = this.base.settings.config.timing;
-    return Math.max(loadMs, 20_000) + text.length / TYPED_CHARACTERS_PER_MS + uploadMs;
+    return Math.max(loadMs - COMMANDS.dispatch.deadlineMs, 0) + text.length / TYPED_CHARACTERS_PER_MS + uploadMs;
   }
 }

@@ -1,11 +1,7 @@
 import { hasCode } from '../../../shared/errors.js';
-import type { PageCommand } from '../../../shared/wire/commands.js';
+import type { PageCommandKind, ResultOf } from '../../../shared/wire/commands.js';
 import type { TabReport } from '../../../shared/wire/provider.js';
-import type { ResultOf } from '../../../shared/wire/results.js';
 import { disconnected, type Order, type Provider, tabLost } from '../providers/provider.js';
-
-/** What a page that only has to read itself may take. */
-const READ_DEADLINE_MS = 10_000;
 
 /** After that, a tab that was only busy gets another chance. */
 const HUNG_FOR_MS = 5 * 60_000;
@@ -42,14 +38,11 @@ export class Binding {
     return this.provider.tabShowing(this.documentId);
   }
 
-  async run<Kind extends PageCommand['kind']>(
-    order: Order<Kind>,
-    deadlineMs = READ_DEADLINE_MS,
-  ): Promise<ResultOf<Kind>> {
+  async run<Kind extends PageCommandKind>(order: Order<Kind>, extraMs = 0): Promise<ResultOf<Kind>> {
     const { provider, tab } = this;
     if (!tab) throw provider.isGone ? disconnected() : tabLost();
     try {
-      const result = await provider.run(order, deadlineMs, tab);
+      const result = await provider.run(order, tab, extraMs);
       hungTabs.get(provider)?.delete(tab.tabId);
       return result;
     } catch (error) {

@@ -1,4 +1,5 @@
 import { TabtetherError } from '../../../shared/errors.js';
+import { COMMANDS } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TabReport } from '../../../shared/wire/provider.js';
 import { isSettled } from '../../../shared/wire/turn.js';
@@ -9,7 +10,6 @@ import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
 import { conversationIn, isOursToChange, targetIdsOf } from './tabs.js';
 
-const TAB_DEADLINE_MS = 15_000;
 const SWEEP_EVERY_MS = 30_000;
 /** Beyond one for each generating turn: for reading, and for a search. */
 const SPARE_TABS = 2;
@@ -120,10 +120,10 @@ export class Pool {
 
   /** Resolves once a heartbeat shows the change, so that nobody acts on the tabs as they were. */
   private async change<Kind extends 'ensure' | 'close'>(provider: Provider, order: Order<Kind>, tab?: TabReport) {
-    const result = await provider.run(order, TAB_DEADLINE_MS, tab);
+    const result = await provider.run(order, tab);
     const { sequence } = result as { sequence: number };
     const isShown = (): boolean => provider.isGone || provider.sequence >= sequence;
-    const inTime = await this.base.signals.until([TOPICS.providers], isShown, { deadlineMs: TAB_DEADLINE_MS });
+    const inTime = await this.base.signals.until([TOPICS.providers], isShown, COMMANDS[order.kind]);
     if (provider.isGone) throw new CutOff();
     if (!inTime) throw new TabtetherError('command_timeout', 'The browser did not report its tabs in time.');
     return result;

@@ -1,4 +1,5 @@
 import { conversationIdOf } from '../../../shared/place.js';
+import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
 import { listModels } from '../options/model.js';
 import { blockerOf } from '../page/blockers.js';
@@ -8,6 +9,7 @@ import { until } from '../page/dom/until.js';
 import type { LayoutSelectors } from '../page/layouts/layout.js';
 import type { Selectors } from '../page/selectors.js';
 import { controls, formOf, outsideTurns, turnsOf, type View } from '../page/view.js';
+import type { Context } from './context.js';
 
 type Name = keyof LayoutSelectors;
 
@@ -77,7 +79,7 @@ async function modelsCheck(view: View): Promise<Check> {
   return models.length > 0 ? check('models', 'ok', models.join(', ')) : check('models', 'broken', 'None found.', fix);
 }
 
-export async function diagnose(view: View | undefined, { site, refused }: Selectors): Promise<Check[]> {
+export async function checkPage(view: View | undefined, { site, refused }: Selectors): Promise<Check[]> {
   const blocker = blockerOf(view, site);
   const isSignedOut = blocker?.code === 'signed_out';
   const checks = [
@@ -90,4 +92,17 @@ export async function diagnose(view: View | undefined, { site, refused }: Select
   if (blocker && !isSignedOut) checks.push(check(blocker.code, 'broken', blocker.message, "Look at ChatGPT's tab."));
   if (view && !blocker) checks.push(...(await composerChecks(view)), await modelsCheck(view));
   return checks;
+}
+
+function checkWitness({ witnesses, wantsStream }: Context): Check {
+  if (!wantsStream) return check('witness', 'skipped', 'streamWitness is off, so answers are read from the page.');
+  if (witnesses.stream.isPresent()) return check('witness', 'ok', 'The stream witness runs in the page.');
+  return check('witness', 'broken', 'No stream witness runs in the page.', 'Reload the extension, then the tab.');
+}
+
+export async function diagnose(context: Context, command: Command<'diagnose'>): Promise<ResultOf<'diagnose'>> {
+  const { page } = context.witnesses;
+  const capture = command.capture ? page.capture() : undefined;
+  const checks = [...(await checkPage(page.view(), page.selectors())), checkWitness(context)];
+  return { kind: 'diagnosis', checks, capture };
 }

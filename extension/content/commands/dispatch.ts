@@ -1,41 +1,23 @@
 // The only place where Send is pressed.
+
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
+import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import { Permit } from '../../../shared/wire/provider-replies.js';
-import type { ComposerTrouble, DispatchReport, ResultOf } from '../../../shared/wire/results.js';
 import { isDelivered } from '../conversation/exchange.js';
 import { hasMarker } from '../conversation/locate.js';
 import type { Witnesses } from '../conversation/witnesses.js';
-import { refuse, troubleFrom } from '../refuse.js';
-import type { CommandOf, Context } from './context.js';
+import { refuse } from '../refuse.js';
+import type { Context } from './context.js';
 import { Filling } from './fill.js';
 
-async function giveUp(filling: Filling, error: unknown): Promise<ComposerTrouble> {
-  const draftLeft = await filling.withdraw().catch(() => true);
-  return { ...troubleFrom(error), draftLeft };
-}
-
-export async function prepare(
-  context: Context,
-  { identity, draft }: CommandOf<'prepare'>,
-): Promise<ResultOf<'prepare'>> {
-  const filling = new Filling(context, identity, draft);
-  return {
-    kind: 'prepared',
-    refusal: await filling.fill().then(
-      () => undefined,
-      (error: unknown) => giveUp(filling, error),
-    ),
-  };
-}
-
 /** A person may have pressed Send on a draft that an earlier attempt left. */
-function refuseIfSent(witnesses: Witnesses, { marker, draft }: CommandOf<'dispatch'>): void {
+function refuseIfSent(witnesses: Witnesses, { marker, draft }: Command<'dispatch'>): void {
   const sent = marker && witnesses.exchanges().findLast((exchange) => hasMarker(exchange, marker, draft.text));
   if (sent)
     refuse(isDelivered(sent) ? 'already_delivered' : 'provider_busy', 'The conversation already shows this prompt.');
 }
 
-function baselineOf(witnesses: Witnesses, { identity }: CommandOf<'dispatch'>): string | null | undefined {
+function baselineOf(witnesses: Witnesses, { identity }: Command<'dispatch'>): string | null | undefined {
   return identity.namespace === 'chatgpt.bootstrap' ? null : witnesses.exchanges().findLast(isDelivered)?.id;
 }
 
@@ -50,7 +32,7 @@ function arm({ link }: Context, request: object): Promise<unknown> {
   });
 }
 
-export async function dispatch(context: Context, command: CommandOf<'dispatch'>): Promise<DispatchReport> {
+export async function dispatch(context: Context, command: Command<'dispatch'>): Promise<ResultOf<'dispatch'>> {
   const { witnesses, documentId, watchers } = context;
   const { identity, draft, attemptId, marker } = command;
   const filling = new Filling(context, identity, draft);
@@ -76,7 +58,7 @@ export async function dispatch(context: Context, command: CommandOf<'dispatch'>)
     const conversationId = identity.namespace === 'chatgpt.conversation' ? identity.conversationId : undefined;
     watchers.notePress({ attemptId, text: draft.text, marker, conversationId, baseline });
   } catch (error) {
-    return { kind: 'dispatch', attemptId, nonce, mutation: 'not_attempted', refusal: await giveUp(filling, error) };
+    return { kind: 'dispatch', attemptId, nonce, mutation: 'not_attempted', refusal: await filling.giveUp(error) };
   }
   // Outside the `try`: whatever the click does or throws, it is never reported as not attempted.
   click();

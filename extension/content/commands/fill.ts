@@ -1,13 +1,14 @@
 // Makes the composer ready. Nothing in this file can send.
 
 import { isSameDraft } from '../../../shared/same-text.js';
-import type { ComposerContent, Draft, StoredFile } from '../../../shared/wire/commands.js';
+import type { ComposerContent, ComposerTrouble, Draft, StoredFile } from '../../../shared/wire/command-parts.js';
+import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { fetchFile } from '../options/files.js';
 import { setOptions } from '../options/index.js';
 import type { Composer } from '../page/page.js';
-import { Refused, refuse } from '../refuse.js';
+import { Refused, refuse, troubleFrom } from '../refuse.js';
 import type { Context } from './context.js';
 
 /** For the page to catch up with itself: a lagging Stop button, a remounted editor, Send coming on. */
@@ -17,6 +18,11 @@ const MAX_WRITES = 3;
 
 const namesOf = (files: StoredFile[]): string[] => files.map(({ name }) => name);
 const contentOf = (composer: Composer): ComposerContent => ({ text: composer.text(), fileNames: composer.fileNames() });
+
+export async function prepare(context: Context, { identity, draft }: Command<'prepare'>): Promise<ResultOf<'prepare'>> {
+  const filling = new Filling(context, identity, draft);
+  return { kind: 'prepared', refusal: await filling.fill().catch((error: unknown) => filling.giveUp(error)) };
+}
 
 /** One prompt on its way into the composer. */
 export class Filling {
@@ -33,7 +39,7 @@ export class Filling {
     this.witnesses = context.witnesses;
   }
 
-  async fill(): Promise<void> {
+  async fill(): Promise<undefined> {
     const { witnesses, draft, identity } = this;
     const isSettling = (): boolean =>
       !witnesses.isGenerating() && !witnesses.page.blocker() && witnesses.shows(identity);
@@ -76,8 +82,12 @@ export class Filling {
     return () => button.click();
   }
 
+  async giveUp(error: unknown): Promise<ComposerTrouble> {
+    return { ...troubleFrom(error), draftLeft: await this.withdraw().catch(() => true) };
+  }
+
   /** Takes our own text and files out again. True if the text is still there for a person to send. */
-  async withdraw(): Promise<boolean> {
+  private async withdraw(): Promise<boolean> {
     const composer = this.witnesses.page.composer();
     if (composer && this.hasBegun && this.draft.mode !== 'resume' && this.context.isCurrent()) {
       if (this.isWritten()) await composer.write('');

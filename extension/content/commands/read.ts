@@ -1,44 +1,12 @@
-import type { Observation, Transcript } from '../../../shared/wire/page-reports.js';
-import { type Exchange, isDelivered, promptOf, replyOf } from '../conversation/exchange.js';
+import type { Command, ResultOf } from '../../../shared/wire/commands.js';
+import type { Transcript } from '../../../shared/wire/page-reports.js';
+import { isDelivered, promptOf, replyOf } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { refuse } from '../refuse.js';
-import type { CommandOf } from './context.js';
+import type { Context } from './context.js';
 
 const OLDER_PAGE_WAIT_MS = 2000;
 const OLDER_PAGES_MS = 40_000;
-
-type Extras = Pick<CommandOf<'observe'>, 'includeUserHistory' | 'includePageText'>;
-
-const textOf = (exchange: Exchange | undefined): string => (exchange ? promptOf(exchange).text : '');
-
-export function observe(witnesses: Witnesses, { includeUserHistory, includePageText }: Extras = {}): Observation {
-  const { page } = witnesses;
-  const exchanges = witnesses.exchanges();
-  const latest = exchanges.findLast(isDelivered);
-  const confirmed = includeUserHistory ? exchanges.filter(isDelivered) : undefined;
-  const latestReply = latest && replyOf(latest);
-  const previous = latestReply ? undefined : exchanges.findLast((one) => one !== latest && isDelivered(one));
-  const composer = page.composer();
-  return {
-    url: page.url(),
-    title: page.title(),
-    latestUserText: textOf(latest),
-    latestAssistantResponse: (latestReply ?? (previous && replyOf(previous)))?.markdown ?? '',
-    latestTurnRole: latest && (latestReply ? 'assistant' : 'user'),
-    providerActivityText: page.activityText(),
-    providerFailureText: page.failureText(),
-    isGenerating: witnesses.isGenerating(exchanges.at(-1)),
-    userMessages: confirmed?.map(textOf).filter(Boolean),
-    assistantMessages: confirmed?.flatMap((exchange) => replyOf(exchange)?.markdown ?? []),
-    composerText: composer?.text(),
-    composerSelectorVersion: composer && 'visible-single-v2',
-    pageText: includePageText ? page.pageText() : undefined,
-  };
-}
-
-export function showsMarker(witnesses: Witnesses, marker: string): boolean {
-  return witnesses.exchanges().some((exchange) => textOf(exchange).includes(marker) && isDelivered(exchange));
-}
 
 /** Scrolling makes the page fetch older turns. Only the stream keeps them: the page alone would show a gap. */
 async function fetchOlder(witnesses: Witnesses, conversationId: string): Promise<void> {
@@ -60,9 +28,9 @@ async function fetchOlder(witnesses: Witnesses, conversationId: string): Promise
 }
 
 export async function read(
-  witnesses: Witnesses,
-  { identity, providerBinding }: CommandOf<'read'>,
-): Promise<Transcript> {
+  { witnesses }: Context,
+  { identity, providerBinding }: Command<'read'>,
+): Promise<ResultOf<'read'>> {
   const conversationId = witnesses.conversationId() ?? '';
   // A person's own tab is not scrolled.
   if (providerBinding.ownerToken && !witnesses.isGenerating()) await fetchOlder(witnesses, conversationId);
@@ -79,10 +47,6 @@ export async function read(
         ? [...prompt, { id: reply.messageId, role: 'assistant', markdown: reply.markdown, lossy: reply.lossy }]
         : prompt;
     });
-  return {
-    conversationId,
-    isGenerating: witnesses.isGenerating(),
-    complete: witnesses.startsAtFirstExchange(),
-    messages,
-  };
+  const [isGenerating, complete] = [witnesses.isGenerating(), witnesses.startsAtFirstExchange()];
+  return { kind: 'transcript', transcript: { conversationId, isGenerating, complete, messages } };
 }

@@ -1,4 +1,4 @@
-import type { Watch } from '../../../shared/wire/commands.js';
+import type { Watch } from '../../../shared/wire/command-parts.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { WorkerLink } from '../worker-link.js';
 import { type Located, locate, type Watched } from './locate.js';

@@ -1,4 +1,4 @@
-import type { StoredFile } from '../../../shared/wire/commands.js';
+import type { StoredFile } from '../../../shared/wire/command-parts.js';
 import { FileChunk } from '../../../shared/wire/provider-replies.js';
 import { refuse } from '../refuse.js';
 import type { WorkerLink } from '../worker-link.js';

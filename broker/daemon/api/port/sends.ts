@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { describeError, type ErrorInfo, TabtetherError, toErrorInfo } from '../../../../shared/errors.js';
 import { targetIdOf } from '../../../../shared/identity.js';
 import { normalizePrompt } from '../../../../shared/prompt.js';
-import type { SendMode } from '../../../../shared/wire/commands.js';
+import type { SendMode } from '../../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
 import type { DispatchResult, PrepareResult } from '../../../../shared/wire/target-port.js';

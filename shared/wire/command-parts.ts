@@ -1,0 +1,62 @@
+import * as z from 'zod/mini';
+import { Trouble } from './answer.js';
+import { ComposerOptions } from './composer-options.js';
+
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+
+export const ProviderBinding = z.object({
+  providerId: z.string(),
+  observedAt: z.string(),
+  providerSessionId: z.string(),
+  browserProduct: z.string(),
+  windowId: z.string(),
+  tabId: z.string(),
+  /** Empty for an adopted tab. */
+  ownerToken: z.string(),
+  documentId: z.string(),
+});
+export type ProviderBinding = z.output<typeof ProviderBinding>;
+
+export const StoredFile = z.object({ name: z.string(), mimeType: z.string(), size: z.number(), digest: z.string() });
+export type StoredFile = z.output<typeof StoredFile>;
+
+export const SendMode = z.enum(['send', 'resume', 'recover']);
+export type SendMode = z.output<typeof SendMode>;
+
+export const ComposerContent = z.object({ text: z.string(), fileNames: z.array(z.string()) });
+export type ComposerContent = z.output<typeof ComposerContent>;
+
+/** What the composer must hold when Send is pressed. */
+export const Draft = z.object({
+  text: z.string(),
+  mode: SendMode,
+  files: z.array(StoredFile),
+  ...ComposerOptions.shape,
+  ifLastMessage: text,
+  /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
+  replaces: z.optional(ComposerContent),
+});
+export type Draft = z.output<typeof Draft>;
+
+/** How to know one attempt's message. `baseline` is the turn before it: null for none, absent if unknown. */
+export const Watch = z.object({
+  attemptId: z.string(),
+  text: z.string(),
+  marker: text,
+  conversationId: text,
+  baseline: z.optional(z.nullable(z.string())),
+  userMessageId: text,
+  /** The stream never showed an end, even after reloads, so the page's word is the best there is. */
+  trustPage: flag,
+  /** A person says that the prompt is in this conversation, so it need not follow the baseline at once. */
+  vouched: flag,
+});
+export type Watch = z.output<typeof Watch>;
+
+export const PageSettings = z.object({ streamWitness: z.boolean(), selectors: z.record(z.string(), z.string()) });
+export type PageSettings = z.output<typeof PageSettings>;
+
+/** Why a composer could not be made ready. `found` is the draft that was in the way. */
+export const ComposerTrouble = z.extend(Trouble, { found: z.optional(ComposerContent), draftLeft: flag });
+export type ComposerTrouble = z.output<typeof ComposerTrouble>;
