@@ -14,25 +14,19 @@ function escapeUnit(character: string): string {
 
 export const oneLine = (text: string): string => neutralise(text.replace(/\s+/g, ' ').trim());
 
-const WIDE = /\p{Emoji_Presentation}|\uFE0F|[\u1100-\u115F\u2E80-\uA4CF\uAC00-\uD7A3\uF900-\uFAFF\uFF00-\uFF60]/u;
-
-function graphemes(text: string): string[] {
-  if (/^[ -~]*$/.test(text)) return [...text];
-  return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
-}
-
-const columnsOf = (grapheme: string): number => (grapheme > '~' && WIDE.test(grapheme) ? 2 : 1);
+const isPlain = (text: string): boolean => /^[ -~]*$/.test(text);
 
 export function widthOf(text: string): number {
-  return graphemes(text).reduce((width, grapheme) => width + columnsOf(grapheme), 0);
+  // The library takes longer to load than most commands take to run.
+  return isPlain(text) ? text.length : (require('string-width') as typeof import('string-width')).default(text);
 }
 
 export function truncate(text: string, columns: number): string {
   if (widthOf(text) <= columns) return text;
   let kept = '';
   let room = columns - 1;
-  for (const grapheme of graphemes(text)) {
-    room -= columnsOf(grapheme);
+  for (const grapheme of isPlain(text) ? text : Array.from(new Intl.Segmenter().segment(text), (one) => one.segment)) {
+    room -= widthOf(grapheme);
     if (room < 0) break;
     kept += grapheme;
   }

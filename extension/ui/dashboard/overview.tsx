@@ -1,6 +1,6 @@
+import type { VNode } from 'preact';
 import type { ProviderInfo } from '../../../shared/wire/status.js';
 import type { Connected } from '../parts/pieces.js';
-import { h, type View } from '../parts/view.js';
 import { clip, formatTime } from '../parts/wording.js';
 
 function condition({ connected, signedIn, lastSeenAt }: ProviderInfo): [tone: string, words: string] {
@@ -10,7 +10,7 @@ function condition({ connected, signedIn, lastSeenAt }: ProviderInfo): [tone: st
 }
 
 /** Stands where a turn's details go while none is selected. */
-export function overview({ status, providerId }: Connected): View {
+export function overview({ status, providerId }: Connected): VNode {
   const item = (provider: ProviderInfo) => {
     const { id, account, browserProduct, tabs } = provider;
     const [tone, words] = condition(provider);
@@ -19,28 +19,26 @@ export function overview({ status, providerId }: Connected): View {
       account !== id && `Account ${account}`,
       provider.connected && `${tabs} ChatGPT ${tabs === 1 ? 'tab' : 'tabs'}`,
     ];
-    return h(
-      'li',
-      { key: id },
-      h(
-        'div.words',
-        {},
-        h('strong', {}, clip(browserProduct, 80)),
-        h('p.muted', {}, about.filter(Boolean).join(' · ')),
-      ),
-      h('span.link-state', { 'data-tone': tone }, words),
+    return (
+      <li key={id}>
+        <div class="words">
+          <strong>{clip(browserProduct, 80)}</strong>
+          <p class="muted">{about.filter(Boolean).join(' · ')}</p>
+        </div>
+        <span class="link-state" data-tone={tone}>
+          {words}
+        </span>
+      </li>
     );
   };
-  return h(
-    'section.card.overview',
-    { 'aria-label': 'Browsers' },
-    h(
-      'div.empty',
-      {},
-      h('h3', {}, 'No turn is selected'),
-      h('p', {}, 'Select one for its timeline, prompt and answer.'),
-    ),
-    h('h2', {}, 'Browsers'),
-    h('ul', {}, status.providers.map(item)),
+  return (
+    <section class="card overview" aria-label="Browsers">
+      <div class="empty">
+        <h3>No turn is selected</h3>
+        <p>Select one for its timeline, prompt and answer.</p>
+      </div>
+      <h2>Browsers</h2>
+      <ul>{status.providers.map(item)}</ul>
+    </section>
   );
 }

@@ -1,8 +1,8 @@
+import type { ComponentChildren, VNode } from 'preact';
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import type { TurnReport } from '../../../shared/wire/methods.js';
 import type { Turn, TurnEvent } from '../../../shared/wire/turn.js';
 import { advice, errorNotice, notice, stateTag } from '../parts/pieces.js';
-import { type Content, h, type View } from '../parts/view.js';
 import { clip, describeWait, formatTime } from '../parts/wording.js';
 import { phaseChart } from './bars.js';
 import { longText } from './long-text.js';
@@ -22,7 +22,7 @@ function withButtonNames(fix: string): string {
     .replace(/(run )?`tabtether retry KEY`/, (_, run) => (run ? 'press Retry' : 'Retry'));
 }
 
-function situation(turn: Turn): Content {
+function situation(turn: Turn): ComponentChildren {
   const { error, state } = turn;
   const wait = describeWait(turn);
   if (wait) return notice(error ? 'warn' : 'info', `${wait}.`, error && [clip(error.message), ' ', advice(error.fix)]);
@@ -32,11 +32,14 @@ function situation(turn: Turn): Content {
   return notice(isChosen ? 'info' : 'warn', error.message, advice(withButtonNames(error.fix)));
 }
 
-function facts({ turn, request }: TurnReport): View {
+function facts({ turn, request }: TurnReport): VNode {
   const { conversationUrl: url, answer } = turn;
-  const link =
-    url?.startsWith(CHATGPT_HOME) && h('a', { href: url, target: '_blank', rel: 'noreferrer' }, 'Open in ChatGPT');
-  const entries: [string, Content][] = [
+  const link = url?.startsWith(CHATGPT_HOME) && (
+    <a href={url} target="_blank" rel="noreferrer">
+      Open in ChatGPT
+    </a>
+  );
+  const entries: [string, ComponentChildren][] = [
     ['Asked', formatTime(turn.createdAt)],
     ['Send', turn.mutation === 'attempted' ? (turn.confirmedAt ? 'Delivered' : 'Attempted') : 'Not pressed'],
     ['Model', answer?.model ?? request?.model],
@@ -46,12 +49,17 @@ function facts({ turn, request }: TurnReport): View {
     ['Made', answer?.artifacts?.map(({ name, kind }) => name ?? kind).join(', ')],
     ['Conversation', link],
   ];
-  const entry = ([name, value]: [string, Content]) =>
-    value && h('div', { key: name }, h('dt', {}, name), h('dd', {}, typeof value === 'string' ? clip(value) : value));
-  return h('dl.facts', {}, entries.map(entry));
+  const entry = ([name, value]: [string, ComponentChildren]) =>
+    value && (
+      <div key={name}>
+        <dt>{name}</dt>
+        <dd>{typeof value === 'string' ? clip(value) : value}</dd>
+      </div>
+    );
+  return <dl class="facts">{entries.map(entry)}</dl>;
 }
 
-function answerText(open: OpenTurn, { answer, partial, state }: Turn): Content {
+function answerText(open: OpenTurn, { answer, partial, state }: Turn): ComponentChildren {
   if (answer) {
     return longText(open, 'Answer', answer.markdown, [
       answer.lossy && notice('warn', 'This answer may lack something.', clip(answer.lossy)),
@@ -62,68 +70,82 @@ function answerText(open: OpenTurn, { answer, partial, state }: Turn): Content {
   return text && longText(open, state === 'generating' ? 'Answer so far' : 'Partial answer', text);
 }
 
-function eventLog(timeline: TurnEvent[]): View {
+function eventLog(timeline: TurnEvent[]): VNode {
   const line = ({ cursor, at, type, detail }: TurnEvent) => {
     const details = Object.entries(detail).map(([name, value]) => `${name}: ${value}`);
-    return h(
-      'li',
-      { key: cursor },
-      h('time.muted', { datetime: at, title: at }, formatTime(at)),
-      h('span', {}, type.replaceAll('_', ' '), ' ', h('span.muted', {}, clip(details.join(', ')))),
+    return (
+      <li key={cursor}>
+        <time class="muted" datetime={at} title={at}>
+          {formatTime(at)}
+        </time>
+        <span>
+          {type.replaceAll('_', ' ')} <span class="muted">{clip(details.join(', '))}</span>
+        </span>
+      </li>
     );
   };
   const count = timeline.length > SHOWN_EVENTS ? `the last ${SHOWN_EVENTS} of ${timeline.length}` : timeline.length;
-  return h(
-    'details.events',
-    {},
-    h('summary', {}, `Events (${count})`),
-    h('ol', {}, timeline.slice(-SHOWN_EVENTS).map(line)),
+  return (
+    <details class="events">
+      <summary>{`Events (${count})`}</summary>
+      <ol>{timeline.slice(-SHOWN_EVENTS).map(line)}</ol>
+    </details>
   );
 }
 
-function body(open: OpenTurn, report: TurnReport): Content {
+function body(open: OpenTurn, report: TurnReport): ComponentChildren {
   const { turn, request, timeline, evidence, stashedDrafts } = report;
-  const sentences = evidence.map((sentence) => h('li', {}, clip(sentence)));
+  const sentences = evidence.map((sentence) => <li>{clip(sentence)}</li>);
   return [
     situation(turn),
     turn.draftLeft && notice('warn', "The prompt is still a draft in ChatGPT's tab.", 'Pressing Send there sends it.'),
     turn.state === 'unknown' && resolveForm(open),
     facts(report),
-    h('section.timeline', {}, h('h3', {}, 'Timeline'), phaseChart(spansOf(turn, timeline))),
-    turn.pruned && h('p.muted', {}, 'Its prompt and answer were removed for age.'),
+    <section class="timeline">
+      <h3>Timeline</h3>
+      {phaseChart(spansOf(turn, timeline))}
+    </section>,
+    turn.pruned && <p class="muted">Its prompt and answer were removed for age.</p>,
     turn.textToPaste
       ? longText(open, 'Text to paste', turn.textToPaste)
       : request && longText(open, 'Prompt', request.prompt),
     answerText(open, turn),
     stashedDrafts.map((draft, index) => longText(open, `Your stashed draft ${index + 1}`, draft)),
-    sentences.length > 0 && h('section.evidence', {}, h('h3', {}, 'Evidence'), h('ul', {}, sentences)),
+    sentences.length > 0 && (
+      <section class="evidence">
+        <h3>Evidence</h3>
+        <ul>{sentences}</ul>
+      </section>
+    ),
     eventLog(timeline),
   ];
 }
 
-export function turnDetail(open: OpenTurn, route: Route): View {
+export function turnDetail(open: OpenTurn, route: Route): VNode {
   const report = open.report.value;
   const error = open.actions.error ?? open.report.error;
-  return h(
-    'section.card.detail',
-    { key: `turn ${open.key}`, 'aria-label': 'Selected turn' },
-    h(
-      'div.title',
-      {},
-      h('h2', { tabindex: -1, dir: 'auto' }, clip(open.key, 256)),
-      h('span', { role: 'status' }, report && stateTag(report.turn.state)),
-      h(
-        'div.buttons',
-        {},
-        report && turnButtons(open, report),
-        h('a.button.quiet', { href: linkTo({ ...route, turn: undefined }) }, 'Close'),
-      ),
-    ),
-    // The advice for a state conflict is to look at the turn, which this page already shows.
-    error?.code === 'state_conflict' ? notice('bad', error.message) : errorNotice(error),
-    report &&
-      open.remark?.about === report.turn.state &&
-      h('div.remark', { role: 'status' }, notice('info', open.remark.text)),
-    report && body(open, report),
+  return (
+    <section class="card detail" key={`turn ${open.key}`} aria-label="Selected turn">
+      <div class="title">
+        <h2 tabindex={-1} dir="auto">
+          {clip(open.key, 256)}
+        </h2>
+        <span role="status">{report && stateTag(report.turn.state)}</span>
+        <div class="buttons">
+          {report && turnButtons(open, report)}
+          <a class="button quiet" href={linkTo({ ...route, turn: undefined })}>
+            Close
+          </a>
+        </div>
+      </div>
+      {/* The advice for a state conflict is to look at the turn, which this page already shows. */}
+      {error?.code === 'state_conflict' ? notice('bad', error.message) : errorNotice(error)}
+      {report && open.remark?.about === report.turn.state && (
+        <div class="remark" role="status">
+          {notice('info', open.remark.text)}
+        </div>
+      )}
+      {report && body(open, report)}
+    </section>
   );
 }

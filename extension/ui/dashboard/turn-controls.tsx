@@ -1,6 +1,6 @@
+import type { ComponentChildren, VNode } from 'preact';
 import type { TurnReport } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
-import { type Content, h, type View } from '../parts/view.js';
 import { call } from '../parts/worker.js';
 import type { OpenTurn } from './open-turn.js';
 
@@ -14,7 +14,7 @@ async function change(open: OpenTurn, ask: () => Promise<Turn>): Promise<Turn> {
   }
 }
 
-export function turnButtons(open: OpenTurn, { turn, request }: TurnReport): Content {
+export function turnButtons(open: OpenTurn, { turn, request }: TurnReport): ComponentChildren {
   const { key, state, attemptId } = turn;
   const button = (label: string, ask: () => Promise<Turn>) =>
     open.actions.button(label, label, () => change(open, ask));
@@ -33,46 +33,46 @@ export function turnButtons(open: OpenTurn, { turn, request }: TurnReport): Cont
   ];
 }
 
-function abandonRow(open: OpenTurn): View {
+function abandonRow(open: OpenTurn): VNode {
   const { key, actions, isConfirmingAbandon: isAsking } = open;
   const toggle = () => {
     open.isConfirmingAbandon = !isAsking;
   };
   const abandon = () => change(open, () => call('resolve', { key, abandon: true }));
-  return h(
-    'div.abandon',
-    {},
-    h('span', {}, isAsking ? 'This key will never be sent again. Abandon it?' : 'Not there, or no longer wanted?'),
-    // One button in both steps: it keeps the focus, so pressing Enter twice abandons nothing.
-    actions.button('ask to abandon', isAsking ? 'Keep it' : 'Abandon…', toggle),
-    isAsking && actions.button('abandon', 'Abandon turn', abandon, '.danger'),
+  return (
+    <div class="abandon">
+      <span>{isAsking ? 'This key will never be sent again. Abandon it?' : 'Not there, or no longer wanted?'}</span>
+      {/* One button in both steps: it keeps the focus, so pressing Enter twice abandons nothing. */}
+      {actions.button('ask to abandon', isAsking ? 'Keep it' : 'Abandon…', toggle)}
+      {isAsking && actions.button('abandon', 'Abandon turn', abandon, 'danger')}
+    </div>
   );
 }
 
-export function resolveForm(open: OpenTurn): View {
-  const onsubmit = (event: SubmitEvent) => {
+export function resolveForm(open: OpenTurn): VNode {
+  const onSubmit = (event: SubmitEvent) => {
     event.preventDefault();
     const conversation = String(new FormData(event.target as HTMLFormElement).get('conversation'));
     void open.actions.run('resolve', () => change(open, () => call('resolve', { key: open.key, conversation })));
   };
   const isPending = open.actions.isPending('resolve');
-  return h(
-    'form.resolve',
-    { onsubmit },
-    h('label', { for: 'conversation' }, 'Found it in ChatGPT? Paste the conversation URL'),
-    h(
-      'div.field',
-      {},
-      h('input', {
-        id: 'conversation',
-        name: 'conversation',
-        required: true,
-        autocomplete: 'off',
-        spellcheck: false,
-        placeholder: 'https://chatgpt.com/c/…',
-      }),
-      h('button.primary', { type: 'submit', 'aria-disabled': isPending }, isPending ? 'Resolving…' : 'Resolve'),
-    ),
-    abandonRow(open),
+  return (
+    <form class="resolve" onSubmit={onSubmit}>
+      <label for="conversation">Found it in ChatGPT? Paste the conversation URL</label>
+      <div class="field">
+        <input
+          id="conversation"
+          name="conversation"
+          required={true}
+          autocomplete="off"
+          spellcheck={false}
+          placeholder="https://chatgpt.com/c/…"
+        />
+        <button class="primary" type="submit" aria-disabled={isPending}>
+          {isPending ? 'Resolving…' : 'Resolve'}
+        </button>
+      </div>
+      {abandonRow(open)}
+    </form>
   );
 }

@@ -1,3 +1,4 @@
+import { type ComponentChildren, render } from 'preact';
 import { countUnderWay, type Snapshot } from '../../shared/wire/screens.js';
 import { OpenTurn } from './dashboard/open-turn.js';
 import { overview } from './dashboard/overview.js';
@@ -7,7 +8,6 @@ import { PAGE_SIZE, stateFilter, turnList } from './dashboard/turn-list.js';
 import { Actions } from './parts/actions.js';
 import { Latest } from './parts/latest.js';
 import { attentionList, brokerNotices, type Connected, errorNotice, masthead } from './parts/pieces.js';
-import { type Content, draw, h } from './parts/view.js';
 import { call, followSnapshots } from './parts/worker.js';
 
 let snapshot: Snapshot | undefined;
@@ -17,24 +17,34 @@ let route = readRoute();
 let list = listFor(route);
 let open = openFor(route);
 let tick: ReturnType<typeof setTimeout> | undefined;
-const actions = new Actions(render);
+const actions = new Actions(draw);
 
 function listFor({ state, pages }: Route) {
-  return new Latest(() => call('list', { states: state && [state], before: pages.at(-1), limit: PAGE_SIZE }), render);
+  return new Latest(() => call('list', { states: state && [state], before: pages.at(-1), limit: PAGE_SIZE }), draw);
 }
 
 function openFor({ turn }: Route): OpenTurn | undefined {
-  return turn === undefined ? undefined : new OpenTurn(turn, render);
+  return turn === undefined ? undefined : new OpenTurn(turn, draw);
 }
 
-function panes(): Content {
+function panes(): ComponentChildren {
   if (!lastConnected) {
     const words = 'Turns show here as soon as the extension reaches the broker.';
-    return snapshot && h('div.card.empty', {}, h('h2', {}, 'Waiting for the broker'), h('p', {}, words));
+    return (
+      snapshot && (
+        <div class="card empty">
+          <h2>Waiting for the broker</h2>
+          <p>{words}</p>
+        </div>
+      )
+    );
   }
   return [
     stateFilter(route, lastConnected.status.turns),
-    h('div.panes', {}, turnList(route, list), open ? turnDetail(open, route) : overview(lastConnected)),
+    <div class="panes">
+      {turnList(route, list)}
+      {open ? turnDetail(open, route) : overview(lastConnected)}
+    </div>,
   ];
 }
 
@@ -42,30 +52,29 @@ function focus(selector: string): void {
   document.querySelector<HTMLElement>(selector)?.focus();
 }
 
-function render(): void {
+function draw(): void {
   const focused = document.activeElement;
   const wasInDetail = focused?.closest('.detail');
-  draw(document.body, [
-    masthead(snapshot, actions),
-    h(
-      'main',
-      {},
-      h(
-        'div.notices',
-        {},
-        errorNotice(actions.error),
-        brokerNotices(snapshot),
-        snapshot?.connected && attentionList(snapshot, actions),
-      ),
-      panes(),
-    ),
-  ]);
+  render(
+    <>
+      {masthead(snapshot, actions)}
+      <main>
+        <div class="notices">
+          {errorNotice(actions.error)}
+          {brokerNotices(snapshot)}
+          {snapshot?.connected && attentionList(snapshot, actions)}
+        </div>
+        {panes()}
+      </main>
+    </>,
+    document.body,
+  );
   // When a button goes with its state, the keyboard stays with the turn rather than falling to the top of the page.
   if (wasInDetail?.isConnected && !focused?.isConnected) focus('.detail h2');
 
   clearTimeout(tick);
   const areBarsGrowing = snapshot?.connected && countUnderWay(snapshot.status) > 0 && !document.hidden;
-  if (areBarsGrowing) tick = setTimeout(render, 1000);
+  if (areBarsGrowing) tick = setTimeout(draw, 1000);
 }
 
 function reread(changedKeys?: string[]): void {
@@ -86,7 +95,7 @@ function navigate(): void {
   }
   const closedRow = document.querySelector<HTMLElement>('.row[aria-current=true]');
   reread();
-  render();
+  draw();
   if (isOtherTurn && open) focus('.detail h2');
   else if (isOtherTurn && !isOtherList) closedRow?.focus();
 }
@@ -97,12 +106,12 @@ addEventListener('keydown', (event) => {
   if (event.key === 'Escape' && open && !isTyping) location.hash = linkTo({ ...route, turn: undefined });
 });
 document.addEventListener('visibilitychange', () => reread());
-render();
+draw();
 followSnapshots('dashboard', (next) => {
   snapshot = next;
   if (next.connected) {
     lastConnected = next;
     reread(next.changedKeys);
   }
-  render();
+  draw();
 });

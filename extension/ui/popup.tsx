@@ -1,15 +1,15 @@
+import { type ComponentChildren, render } from 'preact';
 import { countUnderWay, type Snapshot } from '../../shared/wire/screens.js';
 import { Actions } from './parts/actions.js';
 import { Latest } from './parts/latest.js';
 import { attentionList, brokerNotices, type Connected, errorNotice, masthead, stateTag } from './parts/pieces.js';
-import { type Content, draw, h } from './parts/view.js';
 import { clip, describeWait } from './parts/wording.js';
 import { call, followSnapshots, request } from './parts/worker.js';
 
 const SHOWN_TURNS = 4;
 
 let snapshot: Snapshot | undefined;
-const actions = new Actions(render);
+const actions = new Actions(draw);
 const underWay = new Latest(async () => {
   // Two reads, since a long queue would otherwise hide the older turns that are really running.
   const pages = await Promise.all([
@@ -17,7 +17,7 @@ const underWay = new Latest(async () => {
     call('list', { states: ['queued'], limit: SHOWN_TURNS }),
   ]);
   return pages.flatMap(({ turns }) => turns).slice(0, SHOWN_TURNS);
-}, render);
+}, draw);
 
 async function openDashboard(key?: string): Promise<void> {
   await request({ kind: 'open_dashboard', key });
@@ -25,54 +25,54 @@ async function openDashboard(key?: string): Promise<void> {
   window.close();
 }
 
-function running({ status }: Connected): Content {
+function running({ status }: Connected): ComponentChildren {
   const count = countUnderWay(status);
   const turns = count > 0 ? (underWay.value ?? []) : [];
   const rows = turns.map((turn) => {
     const label = [
-      h('span.preview', { dir: 'auto' }, clip(turn.promptPreview || turn.key, 200)),
+      <span class="preview" dir="auto">
+        {clip(turn.promptPreview || turn.key, 200)}
+      </span>,
       stateTag(turn.state),
-      h('span.muted', {}, describeWait(turn) ?? turn.key),
+      <span class="muted">{describeWait(turn) ?? turn.key}</span>,
     ];
-    return h(
-      'li',
-      { key: turn.key },
-      actions.button(turn.key, label, () => openDashboard(turn.key), '.running'),
-    );
+    return <li key={turn.key}>{actions.button(turn.key, label, () => openDashboard(turn.key), 'running')}</li>;
   });
-  return h(
-    'section.under-way',
-    {},
-    h('h2', {}, count > 0 ? `Under way (${count})` : 'Under way'),
-    errorNotice(underWay.error),
-    count === 0 ? h('p.muted', {}, 'Nothing is running.') : h('ul', {}, rows),
-    turns.length > 0 && count > turns.length && h('p.muted', {}, `and ${count - turns.length} more`),
+  return (
+    <section class="under-way">
+      <h2>{count > 0 ? `Under way (${count})` : 'Under way'}</h2>
+      {errorNotice(underWay.error)}
+      {count === 0 ? <p class="muted">Nothing is running.</p> : <ul>{rows}</ul>}
+      {turns.length > 0 && count > turns.length && <p class="muted">{`and ${count - turns.length} more`}</p>}
+    </section>
   );
 }
 
-function render(): void {
+function draw(): void {
   const attention = snapshot?.connected && attentionList(snapshot, actions);
-  draw(document.body, [
-    masthead(snapshot, actions),
-    h(
-      'main',
-      {},
-      errorNotice(actions.error),
-      brokerNotices(snapshot),
-      attention && h('section.needs-you', {}, h('h2', {}, 'Needs you'), attention),
-      snapshot?.connected && running(snapshot),
-    ),
-    h(
-      'footer',
-      {},
-      actions.button('open dashboard', 'Open dashboard', () => openDashboard(), '.primary'),
-    ),
-  ]);
+  render(
+    <>
+      {masthead(snapshot, actions)}
+      <main>
+        {errorNotice(actions.error)}
+        {brokerNotices(snapshot)}
+        {attention && (
+          <section class="needs-you">
+            <h2>Needs you</h2>
+            {attention}
+          </section>
+        )}
+        {snapshot?.connected && running(snapshot)}
+      </main>
+      <footer>{actions.button('open dashboard', 'Open dashboard', () => openDashboard(), 'primary')}</footer>
+    </>,
+    document.body,
+  );
 }
 
-render();
+draw();
 followSnapshots('popup', (next) => {
   snapshot = next;
   if (next.connected && countUnderWay(next.status) > 0) void underWay.refresh();
-  render();
+  draw();
 });

@@ -1,5 +1,5 @@
+import type { ComponentChildren, VNode } from 'preact';
 import { type ErrorInfo, toErrorInfo } from '../../../shared/errors.js';
-import { type Content, h, type View } from './view.js';
 
 /** What the person has asked for: which requests are under way, and why the last one failed. */
 export class Actions {
@@ -26,10 +26,14 @@ export class Actions {
     this.onChange();
   }
 
-  button(name: string, label: Content, work: () => unknown, look = ''): View {
+  button(name: string, label: ComponentChildren, work: () => unknown, look = ''): VNode {
     // The second half of a double click would land on whatever took this button's place: Retry, after Cancel.
-    const onclick = (event: MouseEvent) => void (event.detail <= 1 && this.run(name, work));
+    const onClick = (event: MouseEvent) => void (event.detail <= 1 && this.run(name, work));
     // A `disabled` button would lose the keyboard's focus.
-    return h(`button${look}`, { key: name, type: 'button', 'aria-disabled': this.isPending(name), onclick }, label);
+    return (
+      <button class={look} key={name} type="button" aria-disabled={this.isPending(name)} onClick={onClick}>
+        {label}
+      </button>
+    );
   }
 }
