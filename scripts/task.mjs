@@ -11,6 +11,11 @@ const withBrowser = (work) => async () => {
   await work();
 };
 
+async function checkAndTest(...words) {
+  await Promise.all([tool('biome', 'check', '.'), node('scripts/typecheck.mjs')]);
+  await tool('vitest', 'run', ...words);
+}
+
 const tasks = {
   build: () => {},
   package: () => node('scripts/package.mjs'),
@@ -18,11 +23,11 @@ const tasks = {
   chaos: withBrowser(() => tool('tsx', 'test/chaos/main.ts', ...args)),
   bench: withBrowser(() => tool('tsx', 'test/bench/main.ts', ...args)),
   'check-install': withBrowser(() => node('scripts/check-install.mjs')),
-  test: withBrowser(async () => {
-    await tool('biome', 'check', '.');
-    await node('scripts/typecheck.mjs');
-    await tool('vitest', 'run', ...args);
-  }),
+  test: withBrowser(() => checkAndTest(...args)),
+  'test:quick': () => {
+    process.env.SIMULATION_RUNS ??= '150';
+    return checkAndTest('--project=unit', ...args);
+  },
 };
 
 await main(async () => {

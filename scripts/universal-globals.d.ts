@@ -11,3 +11,6 @@ declare class URL {
   readonly href: string;
   readonly searchParams: { get(name: string): string | null };
 }
+declare class TextEncoder {
+  encode(text: string): Uint8Array;
+}

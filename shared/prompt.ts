@@ -1,19 +1,9 @@
 import { TabtetherError } from './errors.js';
 import { MAX_PROMPT_BYTES } from './limits.js';
 
-function utf8Length(text: string): number {
-  let bytes = 0;
-  for (let index = 0; index < text.length; index++) {
-    const unit = text.charCodeAt(index);
-    const isSurrogate = unit >= 0xd800 && unit <= 0xdfff;
-    bytes += unit < 0x80 ? 1 : unit < 0x800 || isSurrogate ? 2 : 3;
-  }
-  return bytes;
-}
-
 /** The prompt as it will be sent: no byte-order mark, LF line ends. Throws for one that cannot arrive as written. */
 export function normalizePrompt(given: string): string {
-  if (given.length > MAX_PROMPT_BYTES || utf8Length(given) > MAX_PROMPT_BYTES) {
+  if (given.length > MAX_PROMPT_BYTES || new TextEncoder().encode(given).length > MAX_PROMPT_BYTES) {
     throw new TabtetherError('prompt_too_large', 'The prompt is over the limit of 4 MB.');
   }
   const prompt = given.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-
-const text = z.optional(z.string());
+import { flag, text } from './fields.js';
 
 /** Something that ChatGPT made. Its bytes stay with ChatGPT: `ref` is its pointer, link or address there. */
 export const Artifact = z.object({ kind: z.enum(['image', 'file']), ref: z.string(), name: text });
@@ -11,7 +10,7 @@ export const Answer = z.object({
   messageId: text,
   /** The model that wrote it, as the server names it. */
   model: text,
-  modelMismatch: z.optional(z.boolean()),
+  modelMismatch: flag,
   source: z.enum(['stream', 'page']),
   /** Why `markdown` may lack something. */
   lossy: text,

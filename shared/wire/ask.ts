@@ -1,9 +1,6 @@
 import * as z from 'zod/mini';
 import { ComposerOptions } from './composer-options.js';
-import { Name, optionalName } from './name.js';
-
-const text = z.optional(z.string());
-const flag = z.optional(z.boolean());
+import { flag, Name, optionalName, text } from './fields.js';
 
 /** A file to upload: an absolute path that the broker reads, or the bytes themselves. */
 export const Upload = z.union([

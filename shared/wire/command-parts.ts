@@ -1,9 +1,7 @@
 import * as z from 'zod/mini';
 import { Trouble } from './answer.js';
 import { ComposerOptions } from './composer-options.js';
-
-const text = z.optional(z.string());
-const flag = z.optional(z.boolean());
+import { flag, text } from './fields.js';
 
 export const ProviderBinding = z.object({
   providerId: z.string(),

@@ -1,10 +1,9 @@
 import * as z from 'zod/mini';
 import { ComposerTrouble, Draft, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
+import { flag, text } from './fields.js';
 import { Identity } from './identity.js';
 import { Check, Observation, Sighting, Transcript } from './page-reports.js';
 
-const text = z.optional(z.string());
-const flag = z.optional(z.boolean());
 const inAnyPage = { identity: z.optional(Identity), providerBinding: ProviderBinding };
 const onPage = { ...inAnyPage, identity: Identity };
 const refusal = z.optional(ComposerTrouble);

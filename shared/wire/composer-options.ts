@@ -1,12 +1,12 @@
 import * as z from 'zod/mini';
-import { optionalName } from './name.js';
+import { flag, optionalName } from './fields.js';
 
 /** What can be set in the composer besides text and files. Each has a file in extension/content/options/. */
 export const ComposerOptions = z.object({
   model: optionalName,
   effort: optionalName,
   /** Start a new chat in Work mode rather than Chat. */
-  work: z.optional(z.boolean()),
+  work: flag,
 });
 export type ComposerOptions = z.output<typeof ComposerOptions>;
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { text } from './fields.js';
 
 const Id = z.union([z.string(), z.number()]);
 
@@ -10,7 +11,7 @@ export const Reply = z.union([
   z.object({
     id: Id,
     ok: z.literal(false),
-    error: z.object({ code: z.string(), message: z.string(), fix: z.optional(z.string()), retryable: z.boolean() }),
+    error: z.object({ code: z.string(), message: z.string(), fix: text, retryable: z.boolean() }),
   }),
 ]);
 export type Reply = z.output<typeof Reply>;

@@ -2,15 +2,13 @@ import * as z from 'zod/mini';
 import { AskParams } from './ask.js';
 import { SendMode, StoredFile } from './command-parts.js';
 import { ComposerOptions } from './composer-options.js';
+import { flag, Name, optionalName, text } from './fields.js';
 import { Identity } from './identity.js';
-import { Name, optionalName } from './name.js';
 import { Check, Observation, TextPatch, Transcript } from './page-reports.js';
 import { ProviderInfo, Status } from './status.js';
 import { DispatchResult, Inventory, PrepareResult, TargetOutcome } from './target-port.js';
 import { Turn, TurnEvent, TurnState } from './turn.js';
 
-const text = z.optional(z.string());
-const flag = z.optional(z.boolean());
 const count = z.int().check(z.gte(0));
 const waitMs = z.optional(count.check(z.lte(2 ** 31 - 1)));
 const limit = z.optional(z.int().check(z.gte(1), z.lte(1000)));

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { Answer, Trouble } from './answer.js';
+import { flag, text } from './fields.js';
 
-const text = z.optional(z.string());
 const texts = z.optional(z.array(z.string()));
 
 export const Observation = z.object({
@@ -74,7 +74,7 @@ export const Sighting = z.object({
   /** The server's word that it has the prompt. */
   delivered: z.boolean(),
   /** There is a positive sign that ChatGPT is still at work, even if nothing arrives. */
-  isLive: z.optional(z.boolean()),
+  isLive: flag,
   /** What ties the message to this attempt. */
   link: z.optional(z.enum(['id', 'marker', 'press', 'text'])),
   source: z.optional(z.enum(['stream', 'page'])),

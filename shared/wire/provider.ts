@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
 import { PageSettings } from './command-parts.js';
 import { Command, CommandResult } from './commands.js';
+import { Name } from './fields.js';
 import { Identity } from './identity.js';
-import { Name } from './name.js';
 import { DocumentState, Sighting } from './page-reports.js';
 import { FileChunk, Permit, Receipt } from './provider-replies.js';
 

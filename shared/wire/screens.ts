@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import type { ErrorInfo } from '../errors.js';
+import { text } from './fields.js';
 import { Attention, type Status } from './status.js';
 
 /** Runtime ports on which the worker sends a `Snapshot` after each change. */
@@ -23,7 +24,7 @@ export type ScreenMethod = z.output<typeof ScreenMethod>;
 
 export const ScreenRequest = z.union([
   z.object({ kind: z.literal('call'), method: ScreenMethod, params: z.unknown() }),
-  z.object({ kind: z.literal('open_dashboard'), key: z.optional(z.string()) }),
+  z.object({ kind: z.literal('open_dashboard'), key: text }),
   z.object({ kind: z.literal('open_attention'), attention: Attention }),
 ]);
 export type ScreenRequest = z.output<typeof ScreenRequest>;

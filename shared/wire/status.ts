@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
+import { flag, text } from './fields.js';
 import { ErrorInfo, TurnState } from './turn.js';
-
-const text = z.optional(z.string());
 
 export const ProviderInfo = z.object({
   id: z.string(),
@@ -15,7 +14,7 @@ export const ProviderInfo = z.object({
   tabs: z.number(),
   ownedTabs: z.number(),
   /** A tab shows a composer and no sign-in prompt. Absent while no tab can tell. */
-  signedIn: z.optional(z.boolean()),
+  signedIn: flag,
 });
 export type ProviderInfo = z.output<typeof ProviderInfo>;
 

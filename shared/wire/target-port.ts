@@ -1,9 +1,7 @@
 import * as z from 'zod/mini';
+import { flag, text } from './fields.js';
 import { Identity } from './identity.js';
 import { Observation } from './page-reports.js';
-
-const text = z.optional(z.string());
-const flag = z.optional(z.boolean());
 
 export const Inventory = z.object({
   conversations: z.array(

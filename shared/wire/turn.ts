@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { Answer } from './answer.js';
+import { flag, text } from './fields.js';
 
-const text = z.optional(z.string());
-const flag = z.optional(z.boolean());
 /** ISO 8601, in UTC. */
 const time = z.optional(z.string());
 

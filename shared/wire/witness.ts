@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { Answer, Trouble } from './answer.js';
+import { flag, text } from './fields.js';
 
-const text = z.optional(z.string());
 const keys = z.array(z.number());
 
 /** Text to add to the old, or with `isWhole` to put in its place. */
-const TextChange = z.object({ add: z.string(), isWhole: z.optional(z.boolean()) });
+const TextChange = z.object({ add: z.string(), isWhole: flag });
 export type TextChange = z.output<typeof TextChange>;
 
 /** The texts and the answer are left out while they are unchanged. */
@@ -35,7 +35,7 @@ export type Lists = z.output<typeof Lists>;
 /** What the witness tells the content script. Any script of the page can forge one. */
 export const WitnessUpdate = z.object({
   /** It holds the whole state. */
-  isReplay: z.optional(z.boolean()),
+  isReplay: flag,
   exchanges: z.array(ExchangeUpdate),
   /** Present when the order changes. */
   lists: z.optional(Lists),

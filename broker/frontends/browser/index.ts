@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { parse } from '../../../shared/parse.js';
-import { Name } from '../../../shared/wire/name.js';
+import { Name } from '../../../shared/wire/fields.js';
 import { locateHome } from '../../home.js';
 import { findLaunchableChromium } from '../../setup/find-chromium.js';
 import { setup } from '../../setup/index.js';

@@ -6,9 +6,9 @@ import {
   targetIdOf,
 } from '../../../../shared/identity.js';
 import { parse } from '../../../../shared/parse.js';
+import { Name } from '../../../../shared/wire/fields.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
-import { Name } from '../../../../shared/wire/name.js';
 import type { Observation } from '../../../../shared/wire/page-reports.js';
 import type { TargetOutcome } from '../../../../shared/wire/target-port.js';
 import type { TargetRecord } from '../../journal/records.js';

@@ -1,6 +1,9 @@
 import * as z from 'zod/mini';
 import { MAX_KEY_LENGTH } from '../limits.js';
 
+export const text = z.optional(z.string());
+export const flag = z.optional(z.boolean());
+
 /** Names are stored and printed as they are, so they hold no control characters or broken surrogates. */
 export const Name = z
   .string()
