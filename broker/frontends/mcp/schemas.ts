@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MAX_KEY_LENGTH } from '../../../shared/limits.js';
 import { METHODS } from '../../../shared/wire/methods.js';
-import { Turn, TurnState } from '../../../shared/wire/turn.js';
+import { TURN_STATES, Turn } from '../../../shared/wire/turn.js';
 
 /** Clients give up on a call after as little as 60 s. This leaves room to answer within 45. */
 export const LONGEST_WAIT_SECONDS = 40;
@@ -50,13 +50,16 @@ export const ReadInput = z.strictObject({
 });
 
 export const ListInput = z.strictObject({
-  states: z.array(TurnState).optional().describe('Only turns in these states.'),
+  states: z.array(z.enum(TURN_STATES)).optional().describe('Only turns in these states.'),
   conversation: text('Only turns of this conversation, by URL or id.'),
   since: text('Only turns from this ISO 8601 time on.'),
   before: text('For the next page: the last key of the page before.'),
   limit: z.int().min(1).max(1000).optional().describe('The most turns to give. The default is 20.'),
 });
 
-export const TurnOutput = z.object({ ...Turn.shape, next: z.string().describe('What to do now.') });
-export const ReadOutput = z.object(METHODS.read.result.shape);
-export const ListOutput = z.object(METHODS.list.result.shape);
+/** The wire's schemas are of zod/mini, which cannot describe itself to a client. */
+const described = (schema: z.core.$ZodType) => z.fromJSONSchema(z.toJSONSchema(schema, { io: 'input' })) as z.ZodObject;
+
+export const TurnOutput = described(Turn).extend({ next: z.string().describe('What to do now.') });
+export const ReadOutput = described(METHODS.read.result);
+export const ListOutput = described(METHODS.list.result);
