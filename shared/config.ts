@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { optionalName } from './wire/fields.js';
 
 const MINUTE = 60_000;
 const atLeast = (least: number, usual: number) => z._default(z.int().check(z.gte(least), z.lte(2 ** 31 - 1)), usual);
@@ -12,7 +13,9 @@ export const Config = z.strictObject({
   streamWitness: z._default(z.boolean(), true),
   /** CSS by selector name, such as `shell.send`. */
   selectors: z._default(z.record(z.string(), z.string().check(z.minLength(1))), {}),
-  tabs: section({ max: atLeast(1, 12), idleMs: atLeast(1, 10 * MINUTE) }),
+  tabs: section({ max: atLeast(1, 12), idleMs: atLeast(1, 10 * MINUTE), prewarm: z._default(z.boolean(), true) }),
+  /** For a request that names none. They are no part of its digest. */
+  defaults: section({ model: optionalName, effort: optionalName, project: optionalName, account: optionalName }),
   timing: section({
     /** How long a page may take to load. */
     loadMs: atLeast(1, 20_000),
@@ -24,6 +27,10 @@ export const Config = z.strictObject({
     retryMs: atLeast(1, 2000),
     /** How long an account rests after a rate limit. */
     rateLimitMs: atLeast(1, 5 * MINUTE),
+    /** How long after its load, or its last answer, a tab is trusted to show the whole conversation. */
+    freshMs: atLeast(0, 3000),
+    /** The pause between loads while research runs. */
+    researchMs: atLeast(1, MINUTE),
   }),
   /** Days for which a settled turn keeps its prompt, files and answer. */
   keepTextDays: z._default(z.number().check(z.gte(0)), 90),

@@ -1,4 +1,5 @@
 export const CHATGPT_HOME = 'https://chatgpt.com/';
+export const TEMPORARY_CHAT_URL = `${CHATGPT_HOME}?temporary-chat=true`;
 
 /** What a chatgpt.com address shows. Only `conversation` has an id that may be stored. */
 export type Place =

@@ -38,3 +38,6 @@ export function couldRender(shown: ShownPrompt, sent: string): boolean {
   const droppable = /\]\([^)\n]*\)|^ *(\d+[.)]|```.*)/gm;
   return seen.length > 0 && (shown.isCut || seen.length >= lettersOf(sent.replace(droppable, '')).length * 0.9);
 }
+
+/** What `doctor` types into an empty composer for a moment. */
+export const DOCTOR_PROBE = 'tabtether_check';

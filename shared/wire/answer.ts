@@ -1,8 +1,20 @@
 import * as z from 'zod/mini';
 import { flag, text } from './fields.js';
 
-/** Something that ChatGPT made. Its bytes stay with ChatGPT: `ref` is its pointer, link or address there. */
-export const Artifact = z.object({ kind: z.enum(['image', 'file']), ref: z.string(), name: text });
+/** Something that ChatGPT made. `ref` is its pointer or link there, and never a signed address. */
+export const Artifact = z.object({
+  kind: z.enum(['image', 'file']),
+  ref: z.string(),
+  name: text,
+  /** These three come once its bytes are stored with the turn. */
+  size: z.optional(z.number()),
+  sha256: text,
+  mimeType: text,
+  /** Where the caller has saved it. */
+  path: text,
+  /** Why its bytes, which were asked for, could not be fetched. */
+  problem: text,
+});
 export type Artifact = z.output<typeof Artifact>;
 
 export const Answer = z.object({
@@ -10,10 +22,18 @@ export const Answer = z.object({
   messageId: text,
   /** The model that wrote it, as the server names it. */
   model: text,
+  /** The thinking effort, as the server or the picker names it. */
+  effort: text,
+  /** The tool that made it, where a witness can tell. */
+  tool: z.optional(z.enum(['research'])),
+  /** Research was asked for and none was started: this is a question back, or an ordinary answer. */
+  toolIgnored: flag,
   modelMismatch: flag,
   source: z.enum(['stream', 'page']),
   /** Why `markdown` may lack something. */
   lossy: text,
+  /** What it cites, each address once. */
+  sources: z.optional(z.array(z.object({ url: z.string(), title: text }))),
   artifacts: z.optional(z.array(Artifact)),
   /** The original of a component answer, when `markdown` is only its fallback. */
   componentSource: text,
@@ -23,3 +43,11 @@ export type Answer = z.output<typeof Answer>;
 /** Something that went wrong on the site. `code` is an error code; `message` is a sentence for a person. */
 export const Trouble = z.object({ code: z.string(), message: z.string(), retryAfterMs: z.optional(z.number()) });
 export type Trouble = z.output<typeof Trouble>;
+
+/** Why a turn runs on with nothing streaming: ChatGPT's own long work, or a question to the person. */
+export const PendingWork = z.enum(['research', 'image', 'approval', 'choice']);
+export type PendingWork = z.output<typeof PendingWork>;
+
+/** One use of a tool within a turn, or one step of a research plan. */
+export const ToolUse = z.object({ id: z.string(), title: z.string(), isDone: z.boolean() });
+export type ToolUse = z.output<typeof ToolUse>;

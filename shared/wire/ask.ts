@@ -28,6 +28,14 @@ export const AskParams = z.strictObject({
   priority: z.optional(z.int()),
   /** Give up as `not_sent` unless Send is pressed within this many milliseconds. */
   sendByMs: z.optional(z.int().check(z.gte(1))),
+  /** Send again, a bounded number of times, if ChatGPT refuses the prompt. Waits then give the newest resend. */
+  resendRefused: flag,
+  /** Once it is answered: store its images and files, name its conversation, archive that. */
+  fetchFiles: flag,
+  title: optionalName,
+  archive: flag,
+  /** Only join the request that has this key; never queue one. */
+  joinOnly: flag,
   clientId: optionalName,
 });
 export type AskParams = z.output<typeof AskParams>;

@@ -25,18 +25,6 @@ export type SendMode = z.output<typeof SendMode>;
 export const ComposerContent = z.object({ text: z.string(), fileNames: z.array(z.string()) });
 export type ComposerContent = z.output<typeof ComposerContent>;
 
-/** What the composer must hold when Send is pressed. */
-export const Draft = z.object({
-  text: z.string(),
-  mode: SendMode,
-  files: z.array(StoredFile),
-  ...ComposerOptions.shape,
-  ifLastMessage: text,
-  /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
-  replaces: z.optional(ComposerContent),
-});
-export type Draft = z.output<typeof Draft>;
-
 /** How to know one attempt's message. `baseline` is the turn before it: null for none, absent if unknown. */
 export const Watch = z.object({
   attemptId: z.string(),
@@ -51,6 +39,29 @@ export const Watch = z.object({
   vouched: flag,
 });
 export type Watch = z.output<typeof Watch>;
+
+/** The account remembers an effort. If the picker still shows `ours`, it is put back to `usual`. Both are its labels. */
+export const EffortChange = z.object({ usual: z.string(), ours: z.string() });
+export type EffortChange = z.output<typeof EffortChange>;
+
+/** What the composer must hold when Send is pressed. */
+export const Draft = z.object({
+  text: z.string(),
+  mode: SendMode,
+  files: z.array(StoredFile),
+  ...ComposerOptions.shape,
+  ifLastMessage: text,
+  /** The account that the page must not contradict. */
+  fingerprint: text,
+  /** The conversation's last delivered prompt must be this one: null for none. */
+  follows: z.optional(z.nullable(z.string())),
+  /** The running turn that this message is added to. */
+  steers: z.optional(Watch),
+  undoEffort: z.optional(EffortChange),
+  /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
+  replaces: z.optional(ComposerContent),
+});
+export type Draft = z.output<typeof Draft>;
 
 export const PageSettings = z.object({ streamWitness: z.boolean(), selectors: z.record(z.string(), z.string()) });
 export type PageSettings = z.output<typeof PageSettings>;

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
-import { ComposerTrouble, Draft, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
+import { Artifact } from './answer.js';
+import { ComposerTrouble, Draft, EffortChange, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
 import { flag, text } from './fields.js';
 import { Identity } from './identity.js';
-import { Check, Observation, Sighting, Transcript } from './page-reports.js';
+import { Chat, ChatState, Check, Observation, PickerChoices, Sighting, Transcript } from './page-reports.js';
 
 const inAnyPage = { identity: z.optional(Identity), providerBinding: ProviderBinding };
 const onPage = { ...inAnyPage, identity: Identity };
@@ -41,14 +42,41 @@ export const COMMANDS = {
     { observation: Observation },
   ]),
   read: command(onPage, ['transcript', { transcript: Transcript }], { deadlineMs: 60_000 }),
-  list_chats: command(onPage, ['chats', { conversationIds: z.array(z.string()) }]),
+  /** Newest first, at least `count` if there are that many. `isListed`: the list really loaded, so a short one is true. */
+  list_chats: command({ ...onPage, count: z.optional(z.number()) }, [
+    'chats',
+    { conversationIds: z.array(z.string()), chats: z.optional(z.array(Chat)), isListed: flag, hasMore: flag },
+  ]),
+  list_models: command(onPage, ['models', { choices: PickerChoices }], { deadlineMs: 30_000 }),
+  describe_chat: command(onPage, ['chat', { chat: ChatState }]),
+  rename: command({ ...onPage, title: z.string() }, ['renamed', {}], TYPES),
+  archive: command(onPage, ['archived', {}], TYPES),
+  /** The page sends the bytes with `put_chunk`, in order, before it completes this. */
+  fetch_artifact: command(
+    { ...onPage, watch: Watch, artifact: Artifact, transferId: z.string() },
+    ['artifact', { size: z.number(), name: text, mimeType: text }],
+    { deadlineMs: 300_000 },
+  ),
+  /** Each witness's reading of one answer, held against the other's. */
+  compare_witnesses: command({ ...inAnyPage, watch: Watch }, ['comparison', { checks: z.array(Check) }], {
+    deadlineMs: 20_000,
+  }),
   /** Unless `stay` is set, a document that has no trace of the message forgets the watch. */
   watch: command({ ...inAnyPage, watch: Watch, stay: z.boolean() }, ['sighting', { sighting: Sighting }]),
   prepare: command({ ...onPage, draft: Draft }, ['prepared', { refusal }], TYPES),
   /** With a refusal and a nonce, the permit for that nonce is given up, whether or not it arrived. */
   dispatch: command(
     { ...onPage, draft: Draft, attemptId: z.string(), marker: text },
-    ['dispatch', { attemptId: z.string(), nonce: text, mutation: z.enum(['attempted', 'not_attempted']), refusal }],
+    [
+      'dispatch',
+      {
+        attemptId: z.string(),
+        nonce: text,
+        mutation: z.enum(['attempted', 'not_attempted']),
+        refusal,
+        effortChange: z.optional(EffortChange),
+      },
+    ],
     TYPES,
   ),
   withdraw: command({ ...inAnyPage, text: z.string() }, ['withdrawn', {}], { changes: true }),

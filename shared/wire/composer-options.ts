@@ -7,6 +7,11 @@ export const ComposerOptions = z.object({
   effort: optionalName,
   /** Start a new chat in Work mode rather than Chat. */
   work: flag,
+  tool: z.optional(z.enum(['search', 'research', 'image'])),
+  /** A connected app, by its name in the + menu. */
+  app: optionalName,
+  /** A chat that ChatGPT does not keep. */
+  temporary: flag,
 });
 export type ComposerOptions = z.output<typeof ComposerOptions>;
 

@@ -1,13 +1,14 @@
 import * as z from 'zod/mini';
+import { Artifact } from './answer.js';
 import { AskParams } from './ask.js';
 import { SendMode, StoredFile } from './command-parts.js';
 import { ComposerOptions } from './composer-options.js';
 import { flag, Name, optionalName, text } from './fields.js';
 import { Identity } from './identity.js';
-import { Check, Observation, TextPatch, Transcript } from './page-reports.js';
+import { Chat, ChatState, Check, Observation, PickerChoices, TextPatch, Transcript } from './page-reports.js';
 import { ProviderInfo, Status } from './status.js';
 import { DispatchResult, Inventory, PrepareResult, TargetOutcome } from './target-port.js';
-import { Turn, TurnEvent, TurnState } from './turn.js';
+import { ErrorInfo, Turn, TurnEvent, TurnState } from './turn.js';
 
 const count = z.int().check(z.gte(0));
 const waitMs = z.optional(count.check(z.lte(2 ** 31 - 1)));
@@ -16,7 +17,13 @@ const nothing = z.object({});
 const byKey = z.strictObject({ key: Name });
 const caller = { clientId: optionalName, account: optionalName };
 const onTarget = { ...caller, targetId: z.string() };
-const sending = { ...onTarget, prompt: z.string(), mode: z.optional(SendMode) };
+const sending = {
+  ...onTarget,
+  prompt: z.string(),
+  mode: z.optional(SendMode),
+  model: optionalName,
+  effort: optionalName,
+};
 
 const method = <Params extends z.ZodMiniType, Result extends z.ZodMiniType>(params: Params, result: Result) => ({
   params,
@@ -55,6 +62,14 @@ export const METHODS = {
   shutdown: method(nothing, z.object({ brokerPid: z.number() })),
 
   ask: method(AskParams, Turn),
+  ask_many: method(
+    z.strictObject({ requests: z.array(AskParams).check(z.maxLength(1000)) }),
+    z.object({ results: z.array(z.object({ turn: z.optional(Turn), error: z.optional(ErrorInfo) })) }),
+  ),
+  resend: method(z.strictObject({ key: Name, newKey: optionalName }), Turn),
+  steer: method(z.strictObject({ key: Name, newKey: optionalName, prompt: z.string() }), Turn),
+  files: method(z.strictObject({ key: Name, fetch: flag }), z.object({ artifacts: z.array(Artifact) })),
+  file_read: method(z.strictObject({ key: Name, sha256: z.string(), offset: count }), z.object({ base64: z.string() })),
   wait: method(z.strictObject({ key: Name, timeoutMs: waitMs }), Turn),
   progress: method(
     z.strictObject({ key: Name, position: text, timeoutMs: waitMs }),
@@ -67,11 +82,18 @@ export const METHODS = {
       since: text,
       before: optionalName,
       conversation: text,
+      search: text,
+      prefix: text,
       limit,
     }),
     z.object({ turns: z.array(z.extend(Turn, { promptPreview: z.string() })), more: z.boolean() }),
   ),
   cancel: method(byKey, Turn),
+  cancel_many: method(
+    z.strictObject({ prefix: optionalName, keys: z.optional(z.array(Name)) }),
+    z.object({ turns: z.array(Turn) }),
+  ),
+  similar_keys: method(byKey, z.object({ keys: z.array(z.string()) })),
   stop: method(byKey, Turn),
   retry: method(z.strictObject({ key: Name, attemptId: z.string() }), Turn),
   recheck: method(byKey, Turn),
@@ -79,6 +101,13 @@ export const METHODS = {
   pause: method(nothing, z.object({ paused: z.boolean() })),
   resume: method(nothing, z.object({ paused: z.boolean() })),
   read: method(z.strictObject({ ...caller, conversation: z.string() }), Transcript),
+  rename: method(z.strictObject({ ...caller, conversation: z.string(), title: Name }), ChatState),
+  archive: method(z.strictObject({ ...caller, conversation: z.string() }), ChatState),
+  chats: method(
+    z.strictObject({ ...caller, search: text, offset: z.optional(count), limit }),
+    z.object({ chats: z.array(Chat), more: z.boolean() }),
+  ),
+  models: method(z.strictObject(caller), PickerChoices),
   events: method(
     z.strictObject({ cursor: z.optional(count), consumer: optionalName, limit, timeoutMs: waitMs }),
     z.object({ events: z.array(TurnEvent), cursor: z.number() }),
@@ -89,7 +118,7 @@ export const METHODS = {
     z.object({ providers: z.array(ProviderInfo) }),
   ),
   diagnose: method(
-    z.strictObject({ account: optionalName, conversation: text, capture: flag }),
+    z.strictObject({ account: optionalName, conversation: text, capture: flag, key: optionalName }),
     z.object({ checks: z.array(Check), capture: text }),
   ),
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { Answer, Trouble } from './answer.js';
+import { Answer, PendingWork, ToolUse, Trouble } from './answer.js';
 import { flag, text } from './fields.js';
 
 const texts = z.optional(z.array(z.string()));
@@ -25,7 +25,16 @@ export const Transcript = z.object({
   conversationId: z.string(),
   isGenerating: z.boolean(),
   complete: z.boolean(),
-  messages: z.array(z.object({ id: text, role: z.enum(['user', 'assistant']), markdown: z.string(), lossy: text })),
+  messages: z.array(
+    z.object({
+      id: text,
+      role: z.enum(['user', 'assistant']),
+      markdown: z.string(),
+      lossy: text,
+      /** A reply that is not whole. `lossy` then says so too. */
+      ending: z.optional(z.enum(['stopped', 'broken', 'running'])),
+    }),
+  ),
 });
 export type Transcript = z.output<typeof Transcript>;
 
@@ -47,6 +56,10 @@ export const DocumentState = z.object({
   conversationId: text,
   projectTitle: text,
   layout: text,
+  /** Of the signed-in account, if the page shows one. */
+  fingerprint: text,
+  /** The browser is still parsing it, so what it lacks may yet come. */
+  isParsing: flag,
   loadedAt: z.number(),
   isBlank: z.boolean(),
   hasEditor: z.boolean(),
@@ -80,9 +93,29 @@ export const Sighting = z.object({
   source: z.optional(z.enum(['stream', 'page'])),
   conversationId: text,
   userMessageId: text,
+  /** With `failed`: the server turned this very message down, so it holds nothing of it. */
+  isRefused: flag,
+  /** With `stopped`: Stop was pressed in this page, and the server has not confirmed it. */
+  isStopUnconfirmed: flag,
+  /** Another user message was added to the running turn. */
+  isSteered: flag,
+  /** With `generating`. */
+  pendingWork: z.optional(PendingWork),
+  toolUses: z.optional(z.array(ToolUse)),
   partial: z.optional(TextPatch),
   thoughts: z.optional(TextPatch),
   answer: z.optional(Answer),
   trouble: z.optional(Trouble),
 });
 export type Sighting = z.output<typeof Sighting>;
+
+export const Chat = z.object({ conversationId: z.string(), title: z.string(), updatedAt: text });
+export type Chat = z.output<typeof Chat>;
+
+/** A conversation as a fresh load shows it. `archived` is absent where the page cannot tell. */
+export const ChatState = z.object({ conversationId: z.string(), title: z.string(), archived: flag });
+export type ChatState = z.output<typeof ChatState>;
+
+const PickerRows = z.array(z.object({ name: z.string(), chosen: z.boolean(), disabled: z.boolean() }));
+export const PickerChoices = z.object({ models: PickerRows, efforts: PickerRows });
+export type PickerChoices = z.output<typeof PickerChoices>;

@@ -71,6 +71,7 @@ export const PROVIDER_METHODS = {
     params: z.object({ digest: z.string().check(z.regex(/^[\da-f]{64}$/)), offset: z.int().check(z.gte(0)) }),
     result: FileChunk,
   },
+  put_chunk: { params: z.object({ transferId: z.string(), offset: z.int(), base64: z.string() }), result: nothing },
 };
 
 export type ProviderMethod = keyof typeof PROVIDER_METHODS;
@@ -78,5 +79,5 @@ export type ProviderParams<Name extends ProviderMethod> = z.output<(typeof PROVI
 export type ProviderResult<Name extends ProviderMethod> = z.output<(typeof PROVIDER_METHODS)[Name]['result']>;
 
 /** The methods that the worker passes on for a content script. */
-export const RELAYED_METHODS = ['arm', 'complete', 'report', 'file_chunk'] as const;
+export const RELAYED_METHODS = ['arm', 'complete', 'report', 'file_chunk', 'put_chunk'] as const;
 export type RelayedMethod = (typeof RELAYED_METHODS)[number];

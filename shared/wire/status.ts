@@ -15,6 +15,8 @@ export const ProviderInfo = z.object({
   ownedTabs: z.number(),
   /** A tab shows a composer and no sign-in prompt. Absent while no tab can tell. */
   signedIn: flag,
+  /** Of the ChatGPT account that its newest page showed. It tells accounts apart, and reveals neither. */
+  fingerprint: text,
 });
 export type ProviderInfo = z.output<typeof ProviderInfo>;
 
@@ -27,6 +29,8 @@ export const Attention = z.object({
   providerId: text,
   tabId: z.optional(z.number()),
   conversationUrl: text,
+  /** When a rest ends by itself. */
+  until: text,
 });
 export type Attention = z.output<typeof Attention>;
 

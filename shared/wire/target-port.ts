@@ -41,12 +41,12 @@ export type TargetOutcome = z.output<typeof TargetOutcome>;
 
 export const PrepareResult = z.union([
   z.object({ ready: z.literal(true) }),
-  z.object({ ready: z.literal(false), reasonCode: z.string() }),
+  z.object({ ready: z.literal(false), reasonCode: z.string(), cause: text }),
 ]);
 export type PrepareResult = z.output<typeof PrepareResult>;
 
 export const DispatchResult = z.union([
-  z.object({ mutation: z.literal('not_attempted'), reasonCode: z.string(), key: z.string() }),
+  z.object({ mutation: z.literal('not_attempted'), reasonCode: z.string(), cause: text, key: z.string() }),
   z.object({ mutation: z.literal('attempted'), confirmed: flag, key: z.string() }),
 ]);
 export type DispatchResult = z.output<typeof DispatchResult>;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { Answer } from './answer.js';
+import { Answer, ToolUse } from './answer.js';
 import { flag, text } from './fields.js';
 
 /** ISO 8601, in UTC. */
@@ -37,10 +37,15 @@ export const WaitingFor = z.enum([
   'draft',
   'layout',
   'resume',
+  'approval',
 ]);
 export type WaitingFor = z.output<typeof WaitingFor>;
 
 export const ErrorInfo = z.object({ code: z.string(), message: z.string(), fix: z.string(), retryable: z.boolean() });
+
+/** A change to a turn's conversation that was asked for with it. Its failure never fails the answer. */
+export const ChatChange = z.object({ state: z.enum(['pending', 'done', 'failed']), error: z.optional(ErrorInfo) });
+export type ChatChange = z.output<typeof ChatChange>;
 
 export const Turn = z.object({
   key: z.string(),
@@ -67,6 +72,23 @@ export const Turn = z.object({
   userMessageId: text,
   /** For a manual turn that is not yet sent: the text to paste. */
   textToPaste: text,
+  /** `resend` would send it again, if a fresh load bears that out. */
+  resendable: flag,
+  /** Keys: the turn that this one sends again, the one that sends this again, and the one that this steers. */
+  resendOf: text,
+  resentAs: text,
+  steers: text,
+  /** Another message was added while it ran, so its answer is to both. */
+  steered: flag,
+  /** Its chat is temporary, and has no address. */
+  temporary: flag,
+  /** Stop was asked for, and ChatGPT has not confirmed it. */
+  stopUnconfirmed: flag,
+  renamed: z.optional(ChatChange),
+  archived: z.optional(ChatChange),
+  /** While it is generating: the long work that it is at, and its tools or steps so far. */
+  workingOn: z.optional(z.enum(['research', 'image'])),
+  toolUses: z.optional(z.array(ToolUse)),
   partial: text,
   /** Why it ended without an answer or, beside `waitingFor`, what is in its way. */
   error: z.optional(ErrorInfo),

@@ -33,7 +33,7 @@ function setPaused(pacing: Pacing, paused: boolean): { paused: boolean } {
   return { paused };
 }
 
-export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
+export const CLIENT_METHODS: { [Name in Method]?: Handler<Name> } = {
   hello(_, params) {
     checkProtocol(params);
     return { protocol: PROTOCOL_VERSION, build: BUILD_VERSION };

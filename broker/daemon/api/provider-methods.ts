@@ -10,7 +10,7 @@ export type ProviderHandler<Name extends AfterRegister> = (
   params: ProviderParams<Name>,
 ) => ProviderResult<Name> | Promise<ProviderResult<Name>>;
 
-export const PROVIDER_HANDLERS: { [Name in AfterRegister]: ProviderHandler<Name> } = {
+export const PROVIDER_HANDLERS: { [Name in AfterRegister]?: ProviderHandler<Name> } = {
   heartbeat(_, provider, params) {
     provider.heartbeat(params);
     return {};

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
-import { chmodSync, rmSync } from 'node:fs';
-import { createServer, type Server, type Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_SOCKET_LINE_BYTES } from '../../../shared/limits.js';
 import type { Reply } from '../../../shared/wire/envelope.js';
@@ -9,7 +7,7 @@ import { failed, INVALID_ID, type Session } from './session.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-function serve(socket: Socket, session: Session): void {
+export function serve(socket: Socket, session: Session): void {
   let unanswered = 0;
   /** A client may close its sending side and still read, as `echo … | nc` does. */
   const endIfDone = (): void => {
@@ -52,13 +50,4 @@ function serve(socket: Socket, session: Session): void {
   });
   socket.on('error', () => socket.destroy());
   socket.on('close', () => session.close());
-}
-
-/** Call it only while holding the lock: it replaces whatever socket is there. */
-export async function listen(path: string, openSession: () => Session): Promise<Server> {
-  rmSync(path, { force: true });
-  const server = createServer({ allowHalfOpen: true }, (socket) => serve(socket, openSession()));
-  await once(server.listen({ path, backlog: 1024 }), 'listening');
-  chmodSync(path, 0o600);
-  return server;
 }

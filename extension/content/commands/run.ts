@@ -16,7 +16,7 @@ type Handler<Kind extends PageCommandKind> = (
   command: Command<Kind>,
 ) => ResultOf<Kind> | Promise<ResultOf<Kind>>;
 
-const HANDLERS: { [Kind in PageCommandKind]: Handler<Kind> } = {
+const HANDLERS: { [Kind in PageCommandKind]?: Handler<Kind> } = {
   observe,
   read,
   prepare,

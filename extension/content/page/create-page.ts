@@ -51,6 +51,7 @@ export function createPage(): Page {
         !wordsOf(document.body, 'noscript')),
     markupConversationId: () => inView(markupConversationId),
     projectTitle: () => inView(projectTitle),
+    fingerprint: () => undefined,
     blocker,
     stopButton() {
       const button = inView((view) => only(controls(view, 'stop')));

@@ -56,6 +56,8 @@ export interface Page {
   /** The lasting conversation id that the markup itself carries, if any. It can lag the address. */
   markupConversationId(): string | undefined;
   projectTitle(): string | undefined;
+  /** Of the signed-in account. Absent where the page does not show one. */
+  fingerprint(): string | undefined;
   /**
    * What keeps anyone from sending here: `signed_out`, `challenge`, `usage_cap`, `rate_limit`, `conversation_full`,
    * `cannot_load`, `dialog_open` or `answer_choice`.

@@ -74,6 +74,8 @@ export function createStreamView(page: EventTarget = window): StreamView {
       const { keys = [], complete = false } = find(id) ?? {};
       return complete || keys.length > 0 ? { exchanges: exchangesOf(keys), complete } : undefined;
     },
+    details: () => undefined,
+    chats: () => undefined,
     loadTrouble: (id) => find(id)?.loadTrouble,
     onChange(listener) {
       listeners.add(listener);

@@ -1,4 +1,5 @@
-import type { Answer, Trouble } from '../../../shared/wire/answer.js';
+import type { Answer, PendingWork, ToolUse, Trouble } from '../../../shared/wire/answer.js';
+import type { Chat } from '../../../shared/wire/page-reports.js';
 
 /** A prompt and its reply as the page's network traffic shows them. */
 export interface StreamExchange {
@@ -27,6 +28,14 @@ export interface StreamExchange {
   readonly replyId?: string;
   /** Also beside a good answer, as when the conversation has just become full. */
   readonly trouble?: Trouble;
+  /** With `waiting`: what the turn waits for, if the traffic says. */
+  readonly pendingWork?: PendingWork;
+  readonly toolUses?: ToolUse[];
+  /** With `stopped`: the page has asked to stop, and the server has not yet agreed. */
+  readonly isStopUnconfirmed?: boolean;
+  /** A message that is added to a running turn is an exchange of its own, and both end with the same answer. */
+  readonly steers?: string;
+  readonly isSteered?: boolean;
   /** Rises with every sign of life, pings included. */
   readonly activity: number;
 }
@@ -41,6 +50,10 @@ export interface StreamView {
   sent(): readonly StreamExchange[];
   /** One conversation's current branch from loads and sends, oldest first. `complete` if it starts at the first turn. */
   conversation(conversationId: string): { exchanges: readonly StreamExchange[]; complete: boolean } | undefined;
+  /** The title and archive flag from the conversation's last load, or from a change that the server has accepted since. */
+  details(conversationId: string): { title?: string; isArchived?: boolean } | undefined;
+  /** The account's chats from every list that the page has loaded, newest first. Absent until one has. */
+  chats(): { items: Chat[]; hasMore: boolean } | undefined;
   /** Why the last load of this conversation failed: `rate_limit`, `challenge`, `signed_out` or `cannot_load`. */
   loadTrouble(conversationId: string): Trouble | undefined;
   /** Returns the way to stop. */

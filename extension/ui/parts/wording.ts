@@ -21,6 +21,7 @@ const WAITS: Record<WaitingFor, string> = {
   draft: 'a draft to be sent or cleared',
   layout: 'a page it can read',
   resume: 'sending to resume',
+  approval: 'you to answer a request in the tab',
 };
 
 export function describeWait({ waitingFor, retryAt }: Turn): string | undefined {

@@ -136,6 +136,7 @@ export class FakeDocument {
     isBlank: () => !this.#hasRendered,
     markupConversationId: () => undefined,
     projectTitle: () => undefined,
+    fingerprint: () => undefined,
     blocker: () => undefined,
     stopButton: () => (['pending', 'streaming'].includes(this.#exchanges.at(-1)?.status) ? { click() {} } : undefined),
     exchanges: () => this.#exchanges.map(this.#shown),
@@ -159,6 +160,8 @@ export class FakeDocument {
       const known = this.#exchanges.filter((exchange) => exchange.message || this.#sent.includes(exchange));
       return { exchanges: known.map(this.#heard), complete: true };
     },
+    details: () => undefined,
+    chats: () => undefined,
     loadTrouble: () => undefined,
     onChange: this.#onChange,
   };

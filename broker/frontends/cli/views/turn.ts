@@ -26,6 +26,7 @@ const AWAITED: Record<WaitingFor, string> = {
   draft: 'a draft to be sent or cleared',
   layout: 'a page that tabtether knows',
   resume: 'sending to be resumed',
+  approval: 'you to answer a request in the tab',
 };
 
 /** For a turn that waits without saying why. */

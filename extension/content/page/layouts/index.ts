@@ -1,4 +1,5 @@
 import { classic } from './classic.js';
+import { CONTROL_SELECTORS } from './controls.js';
 import type { Layout } from './layout.js';
 import { lite } from './lite.js';
 import { shell } from './shell.js';
@@ -8,6 +9,7 @@ export const LAYOUTS: Layout[] = [lite, shell, classic];
 
 /** What does not depend on the layout. These are named `site.dialog` and so on. */
 export const SITE_SELECTORS = {
+  ...CONTROL_SELECTORS,
   signedOut: '[data-testid="login-button"],a[href*="/auth/login"],#modal-no-auth-login,#modal-expired-session',
   challenge: '#challenge-form,iframe[src*="challenges.cloudflare.com"]',
   rateLimit: '#modal-conversation-history-rate-limit,[data-testid="modal-conversation-history-rate-limit"]',
