@@ -5,6 +5,7 @@ import { BUILD_VERSION, PROTOCOL_VERSION } from '../../shared/version.js';
 import type { PageSettings } from '../../shared/wire/command-parts.js';
 import type { ToPage } from '../../shared/wire/commands.js';
 import { COMMANDS, type Command, type CommandResult } from '../../shared/wire/commands.js';
+import { ComposerOptions } from '../../shared/wire/composer-options.js';
 import { type Reply, Request } from '../../shared/wire/envelope.js';
 import { DocumentState } from '../../shared/wire/page-reports.js';
 import { RELAYED_METHODS } from '../../shared/wire/provider.js';
@@ -21,6 +22,9 @@ export interface Surroundings {
   providerId: Promise<string>;
   browserProduct: string;
 }
+
+/** An older extension would drop an option that it does not know, so the broker asks first. */
+const CAPABILITIES = [...Object.keys(COMMANDS), ...Object.keys(ComposerOptions.shape).map((name) => `option:${name}`)];
 
 const FromPage = z.union([
   z.object({ document: DocumentState }),
@@ -79,7 +83,7 @@ export class Provider {
       providerId,
       providerInstanceId: book.runId,
       browserProduct: surroundings.browserProduct,
-      capabilities: Object.keys(COMMANDS),
+      capabilities: CAPABILITIES,
     });
     const heartbeats = new Heartbeats(connection, book, providerId);
     this.heartbeats = heartbeats;
