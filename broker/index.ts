@@ -1,14 +1,14 @@
 export { type ErrorCode, type ErrorInfo, TabtetherError } from '../shared/errors.js';
 export { type ConversationIdentity, parseCanonicalChatgptConversationIdentity } from '../shared/identity.js';
-export type { Answer, Artifact } from '../shared/wire/answer.js';
+export type { Answer, Artifact, ToolUse } from '../shared/wire/answer.js';
 export type { Upload } from '../shared/wire/ask.js';
 export type { SendMode } from '../shared/wire/command-parts.js';
 export type { Identity } from '../shared/wire/identity.js';
 export type { TurnReport } from '../shared/wire/methods.js';
-export type { Check, Observation, Transcript } from '../shared/wire/page-reports.js';
+export type { Chat, ChatState, Check, Observation, PickerChoices, Transcript } from '../shared/wire/page-reports.js';
 export type { Attention, ProviderInfo, Status } from '../shared/wire/status.js';
 export type { DispatchResult, Inventory, PrepareResult, TargetFailure } from '../shared/wire/target-port.js';
-export type { Turn, TurnEvent, TurnState, WaitingFor } from '../shared/wire/turn.js';
+export type { ChatChange, Turn, TurnEvent, TurnState, WaitingFor } from '../shared/wire/turn.js';
 export { type Client, type ConnectOptions, connect, type FeedOptions, stopBroker } from './client/client.js';
 export type { AskOptions, DryRun } from './client/request.js';
 export type { StreamEvent } from './client/stream.js';

@@ -1,8 +1,11 @@
+import { resolve } from 'node:path';
+import type { Artifact } from '../../shared/wire/answer.js';
 import type { Params, Result, TurnReport } from '../../shared/wire/methods.js';
-import type { Transcript } from '../../shared/wire/page-reports.js';
+import type { ChatState, PickerChoices, Transcript } from '../../shared/wire/page-reports.js';
 import type { ProviderInfo, Status } from '../../shared/wire/status.js';
 import type { Turn, TurnEvent } from '../../shared/wire/turn.js';
 import { locateHome } from '../home.js';
+import { checkSaveFolder, copyOut, withSavedFiles } from './artifacts.js';
 import { Channel } from './channel.js';
 import { Connection } from './connection.js';
 import { dialBroker } from './reach-broker.js';
@@ -27,8 +30,14 @@ export interface FeedOptions {
   signal?: AbortSignal;
 }
 
+interface OnAccount {
+  account?: string;
+}
+
 export class Client {
   readonly targets: TargetPort;
+  /** By key, the folder that `ask` named. */
+  private readonly saveFolders = new Map<string, string>();
 
   constructor(
     private readonly channel: Channel,
@@ -41,9 +50,34 @@ export class Client {
   async ask(options: AskOptions): Promise<Turn> {
     const newKey = options.key === undefined ? crypto.randomUUID() : undefined;
     const { clientId, account } = this.caller;
-    return withRequest(options, (params) =>
+    const turn = await withRequest(options, (params) =>
       this.channel.call('ask', { ...params, newKey, clientId, account: params.account ?? account }),
     );
+    if (options.save !== undefined) this.saveFolders.set(turn.key, resolve(options.cwd ?? '', options.save));
+    return withSavedFiles(this.channel, turn, this.saveFolders.get(turn.key));
+  }
+
+  /** Sends a refused or lost prompt again, as a new turn. A repeat joins the first resend. */
+  async resend(key: string, options: { key?: string } = {}): Promise<Turn> {
+    const turn = await this.channel.call('resend', { key, newKey: options.key });
+    const folder = this.saveFolders.get(key);
+    if (folder !== undefined) this.saveFolders.set(turn.key, folder);
+    return turn;
+  }
+
+  /** Adds a message to a running turn, as a new turn. Both keys then give the answer that follows. */
+  steer(key: string, prompt: string, options: { key?: string } = {}): Promise<Turn> {
+    return this.channel.call('steer', { key, prompt, newKey: options.key ?? crypto.randomUUID() });
+  }
+
+  /** An answer's images and files. `fetch` stores those that are not yet stored; `save` also copies them to a folder. */
+  async files(
+    key: string,
+    { save, fetch }: { save?: string; fetch?: boolean } = {},
+  ): Promise<{ artifacts: Artifact[] }> {
+    checkSaveFolder(save);
+    const { artifacts } = await this.channel.call('files', { key, fetch: save !== undefined || fetch });
+    return { artifacts: save === undefined ? artifacts : await copyOut(this.channel, artifacts, save) };
   }
 
   /** What `ask` would send. It checks the request and the files, and queues nothing. */
@@ -51,18 +85,41 @@ export class Client {
     return dryRun(options);
   }
 
-  wait(key: string, { timeoutMs, signal }: WaitOptions = {}): Promise<Turn> {
+  /** After `resendRefused`, it gives the newest resend's turn, whose key differs. */
+  async wait(key: string, { timeoutMs, signal, save = this.saveFolders.get(key) }: WaitOptions = {}): Promise<Turn> {
+    checkSaveFolder(save);
     const timeLeft = countdown(timeoutMs);
-    return this.channel.call('wait', () => ({ key, timeoutMs: timeLeft() }), signal);
+    const turn = await this.channel.call('wait', () => ({ key, timeoutMs: timeLeft() }), signal);
+    return withSavedFiles(this.channel, turn, save, signal);
   }
 
   /** The text so far, then the rest as it comes, with nothing doubled. */
   stream(key: string, options: WaitOptions = {}): AsyncGenerator<StreamEvent> {
-    return streamTurn(this.channel, key, options);
+    return streamTurn(this.channel, key, { ...options, save: options.save ?? this.saveFolders.get(key) });
   }
 
-  read(conversation: string, { account = this.caller.account }: { account?: string } = {}): Promise<Transcript> {
+  /** Here and below, a conversation is its URL, its id, or the key of one of its turns. */
+  read(conversation: string, { account = this.caller.account }: OnAccount = {}): Promise<Transcript> {
     return this.channel.call('read', { ...this.caller, conversation, account });
+  }
+
+  /** Gives the conversation as it is read back. */
+  rename(conversation: string, title: string, { account = this.caller.account }: OnAccount = {}): Promise<ChatState> {
+    return this.channel.call('rename', { ...this.caller, conversation, title, account });
+  }
+
+  archive(conversation: string, { account = this.caller.account }: OnAccount = {}): Promise<ChatState> {
+    return this.channel.call('archive', { ...this.caller, conversation, account });
+  }
+
+  /** The account's conversations, newest first. */
+  chats(filter: Omit<Params<'chats'>, 'clientId'> = {}): Promise<Result<'chats'>> {
+    return this.channel.call('chats', { ...this.caller, ...filter, account: filter.account ?? this.caller.account });
+  }
+
+  /** What the picker offers. */
+  models({ account = this.caller.account }: OnAccount = {}): Promise<PickerChoices> {
+    return this.channel.call('models', { ...this.caller, account });
   }
 
   status(): Promise<Status> {
@@ -81,6 +138,16 @@ export class Client {
   /** Withdraws a turn for which Send has not been pressed. Any other comes back unchanged. */
   cancel(key: string): Promise<Turn> {
     return this.channel.call('cancel', { key });
+  }
+
+  /** Withdraws the unsent turns among these keys, or among the keys with this prefix. */
+  cancelMany(which: Params<'cancel_many'>): Promise<{ turns: Turn[] }> {
+    return this.channel.call('cancel_many', which);
+  }
+
+  /** The known keys that are nearest to a mistyped one. */
+  similarKeys(key: string): Promise<{ keys: string[] }> {
+    return this.channel.call('similar_keys', { key });
   }
 
   /** Presses Stop, or cancels a turn that is still unsent. Answers within 5 s. */

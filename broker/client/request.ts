@@ -5,6 +5,7 @@ import { MAX_TYPED_CHARACTERS } from '../../shared/limits.js';
 import { parse } from '../../shared/parse.js';
 import { normalizePrompt } from '../../shared/prompt.js';
 import { AskParams } from '../../shared/wire/ask.js';
+import { checkSaveFolder } from './artifacts.js';
 import type { AttachedFile } from './files/attach.js';
 
 export interface AskOptions extends Omit<AskParams, 'newKey' | 'clientId'> {
@@ -12,6 +13,8 @@ export interface AskOptions extends Omit<AskParams, 'newKey' | 'clientId'> {
   files?: string[];
   /** The folder that `files` are relative to. The default is the process's. */
   cwd?: string;
+  /** A folder for the answer's images and files. The broker fetches them, and this client's `wait` writes them. */
+  save?: string;
 }
 
 export interface DryRun {
@@ -26,10 +29,20 @@ export interface DryRun {
   uploads: { name: string; mimeType: string }[];
 }
 
+/** Throws for a wrong URL. Anything else may be a turn's key, which only the broker can tell. */
+export function conversationUrlIn(typed: string): string | undefined {
+  try {
+    return parseTypedConversation(typed).conversationUrl;
+  } catch (error) {
+    if (/^\s*($|https?:\/\/)/i.test(typed)) throw error;
+    return undefined;
+  }
+}
+
 /** Throws for a wrong address, before any file is read. */
 function destinationOf({ conversation, project }: AskParams): Pick<DryRun, 'conversationUrl' | 'projectUrl'> {
   return {
-    conversationUrl: conversation === undefined ? undefined : parseTypedConversation(conversation).conversationUrl,
+    conversationUrl: conversation === undefined ? undefined : conversationUrlIn(conversation),
     projectUrl: project === undefined ? undefined : parseProjectUrl(project),
   };
 }
@@ -39,7 +52,9 @@ export async function withRequest<Value>(
   options: AskOptions,
   use: (params: AskParams, files: AttachedFile[]) => Promise<Value>,
 ): Promise<Value> {
-  const { files = [], cwd, ...rest } = options;
+  const { files = [], cwd, save, ...rest } = options;
+  checkSaveFolder(save);
+  if (save !== undefined) rest.fetchFiles = true;
   const checked = parse(AskParams, rest, 'the request');
   const params = { ...checked, prompt: normalizePrompt(checked.prompt) };
   destinationOf(params);

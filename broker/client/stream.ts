@@ -1,5 +1,6 @@
 import type { TextPatch } from '../../shared/wire/page-reports.js';
 import type { Turn } from '../../shared/wire/turn.js';
+import { checkSaveFolder, withSavedFiles } from './artifacts.js';
 import type { Channel } from './channel.js';
 import { countdown, type WaitOptions } from './waiting.js';
 
@@ -10,10 +11,12 @@ export type StreamEvent =
   | { type: 'reset'; text: string }
   /** More commentary or reasoning summary, which is no part of the answer. */
   | { type: 'thought'; text: string }
-  /** The state, or what the turn waits for, changed. Always the first event. */
+  /** The state, or what the turn waits for or works on, changed. Always the first event. */
   | { type: 'progress'; turn: Turn }
   /** The last event: the turn as `wait` would give it. */
   | { type: 'end'; turn: Turn };
+
+const PROGRESS_FIELDS = ['key', 'state', 'waitingFor', 'retryAt', 'conversationId', 'workingOn', 'toolUses'] as const;
 
 /** Turns the broker's patches into additions. After a restart they begin again at zero, and nothing may come twice. */
 class Additions {
@@ -38,6 +41,7 @@ class Additions {
 }
 
 export async function* streamTurn(channel: Channel, key: string, options: WaitOptions): AsyncGenerator<StreamEvent> {
+  checkSaveFolder(options.save);
   const timeLeft = countdown(options.timeoutMs);
   const [answer, thoughts] = [new Additions(), new Additions()];
   let position: string | undefined;
@@ -52,7 +56,7 @@ export async function* streamTurn(channel: Channel, key: string, options: WaitOp
     }
     const { turn } = reply;
     position = reply.position;
-    const progress = [turn.state, turn.waitingFor, turn.retryAt, turn.conversationId].join();
+    const progress = JSON.stringify(PROGRESS_FIELDS.map((field) => turn[field]));
     if (progress !== shownProgress) yield { type: 'progress', turn };
     shownProgress = progress;
 
@@ -62,7 +66,7 @@ export async function* streamTurn(channel: Channel, key: string, options: WaitOp
     if (text || replaces) yield { type: replaces ? 'reset' : 'text', text };
 
     if (reply.ended) {
-      yield { type: 'end', turn };
+      yield { type: 'end', turn: await withSavedFiles(channel, turn, options.save, options.signal) };
       return;
     }
   }

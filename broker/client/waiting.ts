@@ -3,6 +3,8 @@ export interface WaitOptions {
   timeoutMs?: number;
   /** Ends the wait by throwing its reason. The turn goes on. */
   signal?: AbortSignal;
+  /** A folder for the answer's images and files. The default is the one that this client's `ask` named. */
+  save?: string;
 }
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -55,3 +55,9 @@ export const isDocument = (path: string): boolean => extensionOf(path) in DOCUME
 export function mimeTypeOf(path: string): string {
   return DOCUMENT_TYPES[extensionOf(path)] ?? TEXT_TYPES[extensionOf(path)] ?? 'application/octet-stream';
 }
+
+/** With its dot, or empty for a type that is not listed. */
+export function extensionFor(mimeType: string | undefined): string {
+  const known = Object.entries({ ...DOCUMENT_TYPES, ...TEXT_TYPES, '.svg': 'image/svg+xml' });
+  return known.find(([, type]) => type === mimeType?.split(';')[0])?.[0] ?? '';
+}

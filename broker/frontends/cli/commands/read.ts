@@ -1,4 +1,4 @@
-import { parseTypedConversation } from '../../../../shared/identity.js';
+import { conversationUrlIn } from '../../../client/request.js';
 import type { Output } from '../terminal/output.js';
 import { styled } from '../terminal/screen.js';
 import { withClient } from '../with-client.js';
@@ -6,9 +6,9 @@ import { withClient } from '../with-client.js';
 const SPEAKERS = { user: '## User', assistant: '## ChatGPT' };
 
 export async function read(output: Output, conversation: string, flags: { account?: string }): Promise<void> {
-  const { conversationUrl } = parseTypedConversation(conversation);
+  conversationUrlIn(conversation);
   output.progress.show('reading the conversation');
-  const transcript = await withClient((client) => client.read(conversationUrl, flags));
+  const transcript = await withClient((client) => client.read(conversation, flags));
   const { messages, complete, isGenerating } = transcript;
   output.result(transcript, () =>
     messages.map(({ role, markdown }, index) => [

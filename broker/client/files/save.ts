@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { constants, createReadStream, createWriteStream } from 'node:fs';
+import { copyFile, link, lstat, mkdir, rm } from 'node:fs/promises';
+import { extname, join, resolve } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { TabtetherError } from '../../../shared/errors.js';
+import type { Artifact } from '../../../shared/wire/answer.js';
+import type { Home } from '../../home.js';
+import { extensionFor } from './mime-types.js';
+import { plainFileName } from './plain-name.js';
+
+function nameOf({ kind, name, ref, mimeType }: Artifact): string {
+  const given = name ?? (ref.startsWith('sandbox:') ? ref : '');
+  const plain = plainFileName(given.split(/[/\\]/).at(-1) ?? '') || kind;
+  const extension = extname(plain);
+  // An image's name is often its description, which may hold a full stop.
+  const lacksExtension = kind === 'image' ? !/^\.(png|jpe?g|gif|webp|avif|svg|bmp)$/i.test(extension) : plain === kind;
+  return lacksExtension ? plain + extensionFor(mimeType) : plain;
+}
+
+async function holds(path: string, { sha256, size }: Artifact): Promise<boolean> {
+  const stats = await lstat(path);
+  if (!stats.isFile() || (size !== undefined && stats.size !== size)) return false;
+  const hash = createHash('sha256');
+  for await (const piece of createReadStream(path)) hash.update(piece);
+  return hash.digest('hex') === sha256;
+}
+
+/** The file appears whole or not at all. False if the name is taken. */
+async function create(source: string, folder: string, path: string): Promise<boolean> {
+  const draft = join(folder, `.tabtether-${crypto.randomUUID()}.tmp`);
+  try {
+    await pipeline(createReadStream(source), createWriteStream(draft, { flags: 'wx' }));
+    // Some file systems have no hard links.
+    await link(draft, path).catch(() => copyFile(draft, path, constants.COPYFILE_EXCL));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    throw error;
+  } finally {
+    await rm(draft, { force: true });
+  }
+}
+
+/** Takes the first name that is free, or that already holds these bytes from an earlier save. */
+async function place(artifact: Artifact, source: string, folder: string, taken: Set<string>): Promise<string> {
+  const name = nameOf(artifact);
+  const extension = extname(name);
+  for (let copy = 1; ; copy++) {
+    const path = join(
+      folder,
+      copy === 1 ? name : `${name.slice(0, name.length - extension.length)}-${copy}${extension}`,
+    );
+    if (taken.has(path)) continue;
+    const isFree = !(await lstat(path).catch(() => undefined));
+    if ((isFree && (await create(source, folder, path))) || (await holds(path, artifact))) return path;
+  }
+}
+
+/** Copies the stored artifacts into a folder, and gives each its `path`. It overwrites nothing. */
+export async function saveArtifacts(home: Home, artifacts: Artifact[], dir: string): Promise<Artifact[]> {
+  const folder = resolve(dir);
+  const taken = new Set<string>();
+  const saved: Artifact[] = [];
+  try {
+    await mkdir(folder, { recursive: true });
+    for (const artifact of artifacts) {
+      const path = artifact.sha256 && (await place(artifact, join(home.files, artifact.sha256), folder, taken));
+      if (path) taken.add(path);
+      saved.push(path ? { ...artifact, path } : artifact);
+    }
+    return saved;
+  } catch (error) {
+    throw new TabtetherError('output_unwritable', `The files cannot be saved in ${dir}: ${(error as Error).message}.`, {
+      fix: 'Choose another folder: `tabtether files KEY --save DIR`.',
+    });
+  }
+}
