@@ -4,21 +4,16 @@ import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import { Permit } from '../../../shared/wire/provider-replies.js';
 import { isDelivered } from '../conversation/exchange.js';
-import { hasMarker } from '../conversation/locate.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { refuse } from '../refuse.js';
+import { lastPromptId } from './check-place.js';
 import type { Context } from './context.js';
 import { Filling } from './fill.js';
 
-/** A person may have pressed Send on a draft that an earlier attempt left. */
-function refuseIfSent(witnesses: Witnesses, { marker, draft }: Command<'dispatch'>): void {
-  const sent = marker && witnesses.exchanges().findLast((exchange) => hasMarker(exchange, marker, draft.text));
-  if (sent)
-    refuse(isDelivered(sent) ? 'already_delivered' : 'provider_busy', 'The conversation already shows this prompt.');
-}
-
-function baselineOf(witnesses: Witnesses, { identity }: Command<'dispatch'>): string | null | undefined {
-  return identity.namespace === 'chatgpt.bootstrap' ? null : witnesses.exchanges().findLast(isDelivered)?.id;
+/** A temporary chat keeps its bootstrap key for all its turns. */
+function baselineOf(witnesses: Witnesses, { identity, draft }: Command<'dispatch'>): string | null | undefined {
+  if (identity.namespace === 'chatgpt.conversation') return witnesses.exchanges().findLast(isDelivered)?.id;
+  return draft.temporary ? lastPromptId(witnesses) : null;
 }
 
 /** Gives up on a broker that does not answer, so that the page's other commands can go on. */
@@ -35,13 +30,11 @@ function arm({ link }: Context, request: object): Promise<unknown> {
 export async function dispatch(context: Context, command: Command<'dispatch'>): Promise<ResultOf<'dispatch'>> {
   const { witnesses, documentId, watchers } = context;
   const { identity, draft, attemptId, marker } = command;
-  const filling = new Filling(context, identity, draft);
+  const filling = new Filling(context, identity, draft, marker);
   let nonce: string | undefined;
   let click: () => void;
   try {
-    refuseIfSent(witnesses, command);
     await filling.fill();
-    refuseIfSent(witnesses, command);
     const baseline = baselineOf(witnesses, command);
     // One clock stands still while the machine sleeps, and the other can be set back.
     const askedAt = [Date.now(), performance.now()] as const;

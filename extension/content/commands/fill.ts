@@ -1,14 +1,16 @@
 // Makes the composer ready. Nothing in this file can send.
 
-import { isSameDraft } from '../../../shared/same-text.js';
+import { comparable, isSameDraft } from '../../../shared/same-text.js';
 import type { ComposerContent, ComposerTrouble, Draft, StoredFile } from '../../../shared/wire/command-parts.js';
 import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import { type Exchange, isDelivered, promptOf } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { fetchFile } from '../options/files.js';
 import { setOptions } from '../options/index.js';
 import type { Composer } from '../page/page.js';
 import { Refused, refuse, troubleFrom } from '../refuse.js';
+import { checkPlace } from './check-place.js';
 import type { Context } from './context.js';
 
 /** For the page to catch up with itself: a lagging Stop button, a remounted editor, Send coming on. */
@@ -29,18 +31,22 @@ export class Filling {
   private readonly witnesses: Witnesses;
   private hasBegun = false;
   private hasAttached = false;
+  /** The conversation's last message when the filling began. */
+  private lastAtStart?: Exchange;
   private checkOptions = (): void => {};
 
   constructor(
     private readonly context: Context,
     private readonly identity: Identity,
     private readonly draft: Draft,
+    private readonly marker?: string,
   ) {
     this.witnesses = context.witnesses;
   }
 
   async fill(): Promise<undefined> {
     const { witnesses, draft, identity } = this;
+    this.refuseIfSent();
     const isSettling = (): boolean =>
       !witnesses.isGenerating() && !witnesses.page.blocker() && witnesses.shows(identity);
     const isSettled = (): boolean =>
@@ -48,6 +54,7 @@ export class Filling {
     await witnesses.until(() => isSettled() || !isSettling(), SETTLE_MS);
     this.checkDraft(this.checkPage());
     this.hasBegun = true;
+    this.lastAtStart = witnesses.exchanges().at(-1);
     const setting = { page: witnesses.page, wanted: draft, isNewChat: identity.namespace === 'chatgpt.bootstrap' };
     await setOptions(setting);
     if (draft.mode !== 'resume') await this.attach();
@@ -68,6 +75,7 @@ export class Filling {
   /** Everything that must hold at the click, in one synchronous pass. Gives the way to click. */
   check(): () => void {
     const { draft } = this;
+    this.refuseIfSent();
     const composer = this.checkPage();
     if (!this.isWritten()) refuse('composer_write_unconfirmed', 'The editor does not hold the text that was written.');
     if (draft.mode !== 'resume' && !composer.holdsFiles(namesOf(draft.files))) {
@@ -83,17 +91,38 @@ export class Filling {
   }
 
   async giveUp(error: unknown): Promise<ComposerTrouble> {
-    return { ...troubleFrom(error), draftLeft: await this.withdraw().catch(() => true) };
+    const draftLeft = await this.withdraw().catch(() => true);
+    // A send by hand is the true cause of whatever else went wrong meanwhile, such as chips that vanished.
+    return { ...(this.sentByHand() ?? troubleFrom(error)), draftLeft };
   }
 
-  /** Takes our own text and files out again. True if the text is still there for a person to send. */
+  /** A person may have pressed Send on our draft, with words of their own before or after it. */
+  private sentByHand(): ComposerTrouble | undefined {
+    const { marker } = this;
+    const sent = marker && this.witnesses.exchanges().findLast((exchange) => promptOf(exchange).text.includes(marker));
+    if (!sent) return undefined;
+    const code = isDelivered(sent) ? 'already_delivered' : 'provider_busy';
+    return { code, message: 'The conversation already shows this prompt.' };
+  }
+
+  private refuseIfSent(): void {
+    const trouble = this.sentByHand();
+    if (trouble) throw new Refused(trouble);
+  }
+
+  /** Takes our own text and files out again. True if a person may still send the text, or may have. */
   private async withdraw(): Promise<boolean> {
     const composer = this.witnesses.page.composer();
     if (composer && this.hasBegun && this.draft.mode !== 'resume' && this.context.isCurrent()) {
       if (this.isWritten()) await composer.write('');
       if (this.hasAttached) await composer.removeFiles();
     }
-    return this.isWritten() || (this.hasBegun && !this.witnesses.sendsTo(this.identity));
+    const left = this.witnesses.page.composer()?.text();
+    if (comparable(left ?? '').includes(comparable(this.marker ?? this.draft.text)) || this.sentByHand()) return true;
+    if (!this.hasBegun) return false;
+    const last = this.witnesses.exchanges().at(-1);
+    const hasNewMessage = last?.id !== this.lastAtStart?.id || !last !== !this.lastAtStart;
+    return left === undefined || hasNewMessage || !this.witnesses.sendsTo(this.identity);
   }
 
   private isWritten(): boolean {
@@ -101,28 +130,7 @@ export class Filling {
   }
 
   private checkPage(): Composer {
-    const { witnesses, draft } = this;
-    const blocker = witnesses.blocker();
-    if (blocker) throw new Refused(blocker);
-    if (!witnesses.sendsTo(this.identity) || !this.context.isCurrent()) {
-      refuse('target_identity_changed', 'The tab no longer shows the target.');
-    }
-    const last = witnesses.exchanges().at(-1);
-    if (
-      (draft.mode === 'recover' ? witnesses.isLive(last) : witnesses.isGenerating(last)) ||
-      witnesses.page.stopButton()
-    ) {
-      refuse(
-        draft.mode === 'recover' ? 'provider_recovery_stop_pending' : 'provider_busy',
-        'ChatGPT is still answering.',
-      );
-    }
-    const lastIds = [last?.id, last?.heard?.replyId, last?.heard?.answer?.messageId];
-    if (draft.ifLastMessage && ![...lastIds, last?.shown?.replyId()].includes(draft.ifLastMessage)) {
-      refuse('conversation_moved', `The conversation's last message is not ${draft.ifLastMessage}.`);
-    }
-    if (!witnesses.page.layout()) refuse('layout_unknown', "The page's layout is not one that tabtether knows.");
-    return witnesses.page.composer() ?? refuse('composer_missing', 'The page shows no composer.');
+    return checkPlace(this.context, this.identity, this.draft);
   }
 
   private checkDraft(composer: Composer): void {

@@ -1,5 +1,6 @@
 import { isSameDraft } from '../../../shared/same-text.js';
 import type { Command, CommandResult, PageCommandKind, ResultOf } from '../../../shared/wire/commands.js';
+import { listChats } from '../chats/list.js';
 import { troubleFrom } from '../refuse.js';
 import type { Context } from './context.js';
 import { diagnose } from './diagnose.js';
@@ -8,8 +9,6 @@ import { prepare } from './fill.js';
 import { findMarker, observe } from './observe.js';
 import { read } from './read.js';
 import { stop } from './stop.js';
-
-const LIST_WAIT_MS = 3000;
 
 type Handler<Kind extends PageCommandKind> = (
   context: Context,
@@ -25,10 +24,7 @@ const HANDLERS: { [Kind in PageCommandKind]?: Handler<Kind> } = {
   diagnose,
   find_marker: findMarker,
   watch: ({ watchers }, { watch, stay }) => ({ kind: 'sighting', sighting: watchers.watch(watch, stay) }),
-  async list_chats({ witnesses }) {
-    await witnesses.until(() => witnesses.page.listedConversations().length > 0, LIST_WAIT_MS);
-    return { kind: 'chats', conversationIds: witnesses.page.listedConversations() };
-  },
+  list_chats: ({ witnesses }) => listChats(witnesses),
   async withdraw({ witnesses: { page } }, { text }) {
     if (isSameDraft(page.composer()?.text() ?? '', text)) await page.composer()?.write('');
     return { kind: 'withdrawn' };
