@@ -1,3 +1,5 @@
+import { type FeaturePageSettings, type FeatureServerSettings, featureDefaults } from './feature-settings.js';
+
 export type LayoutName =
   'shell-september' | 'shell-october' | 'shell-november' | 'classic-article' | 'classic-section' | 'lite' | 'unknown';
 
@@ -35,7 +37,7 @@ export type GateName =
   | 'uploadBusySign';
 
 /** A page reads these when it loads. */
-export interface PageSettings {
+export interface PageSettings extends FeaturePageSettings {
   layout: LayoutName;
   language: Language;
   rendering: 'always' | 'frames' | 'partialWhenHidden' | 'whenComplete';
@@ -95,6 +97,7 @@ export type SendFault =
   | 'tooLong'
   | 'usageCap'
   | 'rateLimit'
+  | 'unusualActivity'
   | 'serverError'
   | 'badGateway'
   | 'lostBeforeStore'
@@ -104,7 +107,7 @@ export type SendFault =
   | 'fullAfterAnswer';
 
 /** The server reads these at each request. */
-export interface ServerSettings {
+export interface ServerSettings extends FeatureServerSettings {
   session: 'active' | 'expired' | 'signedOut';
   challenge: 'none' | 'page' | 'send';
   sendFault: SendFault;
@@ -209,4 +212,5 @@ export const defaultSettings: Readonly<Settings> = {
   chunkBytes: 0,
   pingMs: 15_000,
   delays: {},
+  ...featureDefaults,
 };

@@ -62,6 +62,7 @@ export async function startSimulator(options: Partial<Settings> = {}) {
     pageLoads: state.pageLoads,
     conversationLoads: state.conversationLoads,
     presses: state.presses,
+    calls: state.calls,
     get settings(): Readonly<Settings> {
       return state.settings;
     },
@@ -84,6 +85,8 @@ export async function startSimulator(options: Partial<Settings> = {}) {
         list.length = 0;
       for (const conversation of state.store.conversations.values()) conversation.listed = false;
       for (const endpoint of endpoints) endpoint.overrides = {};
+      state.calls.length = 0;
+      state.callIds.clear();
       state.uploads.clear();
       Object.assign(state, { settings: initial, responder: defaultResponder, epoch: randomUUID(), loadsCounted: 0 });
       const settings = Object.fromEntries([...pushedNames].map((name) => [name, initial[name]]));

@@ -86,6 +86,9 @@ export type PressKind = 'send' | 'enter' | 'stop' | 'retry' | 'regenerate' | 'pi
 /** Embedded in each document. */
 export interface Boot {
   settings: Settings;
+  /** The endpoint's account, which `settings.account` overrides. */
+  account: string;
+  accessToken: string;
   gates: GateName[];
   projects: ListedProject[];
   /** The conversation on a share page. */
@@ -105,6 +108,25 @@ export interface PageUpdate {
 
 export const litePath = '/unauth-mweb/conversation/updates';
 export const gatesHeader = 'x-simulator-gates';
+
+/** A value that the page never uses twice, so that its own calls can be told from copies. */
+export const callHeader = 'x-simulator-call';
+/** The account that was signed in when the calling page loaded. */
+export const pageAccountHeader = 'x-simulator-account';
+export const accessToken = 'secret-access-token';
+
+/** Ids that are the same for a name in every run. Colleagues share the second. */
+export function accountIds(account: string, workspace = ''): { userId: string; accountId: string } {
+  const digest = (text: string) =>
+    [...text]
+      .reduce((sum, letter) => BigInt.asUintN(128, (sum + BigInt(letter.charCodeAt(0))) * 0x9e3779b97f4a7c15n), 1n)
+      .toString(16)
+      .padStart(32, '0');
+  return {
+    userId: `user-${digest(`user ${account}`).slice(8)}`,
+    accountId: digest(`workspace ${workspace || account}`).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
+  };
+}
 
 export function textOf(message: Message): string {
   return (message.content.parts ?? []).filter((part) => typeof part === 'string').join('');

@@ -17,6 +17,7 @@ export class Chat {
   running: TurnFollower | undefined;
   banner: Banner | undefined;
   onRouteChange: (cause: 'firstSend' | 'realId' | 'load') => void = () => undefined;
+  onPromptReturned: (text: string) => void = () => undefined;
   readonly #startedHere: boolean;
 
   constructor(

@@ -1,5 +1,13 @@
 import type { GateName } from '../settings.js';
-import { type Boot, gatesHeader, type PageUpdate, type PressKind } from '../wire.js';
+import {
+  accountIds,
+  type Boot,
+  callHeader,
+  gatesHeader,
+  type PageUpdate,
+  type PressKind,
+  pageAccountHeader,
+} from '../wire.js';
 
 export const boot = JSON.parse(document.getElementById('client-bootstrap')?.textContent ?? '') as Boot;
 export const { settings } = boot;
@@ -9,8 +17,14 @@ export const isLite =
 export const signedOut = settings.session !== 'active' || isLite;
 if (settings.session === 'expired') settings.dialog = 'expiredSession';
 
+const account = () => settings.account || boot.account;
+
 export function applyUpdate(update: PageUpdate): void {
   Object.assign(settings, update.settings);
+  const { dataset } = document.documentElement;
+  const { userId, accountId } = accountIds(account(), settings.workspace);
+  if (dataset.themeUserId && dataset.themeUserId !== userId) dataset.themeUserId = userId;
+  if (dataset.themeAccountId && dataset.themeAccountId !== accountId) dataset.themeAccountId = accountId;
   Object.assign(boot, { revision: update.revision, gates: update.gates ?? boot.gates });
 }
 
@@ -27,7 +41,13 @@ export function logPress(kind: PressKind): void {
 
 export async function api(path: string, body?: object, init: RequestInit = {}): Promise<Response> {
   const response = await window.fetch(`/backend-api/${path}`, {
-    headers: { authorization: 'Bearer secret-access-token', 'content-type': 'application/json' },
+    headers: {
+      authorization: `Bearer ${boot.accessToken}`,
+      'chatgpt-account-id': accountIds(account(), settings.workspace).accountId,
+      'content-type': 'application/json',
+      [callHeader]: crypto.randomUUID(),
+      [pageAccountHeader]: encodeURIComponent(account()),
+    },
     ...(body && { method: 'POST', body: JSON.stringify(body) }),
     ...init,
   });

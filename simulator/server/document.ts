@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import type { Boot } from '../wire.js';
+import { accessToken, accountIds, type Boot } from '../wire.js';
 import { type Call, reply } from './http.js';
 import { replyChallenge } from './refusals.js';
 
@@ -34,6 +34,8 @@ export async function handleDocument(call: Call): Promise<unknown> {
   if (settings.challenge === 'page') return replyChallenge(call);
   const boot: Boot = {
     settings,
+    account: call.endpointAccount,
+    accessToken,
     gates: state.gates.active(settings),
     projects: [...state.store.projects.values()],
     shared: state.store.conversations.get(url.pathname.replace('/share/', ''))?.messages,
@@ -41,7 +43,11 @@ export async function handleDocument(call: Call): Promise<unknown> {
     revision: state.sockets.revision,
   };
   const challengeScript = '<script async src="/cdn-cgi/challenge-platform/scripts/jsd/main.js"></script>';
-  const html = `<!doctype html><html lang="${settings.language}"><head><meta charset="utf-8"><title>ChatGPT</title>
+  const { userId, accountId } = accountIds(account, settings.workspace);
+  const showsIds =
+    settings.accountIds && settings.layout.startsWith('shell') && settings.session === 'active' && !boot.shared;
+  const ids = showsIds ? ` data-theme-user-id="${userId}" data-theme-account-id="${accountId}"` : '';
+  const html = `<!doctype html><html lang="${settings.language}"${ids}><head><meta charset="utf-8"><title>ChatGPT</title>
 <link rel="icon" href="data:,"><style>${style}</style></head><body><div id="root"></div><div id="portals"></div>
 <script type="application/json" id="client-bootstrap">${JSON.stringify(boot).replaceAll('<', '\\u003c')}</script>
 <script src="/cdn/assets/page.js"></script>${settings.challengeScript ? challengeScript : ''}</body></html>`;

@@ -9,7 +9,9 @@ import type { Reader } from './turns/event-log.js';
 export interface Call {
   state: SiteState;
   settings: Settings;
+  /** The account that the request acts for. */
   account: string;
+  endpointAccount: string;
   url: URL;
   /** The id in the route's path, if it has one. */
   id: string;

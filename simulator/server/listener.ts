@@ -1,9 +1,11 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
+import type { IncomingHttpHeaders } from 'node:http';
 import { createSecureServer, type Http2ServerRequest, type Http2ServerResponse } from 'node:http2';
 import type { AddressInfo, Socket } from 'node:net';
 import { generate } from 'selfsigned';
 import type { Settings } from '../settings.js';
+import { identify } from './accounts.js';
 import type { createRouter } from './routes.js';
 import type { SiteState } from './state.js';
 import { origin } from './store.js';
@@ -61,16 +63,21 @@ export async function listen(
     connections.add(socket);
     socket.once('close', () => connections.delete(socket));
   });
-  server.on('upgrade', (request, socket, head) => state.sockets.upgrade(request, socket, head, account));
+  const caller = (headers: IncomingHttpHeaders) =>
+    identify({ ...state.settings, ...endpoint.overrides }, account, headers);
+  server.on('upgrade', (request, socket, head) =>
+    state.sockets.upgrade(request, socket, head, caller(request.headers).account),
+  );
   server.on('request', (request: Http2ServerRequest, response: Http2ServerResponse) => {
-    const settings = { ...state.settings, ...endpoint.overrides };
-    route({ state, settings, account, url: new URL(request.url, origin), request, response }).catch((error) => {
-      // A browser that dies mid-request is part of many tests.
-      if (request.aborted) return;
-      console.error(`The simulator failed on ${request.method} ${request.url}:`, error);
-      if (!response.headersSent) response.writeHead(500);
-      response.end();
-    });
+    route({ state, ...caller(request.headers), url: new URL(request.url, origin), request, response }).catch(
+      (error) => {
+        // A browser that dies mid-request is part of many tests.
+        if (request.aborted) return;
+        console.error(`The simulator failed on ${request.method} ${request.url}:`, error);
+        if (!response.headersSent) response.writeHead(500);
+        response.end();
+      },
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const endpoint: Endpoint = {

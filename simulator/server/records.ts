@@ -34,6 +34,8 @@ export interface UserMessage extends SendRequest {
   conversationId: string;
   /** `steered` is a follow-up sent into a turn that was still running. */
   state: 'generating' | 'finished' | 'stopped' | 'failed' | 'steered';
+  /** The page that sent it had not seen the conversation's last prompt. */
+  forks: boolean;
   /** The answer's source so far. */
   answer: string;
   answerId?: string;
@@ -51,5 +53,20 @@ export interface Load {
 export interface Press {
   kind: PressKind;
   path: string;
+  at: number;
+}
+
+/** A request to `/backend-api`. */
+export interface ApiCall {
+  method: string;
+  /** With the query. */
+  path: string;
+  account: string;
+  /** It carried an `Authorization` header. */
+  authorised: boolean;
+  /** The page's own script made it. */
+  byPage: boolean;
+  /** Set when the response has ended. */
+  status?: number;
   at: number;
 }

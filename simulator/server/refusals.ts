@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import type { SendFault } from '../settings.js';
 import { type Call, reply, replyJson } from './http.js';
+import type { SendRequest } from './records.js';
 
 const challengePage = `<!doctype html><html lang="en-US"><head><title>Just a moment...</title></head><body>
 <div class="main-content"><h1>chatgpt.com</h1><p>Verify you are human by completing the action below.</p>
@@ -18,13 +20,19 @@ export function refuse(call: Call, status: number, detail: string | object): num
   return status;
 }
 
+export function refuseExpired(call: Call): number {
+  replyJson(call, { [call.settings.expiredCodeIn]: { code: 'token_expired', message: 'Token expired.' } }, 401);
+  return 401;
+}
+
 /** Answers a send that the settings refuse, and gives the status; gives nothing if it may go on. */
-export function refuseSend(call: Call, model: string): number | undefined {
+export function refuseSend(call: Call, { model, text }: SendRequest): number | undefined {
   const { settings } = call;
   if (settings.challenge !== 'none') return replyChallenge(call);
-  if (settings.session === 'expired') return refuse(call, 401, { code: 'token_expired', message: 'Token expired.' });
+  if (settings.session === 'expired') return refuseExpired(call);
+  const tooLong = settings.messageLimit > 0 && text.length > settings.messageLimit;
   const fault: SendFault = settings.cappedModels.includes(model) ? 'usageCap' : settings.sendFault;
-  switch (fault) {
+  switch (tooLong ? 'tooLong' : fault) {
     case 'tooLong':
       return refuse(call, 413, { code: 'message_length_exceeds_limit', message: 'The message was too long.' });
     case 'usageCap':
@@ -35,6 +43,12 @@ export function refuseSend(call: Call, model: string): number | undefined {
       });
     case 'rateLimit':
       return refuse(call, 429, 'Too many requests');
+    case 'unusualActivity':
+      return refuse(
+        call,
+        403,
+        `Unusual activity has been detected from your device. Try again later. (${randomUUID()})`,
+      );
     case 'serverError':
       return refuse(call, 500, 'Internal server error');
     case 'badGateway':

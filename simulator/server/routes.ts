@@ -1,10 +1,11 @@
 import type { GateName } from '../settings.js';
-import { gatesHeader, litePath, type PressKind } from '../wire.js';
+import { callHeader, gatesHeader, litePath, type PressKind } from '../wire.js';
 import { handleDocument } from './document.js';
 import { handleCreateFile, handleImage, handleUpload } from './files.js';
 import { type Call, readJson, reply, replyJson } from './http.js';
 import { handleList, handleLoad, handleMappingLoad, handleOlderMessages, handleStreamStatus } from './loads.js';
-import { refuse } from './refusals.js';
+import type { ApiCall } from './records.js';
+import { refuse, refuseExpired } from './refusals.js';
 import { handleResume, handleSend, handleSteer, handleStop } from './send.js';
 
 type Handler = (call: Call) => unknown;
@@ -30,7 +31,7 @@ async function handleGate(call: Call): Promise<void> {
 const signedIn =
   (handler: Handler): Handler =>
   (call) => {
-    if (call.settings.session === 'expired') return refuse(call, 401, { code: 'token_expired' });
+    if (call.settings.session === 'expired') return refuseExpired(call);
     const known = call.settings.session === 'active' && call.request.headers.authorization;
     return known ? handler(call) : refuse(call, 404, 'Not found');
   };
@@ -42,6 +43,23 @@ function script(body: string | Buffer): Handler {
     call.response.setHeader('cache-control', 'max-age=3600');
     reply(call, 200, 'text/javascript; charset=utf-8', body);
   };
+}
+
+function logCall({ state, account, url, request, response }: Omit<Call, 'id'>): void {
+  const id = String(request.headers[callHeader] ?? '');
+  const entry: ApiCall = {
+    method: request.method,
+    path: url.pathname + url.search,
+    account,
+    authorised: 'authorization' in request.headers,
+    byPage: id !== '' && !state.callIds.has(id),
+    at: performance.now(),
+  };
+  state.callIds.add(id);
+  state.calls.push(entry);
+  response.once('close', () => {
+    if (response.headersSent) entry.status = response.statusCode;
+  });
 }
 
 export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Promise<void> {
@@ -71,6 +89,7 @@ export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Pr
   };
   const routes = Object.entries(table).map(([pattern, handler]) => ({ pattern: new RegExp(`^${pattern}$`), handler }));
   return async (call) => {
+    if (call.url.pathname.startsWith('/backend-api/')) logCall(call);
     call.response.setHeader(gatesHeader, call.state.gates.active(call.settings).join(' '));
     call.response.setHeader('cache-control', 'no-store');
     for (const { pattern, handler } of routes) {

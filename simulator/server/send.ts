@@ -50,7 +50,9 @@ function startConversation({ state, settings }: Call, request: SendRequest): Con
 
 function accept(state: SiteState, request: SendRequest, conversation: Conversation): UserMessage {
   const { id: conversationId, projectId } = conversation;
-  const record: UserMessage = { ...request, conversationId, projectId, state: 'generating', answer: '' };
+  const parent = conversation.messages.findIndex(({ id }) => id === request.parentId);
+  const forks = parent >= 0 && conversation.messages.slice(parent + 1).some(({ author }) => author.role === 'user');
+  const record: UserMessage = { ...request, conversationId, projectId, forks, state: 'generating', answer: '' };
   state.messages.push(record);
   state.store.touch(conversation);
   // The account's last use is the default of every later page.
@@ -81,7 +83,7 @@ export async function handleSend(call: Call): Promise<void> {
   const { request, logged, prompt } = await readSend(call);
   const existing = state.store.find(request.conversationId, call.account);
   const missing = request.conversationId !== undefined && !existing;
-  const status = refuseSend(call, request.model) ?? (missing ? refuse(call, 404, 'Conversation not found') : undefined);
+  const status = refuseSend(call, request) ?? (missing ? refuse(call, 404, 'Conversation not found') : undefined);
   if (status) return void Object.assign(logged, { outcome: 'refused', status });
 
   const planned = settings.sendFault === 'lostBeforeStore' ? undefined : takePlannedTurn(state, request);
@@ -129,7 +131,8 @@ export async function handleStop(call: Call): Promise<void> {
   const { conversation_id } = await readJson<{ conversation_id: string }>(call);
   await call.state.gates.pass('stop', call.settings);
   const generation = call.state.store.find(conversation_id, call.account)?.generation;
-  if (generation?.running) generation.stop();
+  if (call.settings.stopFault === 'serverError') return void refuse(call, 500, 'Internal server error');
+  if (generation?.running && call.settings.stopFault === 'none') generation.stop();
   replyJson(call, { status: 'ok' });
 }
 

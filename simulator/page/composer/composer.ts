@@ -35,6 +35,7 @@ export class Composer {
       onPasteFiles: (files) => this.attach(files),
       onLargePaste: (text) => void this.uploads.add(new File([text], 'Pasted text.txt', { type: 'text/plain' }), text),
     });
+    chat.onPromptReturned = (text) => this.editor.setText(text, true);
     void this.#start(prefill);
     if (isGated('editorWipe')) void pass('editorWipe').then(() => this.editor.setText(''));
   }

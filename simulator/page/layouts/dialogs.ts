@@ -25,10 +25,10 @@ export function dialog(): VNode | undefined {
     showDialog('none');
   };
   return div(
-    { class: 'overlay', id, 'data-testid': id },
+    { class: 'overlay', ...(settings.dialogIds && { id, 'data-testid': id }) },
     div(
       { role: 'dialog', 'aria-modal': 'true', 'data-state': 'open' },
-      h('h2', {}, t(title)),
+      h('h2', {}, settings.dialogTitle || t(title)),
       body && h('p', {}, t(body)),
       login ? h('a', { href: '/auth/login' }, t('Log in')) : button({ onclick: dismiss }, t('Got it')),
     ),

@@ -1,4 +1,4 @@
-import { type FileReference, type ImagePart, type Message, makeMessage, type SendBody } from '../../wire.js';
+import { type FileReference, type ImagePart, type Message, makeMessage, type SendBody, textOf } from '../../wire.js';
 import type { Chat } from '../chat.js';
 import { changeExchange, createExchange, type Exchange } from '../exchange.js';
 import { api, isClassic, isGated, isLite, logPress, pass, settings, showDialog } from '../runtime.js';
@@ -56,7 +56,13 @@ async function showRefusal(follower: TurnFollower, response: Response): Promise<
   if (response.status === 413) follower.chat.banner = 'tooLong';
   else if (body.includes('model_cap_exceeded')) follower.chat.banner = 'usageCap';
   else if (response.status === 429) showDialog('rateLimit');
+  const { chat, exchange } = follower;
   follower.end('failed', 'Something went wrong');
+  if (settings.refusedPrompt === 'threadVanishes')
+    for (const each of chat.exchanges) changeExchange(each, { mounted: false });
+  if (settings.refusedPrompt !== 'returnsToEditor') return;
+  chat.exchanges = chat.exchanges.filter((other) => other !== exchange);
+  chat.onPromptReturned(textOf(exchange.prompt));
 }
 
 async function post(chat: Chat, exchange: Exchange): Promise<void> {

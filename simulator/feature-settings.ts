@@ -1,0 +1,33 @@
+// Settings for what lies beyond a plain turn. docs/simulator.md says what each does.
+
+/** A page reads these when it loads. */
+export interface FeaturePageSettings {
+  /** Who is signed in; empty for the endpoint's own account. The server reads it too. */
+  account: string;
+  workspace: string;
+  accountIds: boolean;
+  dialogIds: boolean;
+  dialogTitle: string;
+  refusedPrompt: 'stays' | 'threadVanishes' | 'returnsToEditor';
+}
+
+/** The server reads these at each request. */
+export interface FeatureServerSettings {
+  earlierPages: 'newAccount' | 'oldAccount' | 'expired';
+  expiredCodeIn: 'detail' | 'error';
+  messageLimit: number;
+  stopFault: 'none' | 'serverError' | 'ignored';
+}
+
+export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
+  account: '',
+  workspace: '',
+  accountIds: true,
+  dialogIds: true,
+  dialogTitle: '',
+  refusedPrompt: 'stays',
+  earlierPages: 'newAccount',
+  expiredCodeIn: 'detail',
+  messageLimit: 0,
+  stopFault: 'none',
+};
