@@ -29,6 +29,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   const slots = new Slots(base, accounts, pacing, progressStore);
   const targets = new Targets(base, registry, accounts, {
     rateLimit: (account) => pacing.rateLimit(account),
+    isOutdated: () => false,
     takenTargets: () => slots.takenTargets(),
   });
   const sends = new Sends(base, registry, pacing);

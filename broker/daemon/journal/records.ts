@@ -1,15 +1,25 @@
 // What the journal stores as JSON. A field may be added; a change of meaning needs a migration.
 
 import type { ErrorInfo } from '../../../shared/errors.js';
-import type { SendMode, StoredFile } from '../../../shared/wire/command-parts.js';
+import type { EffortChange, SendMode, StoredFile } from '../../../shared/wire/command-parts.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { TurnState } from '../../../shared/wire/turn.js';
+import type { ChatChange, TurnState } from '../../../shared/wire/turn.js';
 
 /** Whose a turn or target is. With a `providerId`, it follows that provider when it is given another label. */
 export interface Owner {
   account: string;
   providerId?: string;
+}
+
+export interface Resend {
+  /** The key that is sent again, and how many sends came before this one. */
+  of: string;
+  count: number;
+  /** The first send's place in the queue. */
+  seq: number;
+  /** The conversation must still end where it did for the first send. */
+  baseline: string | null;
 }
 
 export interface TurnRequest extends ComposerOptions {
@@ -24,6 +34,13 @@ export interface TurnRequest extends ComposerOptions {
   after?: string;
   ifLastMessage?: string;
   manual?: boolean;
+  resendRefused?: boolean;
+  fetchFiles?: boolean;
+  title?: string;
+  archive?: boolean;
+  /** The key of the running turn that this message is added to. */
+  steers?: string;
+  resend?: Resend;
 }
 
 export interface DocumentRef {
@@ -33,6 +50,8 @@ export interface DocumentRef {
 
 export interface PermitRecord extends DocumentRef {
   nonce: string;
+  /** It names the page itself, which keeps it when a reload of the extension gives it a new `documentId`. */
+  loadedAt?: number;
   /** The turn before ours: null for none, absent if the page could not tell. */
   baseline?: string | null;
 }
@@ -52,13 +71,15 @@ export interface TurnRecord {
   /** Absent until the turn named by `after` has a conversation. */
   identity?: Identity;
   owner?: Owner;
+  /** Of the ChatGPT account for which it was accepted. */
+  fingerprint?: string;
   sendBy?: number;
   /** The prompt as an attachment, when it is too long to type. */
   promptFile?: StoredFile;
   /** Of the typed text. */
   textPrint?: string;
   /** The one document that may ask for the permit. Removing this revokes the attempt. */
-  offer?: DocumentRef;
+  offer?: DocumentRef & { isStale?: boolean };
   permit?: PermitRecord;
   pressed?: boolean;
   conversationId?: string;
@@ -73,6 +94,15 @@ export interface TurnRecord {
   /** What a caller asked for once the permit was out. A turn whose permit comes back is not sent again. */
   wish?: 'cancel' | 'stop';
   error?: ErrorInfo;
+  /** The server turned this very message down. */
+  refused?: boolean;
+  resentAs?: string;
+  /** For a resend: a fresh load has shown that the earlier send left nothing. */
+  isResendProven?: boolean;
+  steered?: boolean;
+  stopUnconfirmed?: boolean;
+  renamed?: ChatChange;
+  archived?: ChatChange;
   draftLeft?: boolean;
   draftStashed?: boolean;
   pruned?: boolean;
@@ -85,6 +115,7 @@ export interface ProviderRecord {
   browserProduct: string;
   build: string;
   capabilities: string[];
+  fingerprint?: string;
   /** Absent while it is connected, and so after a broker that died meanwhile. */
   leftAt?: number;
 }
@@ -100,14 +131,37 @@ export interface TargetRecord {
 export interface Rest {
   until: number;
   error: ErrorInfo;
+  since?: number;
+  /** Refusals in a row. */
+  count?: number;
+  /** When a page last showed the cause. A clear page that loads after that shows that it has gone. */
+  shownAt?: number;
+  providerId?: string;
+  tabId?: number;
 }
 
+/** A rest stays here after its end, until a prompt has got through. */
 export interface PaceRecord {
   lastPressAt?: number;
   rateLimit?: Rest;
+  /** After a send was refused for a lost session or a challenge. */
+  signIn?: Rest;
+  /** What pages showed before this is no news. */
+  liftedAt?: number;
   /** By the model asked for; `''` is the page's own choice. */
   caps?: [model: string, rest: Rest][];
 }
+
+/** The effort that an account had before tabtether chose another. */
+export interface EffortRecord extends EffortChange {
+  undoneAt?: number;
+}
+
+/** Work on a conversation that sends nothing, and is safe to repeat. With a `key`, it was asked for with that turn. */
+export type Chore = { id: string; key?: string } & (
+  | { kind: 'files' | 'partial'; key: string }
+  | { kind: 'rename' | 'archive'; account: string; identity: Identity; title?: string }
+);
 
 export function attemptIdOf({ seq, attempt }: TurnRecord): string {
   return `${seq}.${attempt}`;

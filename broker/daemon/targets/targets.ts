@@ -22,6 +22,8 @@ const isProviderFault = (error: unknown): boolean =>
 export interface LoadGate {
   rateLimit(account: string): Wait | undefined;
   takenTargets(): Set<string>;
+  /** It was loaded before its account was refused, signed out or changed, and may not show that. */
+  isOutdated(document: DocumentState): boolean;
 }
 
 /** The way to a target's page: one command at a time for each target, in a provider of its account. */
@@ -105,6 +107,18 @@ export class Targets {
     const account = this.accounts.nameOf(await this.accounts.choose(named, this.ownerOf(identity)));
     if (account === undefined) throw disconnected();
     return account;
+  }
+
+  /** It may have missed a message from another device. A turn that was already waiting gets its pacing gap on top. */
+  isStale(document: DocumentState, identity: Identity, askedAt: number): boolean {
+    if (this.gate.isOutdated(document)) return true;
+    if (identity.namespace !== 'chatgpt.conversation') return false;
+    const { timing, pacing } = this.base.settings.config;
+    const last = this.base.journal.turns.sentIn(identity.conversationId, 'last');
+    const answeredAt = last?.permit?.documentId === document.documentId ? (last.endedAt ?? 0) : 0;
+    const seenAt = Math.max(document.lastTurnSeenAt, answeredAt);
+    const isOld = askedAt - seenAt > timing.freshMs || Math.abs(Date.now() - seenAt) > timing.freshMs + pacing.minGapMs;
+    return isOld || this.isBehind(document, identity);
   }
 
   /** The conversation has moved on in another tab or by a failed send. A prompt typed here would fork it. */
