@@ -48,6 +48,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
 
   function configure({ streamWitness, selectors }: PageSettings): void {
     context.wantsStream = streamWitness;
+    witnesses.wantsStream = streamWitness;
     stream.setEnabled(streamWitness);
     page.overrideSelectors(selectors);
     tellState();

@@ -12,7 +12,7 @@ export function describeDocument(
   const { page } = witnesses;
   const exchanges = witnesses.exchanges();
   const composer = page.composer();
-  const blocker = witnesses.blocker();
+  const blocker = witnesses.blocker(exchanges.at(-1));
   const lastTurnId = exchanges.findLast(isDelivered)?.id;
   const isSameBlock = before?.blocker?.code === blocker?.code;
   return {
@@ -23,6 +23,8 @@ export function describeDocument(
     conversationId: witnesses.conversationId(),
     projectTitle: page.projectTitle(),
     layout: page.layout(),
+    fingerprint: page.fingerprint(),
+    isParsing: page.isParsing?.() || undefined,
     isBlank: page.isBlank(),
     hasEditor: composer !== undefined,
     hasDraft: composer !== undefined && (composer.text().trim() !== '' || composer.fileNames().length > 0),

@@ -3,6 +3,8 @@ import type { Answer } from '../../../shared/wire/answer.js';
 import type { PageExchange } from '../page/page.js';
 import type { StreamExchange } from '../stream/stream-view.js';
 
+const UNREAD_FRAME = 'The answer has an embedded frame, which cannot be read.';
+
 /** A prompt and its reply, by either witness or both. */
 export interface Exchange {
   id?: string;
@@ -25,9 +27,19 @@ export function hasEndedOnWire({ heard }: Exchange): boolean {
   return heard !== undefined && ['done', 'stopped', 'failed', 'refused'].includes(heard.status);
 }
 
+export function withLoss<Reply extends Pick<Answer, 'lossy'>>(reply: Reply, reason: string): Reply {
+  return { ...reply, lossy: reply.lossy ? `${reason} Also: ${reply.lossy}` : reason };
+}
+
+/** A frame's content reaches the stream only if it is a research report. */
+export function heardAnswerOf({ heard, shown }: Exchange): Answer | undefined {
+  const answer = heard?.answer;
+  return answer && answer.tool !== 'research' && shown?.hasFrame() ? withLoss(answer, UNREAD_FRAME) : answer;
+}
+
 /** The answer, or as much of it as there is. */
 export function replyOf({ heard, shown }: Exchange): Pick<Answer, 'markdown' | 'messageId' | 'lossy'> | undefined {
-  if (heard?.answer) return heard.answer;
+  if (heard?.answer) return heardAnswerOf({ heard, shown });
   const isStreaming = heard?.status === 'streaming' && heard.partial !== '';
   const onPage = isStreaming ? undefined : shown?.answer();
   if (onPage && (shown?.status() === 'done' || !heard?.partial)) return onPage;

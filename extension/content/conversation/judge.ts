@@ -1,54 +1,66 @@
+import type { Answer } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
-import type { PageExchange } from '../page/page.js';
 import type { StreamExchange } from '../stream/stream-view.js';
-import { type Exchange, isDelivered } from './exchange.js';
+import { type Exchange, heardAnswerOf, isDelivered, withLoss } from './exchange.js';
 import type { Witnesses } from './witnesses.js';
 
-export type Verdict = Pick<
+export type Verdict = Omit<
   Sighting,
-  'status' | 'delivered' | 'isLive' | 'source' | 'conversationId' | 'answer' | 'trouble'
+  'attemptId' | 'documentId' | 'sequence' | 'link' | 'userMessageId' | 'partial' | 'thoughts'
 >;
+type Standing = Omit<Verdict, 'delivered' | 'conversationId' | 'toolUses'>;
 
 const UNHEARD_END = 'The stream never showed the end of this answer, so it was read from the page.';
-const UNREAD_FRAME = 'The answer has an embedded frame, which cannot be read.';
+const UNSEEN_STEER = 'Another message came before this turn had ended, and this is the answer that follows that one.';
 /** A page shows these only on the server's word, and a reload takes most of them away. */
-const FINAL_NOTICES = ['message_too_long', 'usage_cap', 'conversation_full', 'answer_choice'];
+const FINAL_NOTICES = ['message_too_long', 'usage_cap', 'conversation_full'];
 
 /** How a turn stands. It is `done` only on a positive sign from that very turn. */
 export function judge(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): Verdict {
   const { heard, shown } = exchange;
-  const delivered = isDelivered(exchange);
   const conversationId = heard?.conversationId ?? (shown && witnesses.conversationId());
-  const verdict = heard ? byStream(witnesses, heard, shown, trustPage) : byPage(witnesses, shown, delivered);
+  const standing = standingOf(witnesses, exchange, trustPage);
+  const { status, source, pendingWork } = standing;
+  const delivered = isDelivered(exchange) || status === 'done' || pendingWork !== undefined;
+  const known = {
+    delivered,
+    conversationId,
+    isSteered: standing.isSteered || heard?.isSteered || shown?.isSteered || undefined,
+    toolUses: heard?.toolUses,
+  };
   // A caller needs the conversation's lasting id as much as the answer.
-  if (verdict.status === 'done' && !conversationId) return { status: 'generating', source: verdict.source, delivered };
-  return { ...verdict, delivered: delivered || verdict.status === 'done', conversationId };
+  if (status === 'done' && !conversationId && !witnesses.isTemporary())
+    return { ...known, status: 'generating', source };
+  return { ...standing, ...known, isRefused: (heard?.status === 'refused' && !delivered) || undefined };
 }
 
-type Standing = Omit<Verdict, 'delivered' | 'conversationId'>;
+function standingOf(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): Standing {
+  const { heard } = exchange;
+  const pendingWork = witnesses.questions.openIn(exchange);
+  if (pendingWork) return { status: 'generating', source: heard ? 'stream' : 'page', isLive: true, pendingWork };
+  if (heard) return byStream(witnesses, exchange, heard, trustPage);
+  return bySteer(witnesses, exchange, trustPage) ?? byPage(witnesses, exchange, trustPage);
+}
 
-function byStream(
-  witnesses: Witnesses,
-  heard: StreamExchange,
-  shown: PageExchange | undefined,
-  trustPage: boolean,
-): Standing {
-  const { status, answer, trouble } = heard;
+function byStream(witnesses: Witnesses, exchange: Exchange, heard: StreamExchange, trustPage: boolean): Standing {
+  const { shown } = exchange;
+  const { status, trouble, pendingWork, isStopUnconfirmed } = heard;
   const source = 'stream';
-  if (status === 'done' && answer && shown?.hasFrame())
-    return { status, source, answer: { ...answer, lossy: answer.lossy ?? UNREAD_FRAME } };
-  if (status === 'done' || status === 'stopped' || status === 'failed') return { status, source, answer, trouble };
-  if (status === 'refused') return { status: 'failed', source, trouble };
+  if (status === 'done') return { status, source, answer: heardAnswerOf(exchange), trouble };
+  if (status === 'stopped') return { status, source, trouble, isStopUnconfirmed };
+  if (status === 'failed' || status === 'refused') return { status: 'failed', source, trouble };
   if (status === 'pending' || status === 'streaming') {
     return { status: heard.delivered ? 'generating' : 'pending', source, isLive: true };
   }
+  // The page draws such a turn as finished all along.
+  if (status === 'waiting' && (pendingWork === 'research' || pendingWork === 'image'))
+    return { status: 'generating', source, isLive: true, pendingWork };
   const onPage = shown?.status();
   // Where the server holds an unfinished answer, a page that draws it as finished is wrong.
   const pageAnswer =
     trustPage && onPage === 'done' && status === 'broken' && !heard.partial ? shown?.answer() : undefined;
-  if (pageAnswer)
-    return { status: 'done', source: 'page', answer: { ...pageAnswer, lossy: pageAnswer.lossy ?? UNHEARD_END } };
-  if (onPage === 'stopped') return { status: 'stopped', source };
+  if (pageAnswer) return { status: 'done', source: 'page', answer: withLoss(pageAnswer, UNHEARD_END) };
+  if (onPage === 'stopped') return { status: 'stopped', source, isStopUnconfirmed: shown?.wasStopPressed };
   const shownTrouble = shown?.trouble();
   const isLive = status === 'waiting' || onPage === 'running';
   // The rest may come by a way that the witness cannot see. If the page has finished, a reload will tell.
@@ -56,12 +68,37 @@ function byStream(
   return { status: isWell ? 'generating' : 'stalled', source, isLive, trouble: trouble ?? shownTrouble };
 }
 
-function byPage(witnesses: Witnesses, shown: PageExchange | undefined, delivered: boolean): Standing {
+/** A steered turn stands as the message that was added to it does. */
+function bySteer(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): Standing | undefined {
+  // Such a turn shares its element, and so its reply, with that message.
+  if (exchange.shown?.isSteered || !exchange.id) return undefined;
+  const exchanges = witnesses.exchanges();
+  const index = exchanges.findLastIndex(({ id }) => id === exchange.id);
+  const next = index < 0 ? undefined : exchanges[index + 1];
+  const steer = witnesses.steers.note(exchange, next);
+  if (!next || !steer || (steer === 'likely' && !trustPage)) return undefined;
+  const standing = standingOf(witnesses, next, trustPage);
+  const answer: Answer | undefined =
+    standing.answer && steer === 'likely' ? withLoss(standing.answer, UNSEEN_STEER) : standing.answer;
+  return {
+    ...standing,
+    answer,
+    isSteered: true,
+    status: standing.status === 'pending' ? 'generating' : standing.status,
+  };
+}
+
+function byPage(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): Standing {
+  const { shown } = exchange;
   const source = 'page';
   const status = shown?.status();
-  const answer = status === 'done' ? shown?.answer() : undefined;
+  // Only a load's traffic holds the report. Where none will be heard, the answer is given as lacking it.
+  if (status === 'done' && shown?.pendingWork?.() === 'research' && witnesses.wantsStream && !trustPage)
+    return { status: 'generating', source, isLive: true, pendingWork: 'research' };
+  const answer = status === 'done' && !witnesses.questions.awaitsContinuation(exchange) ? shown?.answer() : undefined;
   if (answer) return { status: 'done', source, answer };
-  if (status === 'stopped' && delivered) return { status, source };
+  const delivered = isDelivered(exchange);
+  if (status === 'stopped' && delivered) return { status, source, isStopUnconfirmed: shown?.wasStopPressed };
   const trouble = shown?.trouble();
   const isLive = status === 'running';
   if (!isLive && trouble && FINAL_NOTICES.includes(trouble.code)) return { status: 'failed', source, trouble };

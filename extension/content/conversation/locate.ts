@@ -4,6 +4,7 @@ import { couldRender, showsSameText } from '../../../shared/same-text.js';
 import type { Watch } from '../../../shared/wire/command-parts.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import { type Exchange, promptOf } from './exchange.js';
+import { containsMarked, startsWithMarked } from './marker.js';
 import type { Witnesses } from './witnesses.js';
 
 export interface Watched extends Watch {
@@ -20,7 +21,7 @@ export interface Located {
 
 export function hasMarker(exchange: Exchange, marker: string, text: string): boolean {
   const prompt = promptOf(exchange);
-  return prompt.text.trimStart().startsWith(marker) && couldRender(prompt, text);
+  return startsWithMarked(prompt, marker, text) || containsMarked(prompt, marker, text);
 }
 
 export function locate(witnesses: Witnesses, watch: Watched): Located | undefined {
@@ -42,11 +43,10 @@ export function locate(witnesses: Witnesses, watch: Watched): Located | undefine
 
   const byId = userMessageId === undefined ? undefined : all.findLast(({ id }) => id === userMessageId);
   if (byId) return withBoth(byId, watch.link ?? 'id');
-  if (marker)
-    return withBoth(
-      all.find((exchange) => hasMarker(exchange, marker, text)),
-      'marker',
-    );
+  if (marker) {
+    const marked = all.filter((exchange) => hasMarker(exchange, marker, text));
+    return withBoth(marked.find((one) => startsWithMarked(promptOf(one), marker, text)) ?? marked[0], 'marker');
+  }
   if (userMessageId !== undefined) return undefined;
   if (!beforePress) return withBoth(afterBaseline(witnesses, shown, watch), 'text');
 

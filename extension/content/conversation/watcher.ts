@@ -1,7 +1,7 @@
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import { Receipt } from '../../../shared/wire/provider-replies.js';
 import type { WorkerLink } from '../worker-link.js';
-import { judge } from './judge.js';
+import { judge, type Verdict } from './judge.js';
 import { type Located, locate, type Watched } from './locate.js';
 import { TextFeed } from './text-feed.js';
 import type { Witnesses } from './witnesses.js';
@@ -82,7 +82,8 @@ export class Watcher {
     const verdict = exchange
       ? judge(witnesses, exchange, this.watch.trustPage ?? false)
       : ({ status: 'absent', delivered: false } as const);
-    const { status, delivered, source, isLive, conversationId, trouble } = verdict as Partial<Sighting>;
+    const { answer: _answer, trouble, ...facts } = verdict as Verdict;
+    const { status, delivered, source } = facts;
     if (exchange?.id && link !== 'text' && (delivered || exchange.heard))
       Object.assign(this.watch, { userMessageId: exchange.id, link });
     const isRunning = status === 'generating' || status === 'pending';
@@ -96,16 +97,7 @@ export class Watcher {
           ? this.readShownText(located, isRunning)
           : (exchange?.heard?.partial ?? '');
     const activity = source === 'page' ? text.length + witnesses.page.activityText() : exchange?.heard?.activity;
-    const signature = [
-      status,
-      delivered,
-      isLive,
-      conversationId,
-      exchange?.id,
-      trouble?.code,
-      isRunning && activity,
-      text.length,
-    ].join();
+    const signature = JSON.stringify([facts, exchange?.id, trouble?.code, isRunning && activity, text.length]);
     if (signature === this.signature && !always) return undefined;
     this.signature = signature;
     if (source !== this.source || status === 'stopped' || status === 'failed') this.restartTexts();

@@ -2,11 +2,20 @@ import { conversationIdOf, placeOf } from '../../../shared/place.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Page } from '../page/page.js';
+import { QUESTIONS } from '../page/wording.js';
 import type { StreamExchange, StreamView } from '../stream/stream-view.js';
 import { type Exchange, hasEndedOnWire, mergeWitnesses } from './exchange.js';
+import { Questions } from './questions.js';
+import { Steers } from './steers.js';
+import { TemporaryChat } from './temporary-chat.js';
 
 /** What this document shows now, from both witnesses together. */
 export class Witnesses {
+  readonly questions = new Questions();
+  readonly steers = new Steers();
+  /** The stream witness is switched on, so a load would bring it even where it is missing now. */
+  wantsStream = true;
+  private readonly temporary: TemporaryChat;
   private readonly listeners = new Set<() => void>();
   private readonly loadedIds = new Set<string | undefined>();
   /** The conversation that the document was loaded for, until its first turns are mounted. */
@@ -20,12 +29,14 @@ export class Witnesses {
     readonly stream: StreamView,
     sawLoad: boolean,
   ) {
+    this.temporary = new TemporaryChat(page, stream);
     if (sawLoad) this.loading = conversationIdOf(page.url());
     const startedIn = conversationIdOf(page.url());
     const changed = (): void => {
       this.hasMoved ||= conversationIdOf(page.url()) !== startedIn;
       this.noteLoad();
       this.newChat();
+      this.temporary.noteChange();
       for (const listener of [...this.listeners]) listener();
     };
     page.onChange(changed);
@@ -51,13 +62,19 @@ export class Witnesses {
     });
   }
 
+  isTemporary(): boolean {
+    return this.temporary.isOpen();
+  }
+
   /** Never a provisional id. While the address is provisional, the stream may already have the real one. */
   conversationId(): string | undefined {
+    if (this.isTemporary()) return this.temporary.exchanges().find((one) => one.conversationId)?.conversationId;
     return conversationIdOf(this.page.url()) ?? this.newChat()?.conversationId;
   }
 
   /** Oldest first. */
   exchanges(): Exchange[] {
+    if (this.isTemporary()) return mergeWitnesses(this.temporary.exchanges(), this.page.exchanges(), false);
     const conversationId = this.conversationId();
     const known = conversationId === undefined ? undefined : this.stream.conversation(conversationId);
     const newChat = known ? undefined : this.newChat();
@@ -83,14 +100,18 @@ export class Witnesses {
   isLive(last: Exchange | undefined): boolean {
     const status = last?.heard?.status;
     if (status === 'pending' || status === 'streaming') return true;
-    if (status === 'waiting') return last?.shown?.status() !== 'done';
+    if (last && this.questions.openIn(last)) return true;
+    const isLongWork = last?.heard?.pendingWork === 'research' || last?.heard?.pendingWork === 'image';
+    if (status === 'waiting') return isLongWork || last?.shown?.status() !== 'done';
     // The page goes on drawing for a moment after the stream has ended.
     if (last && hasEndedOnWire(last) && last.shown) return false;
     return this.page.stopButton() !== undefined || last?.shown?.status() === 'running';
   }
 
-  blocker(): Trouble | undefined {
-    const onPage = this.page.blocker();
+  /** A hidden tab may not have drawn the question that the stream has brought. */
+  blocker(last = this.exchanges().at(-1)): Trouble | undefined {
+    const question = last && this.questions.openIn(last);
+    const onPage = this.page.blocker() ?? (question && QUESTIONS[question]);
     const conversationId = conversationIdOf(this.page.url());
     const onWire = conversationId === undefined ? undefined : this.stream.loadTrouble(conversationId);
     if (!onWire || (onPage && onPage.code !== 'cannot_load')) return onPage;
@@ -105,6 +126,9 @@ export class Witnesses {
 
   /** A prompt sent here would go to exactly this target. */
   sendsTo(identity: Identity): boolean {
+    const wantsTemporary =
+      identity.namespace === 'chatgpt.bootstrap' && placeOf(identity.projectUrl).kind === 'temporary';
+    if (wantsTemporary || this.isTemporary()) return wantsTemporary && this.isTemporary();
     if (identity.namespace === 'chatgpt.conversation') return this.shows(identity) && !this.isMarkupBehind();
     const place = placeOf(this.page.url());
     return (

@@ -1,16 +1,17 @@
 import { conversationIdOf } from '../../../shared/place.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
-import { isInside, only, shown } from './dom/find.js';
+import { allFrom, isInside, only, shown } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
 import { pageNotices, troubleOf } from './notices.js';
+import { questionIn } from './pending-work.js';
 import type { Selectors } from './selectors.js';
 import { outsideTurns, partsOf, type View } from './view.js';
-import { trouble, troubleIn } from './wording.js';
+import { QUESTIONS, trouble, troubleIn } from './wording.js';
 
 type Site = Selectors['site'];
 
-const LASTING_NOTICES = ['usage_cap', 'rate_limit', 'conversation_full', 'answer_choice'];
-const DIALOG_KINDS = ['signed_out', 'usage_cap', 'rate_limit'];
+const LASTING_NOTICES = ['usage_cap', 'rate_limit', 'conversation_full'];
+const DIALOG_KINDS = ['signed_out', 'usage_cap', 'rate_limit', 'approval_needed'];
 const MAX_LOAD_FAILURE_LENGTH = 300;
 
 export function isSignedOut(view: View | undefined, site: Site): boolean {
@@ -33,7 +34,7 @@ function isChallenged(view: View | undefined, site: Site): boolean {
 function dialogTrouble(view: View | undefined, site: Site): Trouble | undefined {
   const limit = shown(document, site.rateLimit)[0];
   if (limit) return { ...troubleIn(limit, 'rate_limit'), code: 'rate_limit' };
-  const dialog = outsideTurns(view, site.dialog).at(-1);
+  const dialog = outsideTurns(view, site.dialog).findLast((one) => allFrom(one, site.approval).length === 0);
   const found = dialog && troubleIn(dialog, 'dialog_open');
   return found && !DIALOG_KINDS.includes(found.code) ? { ...found, code: 'dialog_open' } : found;
 }
@@ -59,6 +60,8 @@ export function blockerOf(view: View | undefined, site: Site): Trouble | undefin
   const dialog = dialogTrouble(view, site);
   if (dialog) return dialog;
   const last = view && partsOf(view).at(-1);
+  const question = view && last && questionIn(view, last);
+  if (question) return QUESTIONS[question];
   const notices = [view && last && troubleOf(view, last, true), ...pageNotices(view, site)];
   const lasting = notices.find((notice) => notice && LASTING_NOTICES.includes(notice.code));
   if (lasting || last) return lasting;

@@ -1,21 +1,26 @@
+import { fingerprint } from './account.js';
 import { blockerOf } from './blockers.js';
 import { capture } from './capture.js';
 import { composerOf } from './composer/composer.js';
 import { onChange } from './dom/changes.js';
 import { isInside, only, outermost, shown } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
+import type { ExchangeParts } from './layouts/layout.js';
 import { pageNotices } from './notices.js';
 import type { Page, PageExchange } from './page.js';
 import { exchangeOf } from './read-exchange.js';
 import { inReply } from './reply.js';
 import { selectorsWith } from './selectors.js';
-import { watchStopPresses } from './stop-press.js';
+import { watchStopPresses } from './stop-button.js';
 import { listedConversations, markupConversationId, projectTitle, scrollTo, showsFirstExchange } from './thread.js';
 import { controls, outsideTurns, partsOf, turnsOf, type View, viewOf } from './view.js';
 
 function exchangesOf(view: View, from: number): PageExchange[] {
   const parts = partsOf(view).slice(from);
-  return parts.map((part, index) => exchangeOf(view, part, index === parts.length - 1));
+  const last = parts.at(-1);
+  const isLast = (part: ExchangeParts): boolean =>
+    part === last || (!!part.isSteered && part.replyTurn === last?.replyTurn);
+  return parts.map((part) => exchangeOf(view, part, isLast(part)));
 }
 
 function activityText(view: View): string {
@@ -51,7 +56,8 @@ export function createPage(): Page {
         !wordsOf(document.body, 'noscript')),
     markupConversationId: () => inView(markupConversationId),
     projectTitle: () => inView(projectTitle),
-    fingerprint: () => undefined,
+    fingerprint,
+    isParsing: () => document.readyState === 'loading',
     blocker,
     stopButton() {
       const button = inView((view) => only(controls(view, 'stop')));

@@ -1,11 +1,11 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
-import { all, allFrom, isInside, outermost } from './dom/find.js';
+import { allFrom, isInside, outermost } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
 import type { ExchangeParts } from './layouts/layout.js';
 import { answerBlocks, hasContent, inReply } from './reply.js';
 import type { Selectors } from './selectors.js';
 import { controls, outsideTurns, type View } from './view.js';
-import { trouble, troubleIn } from './wording.js';
+import { troubleIn } from './wording.js';
 
 const CAUSES = ['conversation_full', 'message_too_long', 'usage_cap', 'rate_limit'];
 
@@ -14,14 +14,14 @@ const hasButton = (notice: Element): boolean => notice.querySelector('button') !
 /** Notices outside the turns, such as toasts and the banner above the composer. */
 export function pageNotices(view: View | undefined, site: Selectors['site']): Trouble[] {
   return outsideTurns(view, site.alert)
-    .filter((alert) => wordsOf(alert))
+    .filter((alert) => !isInside(alert, site.approval) && wordsOf(alert))
     .map((alert) => troubleIn(alert, 'turn_failed'));
 }
 
-function errorIn({ css }: View, turn: Element | undefined): Element | undefined {
+function errorIn({ css, site }: View, turn: Element | undefined): Element | undefined {
   // Classic puts an error where the answer would be, so one that comes with a button counts there too.
   const isQuoted = (notice: Element): boolean =>
-    isInside(notice, 'pre,.katex,.sr-only') || (isInside(notice, css.answer) && !hasButton(notice));
+    isInside(notice, `pre,.katex,.sr-only,${site.approval}`) || (isInside(notice, css.answer) && !hasButton(notice));
   return outermost(allFrom(turn, css.error)).findLast((notice) => !isQuoted(notice) && hasContent(notice));
 }
 
@@ -36,8 +36,6 @@ function interruptionIn(view: View, turn: Element | undefined): Trouble | undefi
 
 /** The last turn's error is often a general one, or missing, while a banner gives the cause. */
 export function troubleOf(view: View, { promptTurn, replyTurn }: ExchangeParts, isLast: boolean): Trouble | undefined {
-  if (all(replyTurn, view.site.answerChoice).length > 0)
-    return trouble('answer_choice', 'ChatGPT offers two answers to choose from.');
   const error = errorIn(view, replyTurn ?? promptTurn);
   const own = error && troubleIn(error, 'turn_failed');
   if (!isLast || (own && own.code !== 'turn_failed')) return own;

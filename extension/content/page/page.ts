@@ -1,5 +1,5 @@
 import type { ShownPrompt } from '../../../shared/same-text.js';
-import type { Answer, Trouble } from '../../../shared/wire/answer.js';
+import type { Answer, PendingWork, Trouble } from '../../../shared/wire/answer.js';
 import type { Selectors } from './selectors.js';
 import type { View } from './view.js';
 
@@ -7,6 +7,11 @@ import type { View } from './view.js';
 export interface PageExchange {
   /** The user message's id. Absent while the page shows only a placeholder for it. */
   readonly userMessageId: string | undefined;
+  /** A later message was added to this turn, and shares its reply. */
+  readonly isSteered?: boolean;
+  /** Stop was clicked for it in this document. The page does not show whether the server has agreed. */
+  readonly wasStopPressed?: boolean;
+  /** Without a tool's pill or an app's mention. */
   prompt(): ShownPrompt;
   /** The server has visibly replied: progress prose, answer text or a finished reply. A spinner is not enough. */
   hasReply(): boolean;
@@ -20,6 +25,8 @@ export interface PageExchange {
   answer(): Answer | undefined;
   /** The reply embeds a frame, such as a research report, whose content neither witness gets. */
   hasFrame(): boolean;
+  /** An open question to the person, or a research frame, which looks the same before and after its report. */
+  pendingWork?(): PendingWork | undefined;
   /** The id of the reply's last message. */
   replyId(): string | undefined;
   /** The error shown in this turn. */
@@ -53,6 +60,8 @@ export interface Page {
   layout(): string | undefined;
   /** Nothing has rendered. */
   isBlank(): boolean;
+  /** The browser has not reached the end of the HTML. */
+  isParsing?(): boolean;
   /** The lasting conversation id that the markup itself carries, if any. It can lag the address. */
   markupConversationId(): string | undefined;
   projectTitle(): string | undefined;
@@ -60,7 +69,7 @@ export interface Page {
   fingerprint(): string | undefined;
   /**
    * What keeps anyone from sending here: `signed_out`, `challenge`, `usage_cap`, `rate_limit`, `conversation_full`,
-   * `cannot_load`, `dialog_open` or `answer_choice`.
+   * `cannot_load`, `dialog_open`, `approval_needed` or `answer_choice`.
    */
   blocker(): Trouble | undefined;
   stopButton(): { click(): void } | undefined;
@@ -84,6 +93,6 @@ export interface Page {
   /** The markup's structure, without text, ids or tokens. */
   capture(): string;
   overrideSelectors(cssByName: Record<string, string>): void;
-  /** Calls back after mutations and in-app navigation. Returns the way to stop. */
+  /** Calls back after mutations, the end of parsing and in-app navigation. Returns the way to stop. */
   onChange(listener: () => void): () => void;
 }

@@ -5,16 +5,19 @@ import { CONTROLS, INLINE_CODE, textOf, wordsOf } from './dom/text.js';
 import type { ExchangeParts } from './layouts/layout.js';
 import { troubleOf } from './notices.js';
 import type { PageExchange } from './page.js';
+import { pendingWorkOf, questionIn } from './pending-work.js';
 import { answerBlocks, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
-import { wasStopPressedFor } from './stop-press.js';
-import { controls, formOf, type View } from './view.js';
+import { stopFor, wasStopPressedFor } from './stop-button.js';
+import { formOf, type View } from './view.js';
 
 /** A bubble shows backticks as inline code; they are put back. */
 const QUOTED = `:is(${INLINE_CODE}):not(pre *,[data-markdown-copy="code-block"] *)`;
 
-function promptOf({ css }: View, turn: Element | undefined): ShownPrompt {
+function promptOf({ css, site }: View, turn: Element | undefined): ShownPrompt {
   const user = allFrom(turn, css.user)[0];
-  const texts = outermost(allFrom(user, css.prompt)).map((part) => textOf(part, { skip: CONTROLS, quote: QUOTED }));
+  const texts = outermost(allFrom(user, css.prompt)).map((part) =>
+    textOf(part, { skip: `${CONTROLS},${site.pill}`, quote: QUOTED }),
+  );
   return { text: texts.join('\n').trim(), isCut: all(user, css.collapsed).length > 0 };
 }
 
@@ -32,14 +35,16 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
 
   const status: PageExchange['status'] = () => {
     if (find(css.stopped).length > 0) return 'stopped';
-    if (isLast && controls(view, 'stop').length > 0) return 'running';
+    const stop = isLast ? stopFor(view, replyTurn ?? parts.promptTurn) : undefined;
+    if (stop === 'shown') return 'running';
+    if (isLast && questionIn(view, parts)) return 'unclear';
     const code = trouble()?.code;
-    if (code === 'answer_choice') return 'unclear';
     const isMarkedRunning = find(css.running).length > 0;
     const isWhole = !isMarkedRunning && hasEnded() && hasAnswer();
     // These two notices can follow a whole answer. They concern the next prompt.
     if (code && !(isWhole && (code === 'conversation_full' || code === 'usage_cap'))) return 'failed';
     if (isWhole) return wasStopPressedFor(parts.userMessageId) ? 'stopped' : 'done';
+    if (stop === 'covered' && !hasEnded()) return 'running';
     // Without Stop, a hidden tab's marks may be left over from its last drawing.
     if (isMarkedRunning) return document.hidden && formOf(view) ? 'paused' : 'running';
     return find(css.activity).some((line) => /^stopped thinking/i.test(wordsOf(line))) ? 'stopped' : 'unclear';
@@ -52,6 +57,8 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
 
   return {
     userMessageId: parts.userMessageId,
+    isSteered: parts.isSteered,
+    wasStopPressed: wasStopPressedFor(parts.userMessageId) || undefined,
     prompt: () => promptOf(view, parts.promptTurn),
     // A failed send can leave an action row too.
     hasReply: () =>
@@ -62,6 +69,7 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
     status,
     answer: () => (replyTurn && hasAnswer() ? readAnswer(view, replyTurn, replyId()) : undefined),
     hasFrame: () => find('iframe').length > 0,
+    pendingWork: () => pendingWorkOf(view, parts, isLast),
     replyId,
     trouble,
   };

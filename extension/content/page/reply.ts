@@ -1,4 +1,4 @@
-import { allFrom, isInside, outermost } from './dom/find.js';
+import { all, allFrom, isInside, outermost } from './dom/find.js';
 import type { View } from './view.js';
 
 /** The matches in a turn that are no part of the user's message. */
@@ -17,7 +17,15 @@ export function answerBlocks(view: View, turn: Element | undefined): Element[] {
     (block) => isInside(block, css.message) || !(isInside(block, css.progress) || isInside(block, css.activity)),
   );
   const last = layout.mixesCommentary ? messagesIn(view, turn).at(-1) : undefined;
-  return outermost(last ? blocks.filter((block) => last.contains(block)) : blocks);
+  const afterSteer = blocks.filter((block) => followsPrompts(view, turn, block));
+  const kept = afterSteer.length > 0 ? afterSteer : blocks;
+  return outermost(last ? kept.filter((block) => last.contains(block)) : kept);
+}
+
+/** No user message comes after it in this turn, as one does that was added while the turn ran. */
+export function followsPrompts({ css }: View, turn: Element | undefined, block: Element): boolean {
+  const prompt = all(turn, css.prompt).findLast((part) => isInside(part, css.user));
+  return !prompt || (prompt.compareDocumentPosition(block) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }
 
 /** Generated images and embedded reports, which can be a reply's whole content. */

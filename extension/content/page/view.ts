@@ -25,9 +25,9 @@ export function formOf(view: View): HTMLElement | undefined {
   return only(outermost(outsideTurns(view, view.css.form)));
 }
 
-/** The visible matches in the composer's form. */
+/** The visible matches in the composer's form. An approval card's buttons can look like Send and Stop. */
 export function controls(view: View, name: keyof LayoutSelectors): HTMLElement[] {
-  return shown(formOf(view), view.css[name]);
+  return shown(formOf(view), view.css[name]).filter((control) => !isInside(control, view.site.approval));
 }
 
 export function turnsOf({ css }: View): HTMLElement[] {

@@ -16,7 +16,7 @@ const KINDS: [ErrorCode, RegExp][] = [
   ],
   [
     'rate_limit',
-    /too many requests|too quickly|zu viele anfragen|muitas (solicita|requisi)|リクエストが多|请求[过太]/i,
+    /too many requests|too quickly|zu viele anfragen|muitas (solicita|requisi)|リクエストが多|请求[过太]|trop de requêtes|太多(请求|要求)|요청이 너무 많/i,
   ],
   [
     'usage_cap',
@@ -26,6 +26,7 @@ const KINDS: [ErrorCode, RegExp][] = [
     'cannot_load',
     /(not|n.t|unable to) load .*conversation|conversation not found|nicht geladen|carregar .*conversa|読み込め|无法加载/i,
   ],
+  ['approval_needed', /allow chatgpt to use/i],
   ['signed_out', /welcome back|session has expired|willkommen zurück|bem-vind. de volta|おかえり|欢迎回来/i],
   [
     'interrupted',
@@ -36,6 +37,11 @@ const KINDS: [ErrorCode, RegExp][] = [
 export function trouble(code: ErrorCode, message: string): Trouble {
   return { code, message };
 }
+
+export const QUESTIONS = {
+  approval: trouble('approval_needed', 'ChatGPT asks whether it may use an app.'),
+  choice: trouble('answer_choice', 'ChatGPT offers two answers to choose from.'),
+};
 
 /** `otherwise` is the code for wording that is not known. */
 export function troubleIn(notice: Element, otherwise: ErrorCode): Trouble {

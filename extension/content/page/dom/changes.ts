@@ -14,7 +14,9 @@ export function onChange(listener: () => void): () => void {
   const { navigation } = window as { navigation?: EventTarget };
   navigation?.addEventListener('currententrychange', checkAddress);
   const poll = navigation ? undefined : setInterval(checkAddress, ADDRESS_POLL_MS);
+  document.addEventListener('readystatechange', listener);
   return () => {
+    document.removeEventListener('readystatechange', listener);
     stopObserving();
     navigation?.removeEventListener('currententrychange', checkAddress);
     clearInterval(poll);

@@ -18,6 +18,10 @@ export const SITE_SELECTORS = {
     ':not([data-state="closed"],[aria-modal="false"],[data-radix-popper-content-wrapper] *)',
   alert: '[role="alert"]:not(.sr-only,.sr-only *)',
   answerChoice: '[data-paragen-root],[data-testid="paragen-feedback-title"]',
+  approval: '[data-codex-approval-surface="true"],[data-testid="tool-approval-card"]',
+  pill:
+    '[data-inline-selection-pill],[app-mention-path],[data-symbol="ecosystemMention"],' +
+    '[data-prompt-link-href^="chatgpt-system-hint:"],[data-prompt-link-href^="app:"]',
   // A hidden tab runs no closing animation, so a closed menu can stay mounted.
   menu: '[role="menu"]:not([data-state="closed"])',
 };

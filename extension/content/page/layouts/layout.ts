@@ -49,6 +49,8 @@ export interface ExchangeParts {
   /** Holds the user's message. It may be the same element as `replyTurn`. */
   promptTurn: Element | undefined;
   replyTurn: Element | undefined;
+  /** A later user message is in the same turn. */
+  isSteered?: boolean;
 }
 
 export interface Layout {

@@ -1,7 +1,9 @@
-import type { Layout } from './layout.js';
+import { all, allFrom, outermost } from '../dom/find.js';
+import type { ExchangeParts, Layout } from './layout.js';
 
 const unit = (role: string): string =>
   `[data-chatgpt-search-unit-key$=":${role}"],[data-content-search-unit-key$=":${role}"]`;
+const realId = (id: string | null | undefined) => (id && !/^(pending|fallback)-/.test(id) ? id : undefined);
 const MARKDOWN = '[data-markdown-text-style="assistant-message"]';
 
 /** Since September 2026. One turn element holds a whole exchange. */
@@ -52,11 +54,16 @@ export const shell: Layout = {
     'data-above-composer-conversation-id',
   ],
 
-  pair: (turns) =>
-    turns.map((turn) => {
-      const key = turn.getAttribute('data-turn-key');
-      const userMessageId = key && !/^(pending|fallback)-/.test(key) ? key : undefined;
-      return { userMessageId, promptTurn: turn, replyTurn: turn };
+  pair: (turns, css) =>
+    turns.flatMap((turn): ExchangeParts[] => {
+      const first = { userMessageId: realId(turn.getAttribute('data-turn-key')), promptTurn: turn, replyTurn: turn };
+      // A message that is added while the turn runs stays in its element. A row of attachments is no message.
+      const added = outermost(all(turn, css.user))
+        .filter((user) => allFrom(user, css.prompt).length > 0)
+        .slice(1)
+        .map((user) => ({ userMessageId: realId(shell.messageId(user)), promptTurn: user, replyTurn: turn }))
+        .filter(({ userMessageId }) => !userMessageId || userMessageId !== first.userMessageId);
+      return [first, ...added].map((parts, index) => ({ ...parts, isSteered: index < added.length }));
     }),
 
   messageId(message) {
