@@ -1,6 +1,7 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { TabtetherError } from '../../shared/errors.js';
 import type { Log } from './base.js';
+import type { NewEvent } from './journal/event-store.js';
 
 const MAX_LOG_BYTES = 2 * 1024 * 1024;
 
@@ -11,14 +12,34 @@ function describe(error: unknown): string {
   return [error.name, ...(error.stack?.match(/(?<=^ {4}at ).*:\d+:\d+\)?$/gm) ?? []).slice(0, 6)].join(' < ');
 }
 
-export function openLog(path: string): Log {
-  const note: Log['note'] = (what, detail) => {
+export interface LogFile extends Log {
+  /** Events come by the thousand, so those of one moment are written together. */
+  event(event: NewEvent): void;
+}
+
+export function openLog(path: string): LogFile {
+  let unwritten = '';
+  function flush(): void {
+    const lines = unwritten;
+    unwritten = '';
+    if (!lines) return;
     try {
       if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
-      appendFileSync(path, `${JSON.stringify({ at: new Date().toISOString(), what, ...detail })}\n`, { mode: 0o600 });
+      appendFileSync(path, lines, { mode: 0o600 });
     } catch {
       // With a full disk there is nowhere to say so, and the broker must go on.
     }
+  }
+  const note: Log['note'] = (what, detail) => {
+    unwritten += `${JSON.stringify({ at: new Date().toISOString(), what, ...detail })}\n`;
+    flush();
   };
-  return { note, fault: (during, error) => note('fault', { during, error: describe(error) }) };
+  return {
+    note,
+    fault: (during, error) => note('fault', { during, error: describe(error) }),
+    event({ at, type, detail, ...turn }) {
+      if (!unwritten) setImmediate(flush);
+      unwritten += `${JSON.stringify({ at, what: type, ...turn, ...detail })}\n`;
+    },
+  };
 }

@@ -8,6 +8,8 @@ export interface Step {
   detail?: Record<string, TurnEvent['detail'][string] | undefined>;
 }
 
+export type NewEvent = Omit<TurnEvent, 'cursor' | 'detail'> & Pick<Step, 'detail'>;
+
 interface Row {
   cursor: number;
   event: string;
@@ -17,6 +19,8 @@ const toEvent = ({ cursor, event }: Row): TurnEvent => ({ cursor, ...JSON.parse(
 
 /** The feed. Readers page through it by cursor, so a slow one costs the broker nothing. */
 export class EventStore {
+  private readonly listeners: ((event: NewEvent) => void)[] = [];
+
   constructor(
     private readonly db: Database,
     private readonly signals: Signals,
@@ -26,7 +30,14 @@ export class EventStore {
     const about = turn && { key: turn.key, attemptId: attemptIdOf(turn), state: turn.state };
     const event = { at: new Date().toISOString(), type, ...about, detail };
     this.db.run('INSERT INTO events (seq, event) VALUES (?, ?)', turn?.seq, JSON.stringify(event));
-    this.db.afterCommit(() => this.signals.fire(TOPICS.events));
+    this.db.afterCommit(() => {
+      for (const listener of this.listeners) listener(event);
+      this.signals.fire(TOPICS.events);
+    });
+  }
+
+  onAppend(listener: (event: NewEvent) => void): void {
+    this.listeners.push(listener);
   }
 
   after(cursor: number, limit: number): TurnEvent[] {

@@ -47,6 +47,26 @@ export const MIGRATIONS = [
     PRIMARY KEY (shelf, name)
   ) WITHOUT ROWID;
   `,
+  `
+  CREATE INDEX file_uses_by_turn ON file_uses (seq);
+
+  CREATE VIRTUAL TABLE search_turns USING fts5 (grams, content = '', contentless_delete = 1, tokenize = ascii);
+  CREATE VIRTUAL TABLE search_pieces USING fts5 (grams, content = '', contentless_delete = 1, tokenize = ascii);
+  INSERT INTO search_turns (search_turns, rank) VALUES ('deletemerge', 1);
+  INSERT INTO search_pieces (search_pieces, rank) VALUES ('deletemerge', 1);
+
+  CREATE TABLE unindexed (seq INTEGER PRIMARY KEY, changes INTEGER NOT NULL);
+  INSERT INTO unindexed SELECT seq, 0 FROM turns;
+  CREATE TRIGGER index_new AFTER INSERT ON turns BEGIN
+    INSERT INTO unindexed VALUES (new.seq, 0) ON CONFLICT DO UPDATE SET changes = changes + 1;
+  END;
+  CREATE TRIGGER index_written AFTER INSERT ON texts BEGIN
+    INSERT INTO unindexed VALUES (new.seq, 0) ON CONFLICT DO UPDATE SET changes = changes + 1;
+  END;
+  CREATE TRIGGER index_dropped AFTER DELETE ON texts BEGIN
+    INSERT INTO unindexed VALUES (old.seq, 0) ON CONFLICT DO UPDATE SET changes = changes + 1;
+  END;
+  `,
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

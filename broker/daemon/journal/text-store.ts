@@ -20,7 +20,7 @@ export class TextStore {
   }
 
   preview(turn: TurnRecord, length: number): string {
-    const start = (this.get(turn, 'prompt') ?? '').slice(0, length * 4);
+    const start = (this.get(turn, 'prompt') ?? '').trimStart().slice(0, length * 4);
     return [...start.replace(/\s+/g, ' ').trim()].slice(0, length).join('');
   }
 
@@ -36,10 +36,8 @@ export class TextStore {
     return this.db.get('SELECT 1 FROM file_uses WHERE digest = ? LIMIT 1', digest) !== undefined;
   }
 
-  drop({ seq, request, promptFile }: TurnRecord): void {
+  drop({ seq }: TurnRecord): void {
     this.db.run('DELETE FROM texts WHERE seq = ?', seq);
-    for (const file of [...request.files, promptFile]) {
-      if (file) this.db.run('DELETE FROM file_uses WHERE digest = ? AND seq = ?', file.digest, seq);
-    }
+    this.db.run('DELETE FROM file_uses WHERE seq = ?', seq);
   }
 }

@@ -4,17 +4,11 @@ import { type Signals, TOPICS } from '../signals.js';
 import type { Database } from './database.js';
 import type { EventStore, Step } from './event-store.js';
 import type { TurnRecord } from './records.js';
+import { conditionOf, type TurnFilter } from './turn-filter.js';
 
 export type TurnFields = Omit<TurnRecord, 'seq' | 'revision' | 'createdAt' | 'state'>;
 export type TurnChanges = Partial<TurnFields> & { state?: never };
 type State = Pick<TurnRecord, 'state'>;
-
-export interface TurnFilter {
-  states?: TurnState[];
-  since?: number;
-  beforeSeq?: number;
-  conversationId?: string;
-}
 
 /** Turns by key. The unsettled ones are also in memory, where they change only after their commit. */
 export class TurnStore {
@@ -65,16 +59,20 @@ export class TurnStore {
     return this.selectOne(`conversation_id = ? AND sent_at IS NOT NULL ORDER BY sent_at ${order}`, conversationId);
   }
 
-  list({ states, since, beforeSeq, conversationId }: TurnFilter, limit: number): TurnRecord[] {
-    const given: [string, string | number | undefined][] = [
-      ['state IN (SELECT value FROM json_each(?))', states && JSON.stringify(states)],
-      ['created_at >= ?', since],
-      ['seq < ?', beforeSeq],
-      ['conversation_id = ?', conversationId],
-    ];
-    const tests = given.filter((test): test is [string, string | number] => test[1] !== undefined);
-    const where = tests.map(([sql]) => sql).join(' AND ') || 'TRUE';
-    return this.select(`${where} ORDER BY seq DESC LIMIT ?`, ...tests.map(([, value]) => value), limit);
+  /** Newest first. */
+  list(filter: TurnFilter, limit: number): TurnRecord[] {
+    const { where, values } = conditionOf(filter);
+    return this.select(`${where} ORDER BY seq DESC LIMIT ?`, ...values, limit);
+  }
+
+  /** Newest first. */
+  numbered(seqs: number[]): TurnRecord[] {
+    return this.select('seq IN (SELECT value FROM json_each(?)) ORDER BY seq DESC', JSON.stringify(seqs));
+  }
+
+  /** In one row, which takes a tenth of the time of a row for each. */
+  keys(): string[] {
+    return JSON.parse(this.db.get<{ keys: string }>('SELECT json_group_array(key) AS keys FROM turns')?.keys ?? '[]');
   }
 
   prunable(endedBefore: number, limit: number): TurnRecord[] {
