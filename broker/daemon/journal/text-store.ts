@@ -10,6 +10,9 @@ interface Texts {
   stashed: string[];
 }
 
+/** A JSON string up to its closing quote, or to the last whole character before it was cut. */
+const WHOLE_ESCAPES = /^"(?:[^"\\]|\\[^u]|\\u.{4})*/;
+
 /** A turn's bulk, kept apart from its row so that it is read only on demand and can be pruned. */
 export class TextStore {
   constructor(private readonly db: Database) {}
@@ -19,8 +22,11 @@ export class TextStore {
     return row && JSON.parse(row.value);
   }
 
-  preview(turn: TurnRecord, length: number): string {
-    const start = (this.get(turn, 'prompt') ?? '').trimStart().slice(0, length * 4);
+  /** Parsing a long prompt whole would take longer than all the rest of a list. */
+  preview({ seq }: TurnRecord, length: number): string {
+    const sql = "SELECT substr(value, 1, ?) AS json FROM texts WHERE seq = ? AND kind = 'prompt'";
+    const json = this.db.get<{ json: string }>(sql, length * 16, seq)?.json ?? '""';
+    const start: string = JSON.parse(`${WHOLE_ESCAPES.exec(json)?.[0]}"`);
     return [...start.replace(/\s+/g, ' ').trim()].slice(0, length).join('');
   }
 

@@ -85,16 +85,16 @@ test('a turn of format 1 is found', async () => {
 
 test.for([1, 20_000])('a pruned text of %i words leaves the index, and its files are released', async (words) => {
   const { journal, add, index, keys } = open();
-  const turn = add('old', 'zqx '.repeat(words));
+  const turn = add('old', '天 '.repeat(words));
   journal.texts.keepFiles(turn, [{ digest: 'artifact' }]);
   const blocks = 'SELECT block FROM search_turns_data UNION ALL SELECT block FROM search_pieces_data';
-  const isStored = () => journal.db.all(`SELECT 1 FROM (${blocks}) WHERE instr(block, CAST('qx' AS BLOB))`).length > 0;
+  const isStored = () => journal.db.all(`SELECT 1 FROM (${blocks}) WHERE instr(block, CAST('天' AS BLOB))`).length > 0;
   index();
   expect(isStored()).toBe(true);
   journal.texts.drop(turn);
-  expect(await keys({ search: 'zqx' })).toEqual([]);
+  expect(await keys({ search: '天' })).toEqual([]);
   index();
-  expect([await keys({ search: 'zqx' }), await keys({ search: 'old' })]).toEqual([[], ['old']]);
+  expect([await keys({ search: '天' }), await keys({ search: 'old' })]).toEqual([[], ['old']]);
   expect([isStored(), journal.texts.isFileUsed('artifact')]).toEqual([false, false]);
 });
 
@@ -132,4 +132,12 @@ test('the log has a line for each committed event, and no text', async () => {
     { ...about, what: 'queued' },
     { ...about, what: 'held', code: 'signed_out' },
   ]);
+});
+
+test('a preview is the start of its prompt, wherever an escape falls', () => {
+  const { journal, add } = open();
+  for (let shift = 0; shift < 11; shift++) {
+    const prompt = `${'a'.repeat(shift)}${'\0"\\é'.repeat(100)}`;
+    expect(journal.texts.preview(add(`${shift}`, prompt), 20)).toBe(prompt.slice(0, 20));
+  }
 });
