@@ -1,11 +1,11 @@
 import { distance } from 'fastest-levenshtein';
 import { TabtetherError } from '../../../shared/errors.js';
-import { parseTypedConversation } from '../../../shared/identity.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Journal } from '../journal/journal.js';
 import { findTurns } from '../journal/search/find.js';
 import { MAX_QUERY_LENGTH, wordsOf } from '../journal/search/grams.js';
 import type { TurnFilter } from '../journal/turn-filter.js';
+import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 
 type Uses = Pick<Services, 'journal' | 'views'>;
@@ -23,7 +23,7 @@ function filterOf(journal: Journal, { states, since, before, conversation, prefi
     prefix,
     since: since === undefined ? undefined : Date.parse(since),
     beforeSeq: before === undefined ? undefined : journal.turns.get(before).seq,
-    conversationId: conversation === undefined ? undefined : parseTypedConversation(conversation).conversationId,
+    conversationId: conversation === undefined ? undefined : conversationNamed(journal, conversation).conversationId,
   };
 }
 

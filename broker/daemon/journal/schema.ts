@@ -52,8 +52,8 @@ export const MIGRATIONS = [
 
   CREATE VIRTUAL TABLE search_turns USING fts5 (grams, content = '', contentless_delete = 1, tokenize = ascii);
   CREATE VIRTUAL TABLE search_pieces USING fts5 (grams, content = '', contentless_delete = 1, tokenize = ascii);
-  INSERT INTO search_turns (search_turns, rank) VALUES ('deletemerge', 1);
-  INSERT INTO search_pieces (search_pieces, rank) VALUES ('deletemerge', 1);
+  INSERT INTO search_turns (search_turns, rank) VALUES ('deletemerge', 1), ('automerge', 8);
+  INSERT INTO search_pieces (search_pieces, rank) VALUES ('deletemerge', 1), ('automerge', 8);
 
   CREATE TABLE unindexed (seq INTEGER PRIMARY KEY, changes INTEGER NOT NULL);
   INSERT INTO unindexed SELECT seq, 0 FROM turns;

@@ -4,8 +4,9 @@
 export const MAX_QUERY_LENGTH = 1000;
 
 const BETWEEN_WORDS = /[\s\p{Cc}\p{Cs}]+/u;
-const ASCII_PUNCTUATION = /[!-/:-@[-`{-~]/g;
+const SPACE = 0x20;
 const TO_FULL_WIDTH = 0xfee0;
+const TO_PRIVATE_USE = 0x1000;
 
 /** Lower case and then upper makes one of ß, ẞ and ss, and of σ and ς. A Turkish İ leaves a dot behind. */
 export function fold(text: string): string {
@@ -16,33 +17,43 @@ export function wordsOf(text: string): string[] {
   return [...new Set(fold(text).split(BETWEEN_WORDS))].filter(Boolean);
 }
 
-/** In its full-width form, which folded text never has, punctuation is neither a separator nor syntax to SQLite. */
-function charactersOf(word: string): string[] {
-  return [...word.replace(ASCII_PUNCTUATION, (mark) => String.fromCharCode(mark.charCodeAt(0) + TO_FULL_WIDTH))];
+/**
+ * A code unit as one character that SQLite takes for a letter. Punctuation goes in its full-width form, which folded
+ * text never has, and half a surrogate pair as a character for private use.
+ */
+function letterAt(word: string, at: number): number {
+  const unit = word.charCodeAt(at);
+  if (unit >= 0x80) return unit >= 0xd800 && unit < 0xe000 ? unit + TO_PRIVATE_USE : unit;
+  return (unit >= 0x30 && unit <= 0x39) || (unit >= 0x41 && unit <= 0x5a) ? unit : unit + TO_FULL_WIDTH;
 }
 
-/** Each word's runs of three in order, and then every shorter run once. */
+/** Each word's runs of three in order, and every shorter run once. Numbers are several times as quick as strings. */
 export function gramsOf(text: string): string {
-  let runs = '';
-  const short = new Set<string>();
+  const units: number[] = [];
+  const singles = new Set<number>();
+  const pairs = new Set<number>();
   for (const word of wordsOf(text)) {
-    let single = '';
-    let pair = '';
-    for (const character of charactersOf(word)) {
-      if (pair) runs += `${pair}${character} `;
-      pair = single && single + character;
-      single = character;
-      short.add(single).add(pair);
+    let first = 0;
+    let second = 0;
+    for (let at = 0; at < word.length; at++) {
+      const third = letterAt(word, at);
+      if (first) units.push(first, second, third, SPACE);
+      if (second) pairs.add((second << 16) | third);
+      singles.add(third);
+      first = second;
+      second = third;
     }
-    // The last pair keeps a phrase from running on into the next word.
-    runs += `${pair} `;
+    // A shorter run keeps a phrase from going on into the next word.
+    units.push(second, SPACE);
   }
-  return runs + [...short].join(' ');
+  for (const single of singles) units.push(single, SPACE);
+  for (const pair of pairs) units.push(pair >>> 16, pair & 0xffff, SPACE);
+  return Buffer.from(new Uint16Array(units).buffer).toString('utf16le');
 }
 
 /** The FTS5 phrase that matches just the texts which hold the word. */
 export function phraseOf(word: string): string {
-  const characters = charactersOf(word);
-  const starts = characters.slice(0, Math.max(1, characters.length - 2));
-  return `"${starts.map((_, at) => characters.slice(at, at + 3).join('')).join(' ')}"`;
+  const letters = Array.from({ length: word.length }, (_, at) => String.fromCharCode(letterAt(word, at)));
+  const starts = letters.slice(0, Math.max(1, letters.length - 2));
+  return `"${starts.map((_, at) => letters.slice(at, at + 3).join('')).join(' ')}"`;
 }
