@@ -1,4 +1,5 @@
 // Settings for what lies beyond a plain turn. docs/simulator.md says what each does.
+import type { ToolName } from './hints.js';
 
 /** A page reads these when it loads. */
 export interface FeaturePageSettings {
@@ -9,6 +10,11 @@ export interface FeaturePageSettings {
   dialogIds: boolean;
   dialogTitle: string;
   refusedPrompt: 'stays' | 'threadVanishes' | 'returnsToEditor';
+  apps: string[];
+  missingTools: ToolName[];
+  toolIgnored: 'no' | 'byMenu' | 'byRequest' | 'byModel';
+  hintsLoad: 'onOpen' | 'atLoad' | 'never';
+  trustedToolClicks: boolean;
 }
 
 /** The server reads these at each request. */
@@ -30,4 +36,10 @@ export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
   expiredCodeIn: 'detail',
   messageLimit: 0,
   stopFault: 'none',
+
+  apps: [],
+  missingTools: [],
+  toolIgnored: 'no',
+  hintsLoad: 'onOpen',
+  trustedToolClicks: false,
 };

@@ -34,7 +34,8 @@ export type GateName =
   | 'resume'
   | 'stop'
   | 'upload'
-  | 'uploadBusySign';
+  | 'uploadBusySign'
+  | 'toolMenu';
 
 /** A page reads these when it loads. */
 export interface PageSettings extends FeaturePageSettings {

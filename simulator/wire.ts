@@ -25,6 +25,7 @@ export interface Metadata {
   [key: string]: unknown;
   turn_exchange_id?: string;
   model_slug?: string;
+  system_hints?: string[];
   attachments?: FileReference[];
   content_references?: ContentReference[];
   finish_details?: { type: string; reason?: string; stop_tokens?: number[] };
@@ -60,6 +61,7 @@ export interface SendBody {
   thinking_effort?: string;
   gizmo_id?: string;
   conversation_origin?: string;
+  system_hints?: string[];
   is_do_not_remember: boolean;
 }
 
@@ -81,7 +83,8 @@ export interface ListedProject {
   slug: string;
 }
 
-export type PressKind = 'send' | 'enter' | 'stop' | 'retry' | 'regenerate' | 'picker' | 'mode' | 'prefer' | 'dialog';
+export type PressKind =
+  'send' | 'enter' | 'stop' | 'retry' | 'regenerate' | 'picker' | 'mode' | 'prefer' | 'dialog' | 'tool';
 
 /** Embedded in each document. */
 export interface Boot {

@@ -3,6 +3,7 @@ import { Chat } from './chat.js';
 import { Composer } from './composer/composer.js';
 import { Picker } from './composer/picker.js';
 import { createExchange, groupExchanges } from './exchange.js';
+import { toolRows } from './features/tool-rows.js';
 import { dialog } from './layouts/dialogs.js';
 import type { Layout, Navigation } from './layouts/layout.js';
 import { api, boot, invalidate, isClassic, settings, signedOut } from './runtime.js';
@@ -59,8 +60,9 @@ export class App implements Navigation {
   }
 
   #stopOnEscape({ key }: KeyboardEvent): void {
-    const chat = this.#pages.at(-1)?.chat;
-    if (key === 'Escape' && !this.#picker.isOpen && chat?.running) chat.stop();
+    const { chat, composer } = this.#pages.at(-1) ?? {};
+    const menuOpen = this.#picker.isOpen || composer?.tools.isOpen;
+    if (key === 'Escape' && !menuOpen && chat?.running) chat.stop();
   }
 
   #mount(chat: Chat, prefill: string): Page {
@@ -119,10 +121,12 @@ export class App implements Navigation {
       }),
     );
     const blocking = dialog();
+    const tools = this.#pages.at(-1)?.composer.tools;
     const root = document.getElementById('root') as HTMLElement;
     patch(root, [div({ 'aria-hidden': blocking && 'true' }, layout.sidebar(this), pages)]);
     patch(document.getElementById('portals') as HTMLElement, [
       this.#picker.isOpen && layout.menu(this.#picker),
+      tools?.isOpen && toolRows(tools),
       blocking,
     ]);
     if (inFrame) {

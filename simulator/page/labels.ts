@@ -1,3 +1,4 @@
+import { featureLabels } from './feature-labels.js';
 import { settings } from './runtime.js';
 
 /** An interface text in English, which is also the key to its translations. */
@@ -6,6 +7,7 @@ export type Label = string;
 const column = { ja: 0, zh: 1, de: 2, pt: 3 } as const;
 
 const translations: Record<Label, [ja: string, zh: string, de: string, pt: string]> = {
+  ...featureLabels,
   Send: ['送信', '发送', 'Senden', 'Enviar'],
   'Send prompt': ['プロンプトを送信する', '发送提示', 'Aufforderung senden', 'Enviar prompt'],
   Stop: ['停止', '停止', 'Stoppen', 'Parar'],
@@ -130,3 +132,6 @@ const translations: Record<Label, [ja: string, zh: string, de: string, pt: strin
 export function t(label: Label): string {
   return settings.language === 'en' ? label : (translations[label]?.[column[settings.language]] ?? label);
 }
+
+/** A text with `name` in the place of its `{}`. */
+export const tWith = (label: Label, name: string) => t(label).replace('{}', () => name);

@@ -23,6 +23,7 @@ nav a{display:block}main,[data-app-shell-active-page],[data-scroll-root]{flex:1;
 button{min-width:24px;min-height:24px}svg{width:16px;height:16px}
 [role=menu]{background:#fff;border:1px solid #bbb}[data-radix-popper-content-wrapper]{position:fixed;top:10%;right:5%}
 [data-radix-popper-content-wrapper]+[data-radix-popper-content-wrapper]{right:35%}[inert]{opacity:0;height:0;overflow:hidden}
+[data-mention-list-scroll-area],.popover{position:fixed;top:10%;left:30%;background:#fff}[data-list-navigation-item]{display:block}
 [role=slider]{display:block;width:100px;height:16px;background:#bbb}
 .overlay{position:fixed;inset:0;background:#0008}[role=dialog]{margin:20vh auto;width:360px;padding:16px;background:#fff}`;
 

@@ -1,4 +1,5 @@
 // The entries of the site's logs. Every time is the test process's `performance.now()`.
+import type { ToolName } from '../hints.js';
 import type { Mode } from '../settings.js';
 import type { PressKind } from '../wire.js';
 
@@ -20,6 +21,10 @@ export interface SendRequest {
   effort: string | undefined;
   mode: Mode;
   temporary: boolean;
+  /** The request's `system_hints`, and what they name. */
+  hints: string[];
+  tool?: ToolName;
+  app?: string;
   attachments: Attachment[];
   account: string;
   receivedAt: number;

@@ -7,6 +7,7 @@ import { handleList, handleLoad, handleMappingLoad, handleOlderMessages, handleS
 import type { ApiCall } from './records.js';
 import { refuse, refuseExpired } from './refusals.js';
 import { handleResume, handleSend, handleSteer, handleStop } from './send.js';
+import { handleSystemHints } from './system-hints.js';
 
 type Handler = (call: Call) => unknown;
 
@@ -72,6 +73,7 @@ export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Pr
     'POST /backend-api/f/conversation/resume': signedIn(handleResume),
     'POST /backend-api/f/steer_turn': signedIn(handleSteer),
     'POST /backend-api/stop_conversation': signedIn(handleStop),
+    'GET /backend-api/system_hints': signedIn(handleSystemHints),
     'GET /backend-api/conversations': signedIn(handleList),
     'GET /backend-api/gizmos/([^/]+)/conversations': signedIn(handleList),
     'GET /backend-api/conversations/([^/]+)': signedIn(handleLoad),

@@ -4,6 +4,7 @@ import type { LoggedRequest, SendRequest, UserMessage } from './records.js';
 import { refuse, refuseSend } from './refusals.js';
 import type { SiteState } from './state.js';
 import type { Conversation } from './store.js';
+import { readHints } from './system-hints.js';
 import { Generation } from './turns/generation.js';
 import { Turn } from './turns/turn.js';
 
@@ -23,6 +24,8 @@ async function readSend(call: Call): Promise<{ request: SendRequest; logged: Log
     effort: body.thinking_effort,
     mode: body.conversation_origin === 'tpp' ? 'work' : 'chat',
     temporary: body.is_do_not_remember === true,
+    hints: body.system_hints ?? [],
+    ...readHints(call, body.system_hints ?? []),
     attachments: (prompt.metadata.attachments ?? []).flatMap(({ id }) => call.state.uploads.get(id) ?? []),
     account: call.account,
     receivedAt: performance.now(),

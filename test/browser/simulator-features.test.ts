@@ -1,6 +1,17 @@
 import { expect, test } from 'vitest';
 import { accountIds } from '../../simulator/index.js';
-import { answers, ask, browser, click, open, shows, site, texts } from '../support/simulator-page.js';
+import {
+  answers,
+  ask,
+  browser,
+  click,
+  open,
+  sendButton,
+  shows,
+  site,
+  texts,
+  write,
+} from '../support/simulator-page.js';
 
 const chat = (seed = {}) => site.createConversation({ exchanges: [{ prompt: 'q', answer: 'a' }], ...seed });
 
@@ -28,4 +39,30 @@ test('Retry replays a refused prompt, which forks a chat that has moved on', asy
   expect(await site.waitForMessage()).toMatchObject({ id: site.requests[0].id, forks: true });
   expect(site.requests.map(({ status }) => status)).toEqual([403, 200]);
   expect(await texts(tab, '[data-user-message-bubble]')).toEqual(['q', 'go']);
+});
+
+/** Clicks the element whose text starts with `label`, or presses the pointer on it. */
+const choose = (tab, css, label = '', type = 'click') =>
+  browser.waitFor(
+    tab,
+    ({ css, label, type }) => {
+      const element = [...document.querySelectorAll(css)].find((node) => node.textContent.startsWith(label));
+      element?.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true }));
+      return Boolean(element);
+    },
+    { css, label, type },
+  );
+
+test.for([
+  ['shell-november', 'click', 'Websuche', '[Websuche](chatgpt-system-hint://search) ', { tool: 'search' }, 'Websuche '],
+  ['classic-section', 'pointerdown', 'Tracker', '@Tracker ', { app: 'Tracker' }, ''],
+])('in %s a row of the + menu changes the sent text', async ([layout, gesture, label, added, fields, left]) => {
+  site.configure({ layout, language: 'de', apps: ['Tracker'] });
+  const tab = await open();
+  await write(tab, 'go ', 'pasteText');
+  await choose(tab, '[aria-label="Dateien und mehr"]', '', gesture);
+  await choose(tab, '[data-list-navigation-item], .__menu-item', label);
+  await click(tab, sendButton);
+  expect(await site.waitForMessage()).toMatchObject({ text: `go ${added}`, ...fields });
+  expect(await texts(tab, 'form .ProseMirror')).toEqual([left]);
 });

@@ -1,3 +1,4 @@
+import { offeredHints } from '../../hints.js';
 import type { Chat } from '../chat.js';
 import { readReply } from '../exchange.js';
 import { t } from '../labels.js';
@@ -5,6 +6,7 @@ import { send } from '../network/send.js';
 import { invalidate, isGated, logPress, pass, settings } from '../runtime.js';
 import { readDraft, saveDraft } from './drafts.js';
 import { Editor } from './editor.js';
+import { ToolMenu } from './tool-menu.js';
 import { Uploads } from './uploads.js';
 
 export type PrimaryAction = 'voice' | 'send' | 'stop';
@@ -13,6 +15,7 @@ export type PrimaryAction = 'voice' | 'send' | 'stop';
 export class Composer {
   readonly editor: Editor;
   readonly uploads: Uploads;
+  readonly tools: ToolMenu;
   hydrated = !isGated('hydration');
   #wiped = 0;
 
@@ -35,6 +38,7 @@ export class Composer {
       onPasteFiles: (files) => this.attach(files),
       onLargePaste: (text) => void this.uploads.add(new File([text], 'Pasted text.txt', { type: 'text/plain' }), text),
     });
+    this.tools = new ToolMenu(chat, this.editor);
     chat.onPromptReturned = (text) => this.editor.setText(text, true);
     void this.#start(prefill);
     if (isGated('editorWipe')) void pass('editorWipe').then(() => this.editor.setText(''));
@@ -59,6 +63,10 @@ export class Composer {
     const text = prefill || (this.isHome ? settings.savedDraft : '');
     if (text) this.editor.setText(text);
     else if (draft) this.editor.setDoc(draft);
+    const preselected = offeredHints(settings).find(
+      ({ hint }) => hint === new URLSearchParams(location.search).get('hints'),
+    );
+    if (preselected) this.editor.addPill(preselected);
   }
 
   #label(): string {
@@ -101,9 +109,10 @@ export class Composer {
   submit(gesture: 'send' | 'enter'): void {
     logPress(gesture);
     if (this.primary !== 'send' || this.sendDisabled || this.uploads.running || settings.ignoreSend) return;
-    const text = this.editor.message;
+    const { message, hints } = this.editor;
     this.editor.setText('');
-    void send(this.chat, text, this.uploads.take());
+    void send(this.chat, message, this.uploads.take(), settings.toolIgnored === 'byRequest' ? [] : hints);
+    for (const hint of hints) if (hint.persists) this.editor.addPill(hint);
     this.editor.refreshLabel();
   }
 }

@@ -1,10 +1,12 @@
 import { type Node as EditorNode, Fragment, Schema } from 'prosemirror-model';
+import { hintOf, pill, pillText } from './pill.js';
 
 export const schema = new Schema({
   nodes: {
     doc: { content: 'paragraph+' },
     paragraph: { content: 'inline*', parseDOM: [{ tag: 'p', preserveWhitespace: true }], toDOM: () => ['p', 0] },
     text: { group: 'inline' },
+    pill,
     hard_break: { inline: true, group: 'inline', selectable: false, parseDOM: [{ tag: 'br' }], toDOM: () => ['br'] },
   },
   marks: {
@@ -30,7 +32,8 @@ export function serialize(doc: EditorNode, asMarkdown: boolean): string {
   doc.forEach((paragraph, _offset, index) => {
     paragraph.forEach((node) => {
       const text = node.text ?? '\n';
-      parts.push(isEscaped(node) ? text.replace(/[\\*_#`\n]/g, '\\$&') : text);
+      if (node.type === schema.nodes.pill) parts.push(pillText(hintOf(node)));
+      else parts.push(isEscaped(node) ? text.replace(/[\\*_#`\n]/g, '\\$&') : text);
     });
     if (index < doc.childCount - 1) parts.push(isEscaped(paragraph.lastChild) ? '\\\n' : '\n');
   });

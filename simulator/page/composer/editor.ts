@@ -3,9 +3,11 @@ import { keymap } from 'prosemirror-keymap';
 import { type Node as EditorNode, DOMParser as SchemaParser, Slice } from 'prosemirror-model';
 import { EditorState } from 'prosemirror-state';
 import { EditorView } from 'prosemirror-view';
+import type { Hint } from '../../hints.js';
 import { isClassic, settings } from '../runtime.js';
 import { quirks } from './editor-quirks.js';
 import { inlineText, schema, serialize } from './editor-schema.js';
+import { hintOf } from './pill.js';
 
 export interface EditorHost {
   label(): string;
@@ -81,6 +83,37 @@ export class Editor {
   get message(): string {
     const text = serialize(this.doc, !isClassic);
     return settings.nbspReadBack ? text.replaceAll('\u00a0', ' ') : text;
+  }
+
+  get #pills(): { hint: Hint; position: number }[] {
+    const pills: { hint: Hint; position: number }[] = [];
+    this.doc.descendants((node, position) => {
+      if (node.type === schema.nodes.pill) pills.push({ hint: hintOf(node), position });
+    });
+    return pills;
+  }
+
+  get hints(): Hint[] {
+    return this.#pills.map(({ hint }) => hint);
+  }
+
+  /** What follows an `@` just before the caret. */
+  get mention(): string | undefined {
+    const { nodeBefore } = this.view.state.selection.$to;
+    return nodeBefore?.marks.length ? undefined : /(?:^|\s)@(\S*)$/.exec(nodeBefore?.text?.slice(-80) ?? '')?.[1];
+  }
+
+  /** Puts the pill and a space at the caret, in place of a typed mention. A tool replaces any other tool. */
+  addPill(hint: Hint): void {
+    const { tr, selection } = this.view.state;
+    const typed = this.mention === undefined ? 0 : this.mention.length + 1;
+    tr.replaceWith(selection.to - typed, selection.to, [schema.nodes.pill.create({ hint }), schema.text(' ')]);
+    for (const other of this.#pills)
+      if (other.hint.hint === hint.hint || (other.hint.tool && hint.tool)) {
+        const position = tr.mapping.map(other.position);
+        tr.delete(position, position + 1);
+      }
+    this.view.dispatch(tr);
   }
 
   setDoc(doc: EditorNode): void {

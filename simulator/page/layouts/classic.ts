@@ -74,6 +74,7 @@ function form({ composer, picker }: PageParts): Child {
         'data-testid': 'composer-plus-btn',
         id: 'composer-plus-btn',
         'aria-haspopup': 'menu',
+        ...composer.tools.openerAttributes,
       }),
       !usesArticles && settings.models.length > 0 && pill,
       iconButton('Dictate', { key: 'dictate' }),

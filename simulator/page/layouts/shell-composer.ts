@@ -95,7 +95,10 @@ export function shellComposer({ chat, composer, picker }: PageParts): VNode {
       { key: 'body', 'data-composer-body': true },
       chips.length > 0 &&
         div({ key: 'chips', 'data-composer-attachments': true, 'data-visible-attachments': true }, chips),
-      iconButton('Add files and more', { 'data-composer-navigation-target': 'add-context', 'aria-expanded': 'false' }),
+      iconButton('Add files and more', {
+        'data-composer-navigation-target': 'add-context',
+        ...composer.tools.openerAttributes,
+      }),
       div({ key: 'input', role: 'presentation' }, editorOrDecoy(composer)),
       div(
         { class: 'flex' },

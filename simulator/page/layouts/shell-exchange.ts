@@ -26,6 +26,14 @@ const unitKeys = (key: string, ids: string[]) => ({
   'data-chatgpt-search-message-ids': ids.join(' '),
 });
 
+/** A tool's link in the sent text shows as its label alone. */
+function withPills(text: string): Child {
+  return text.split(/(\[[^\]\n]+\]\((?:chatgpt-system-hint|app):\/\/[^)\s]+\))/).map((part, index) => {
+    const [label, href] = part.slice(1, -1).split('](');
+    return index % 2 ? span({ 'data-prompt-link-href': href }, label?.replace(/^\$/, '')) : withInlineCode(part);
+  });
+}
+
 function bubble({ exchange }: ExchangeParts): Child {
   const { text, collapsed, toggle } = bubbleText(exchange);
   const content =
@@ -34,7 +42,7 @@ function bubble({ exchange }: ExchangeParts): Child {
           { 'data-markdown-text-tone': 'user-message' },
           renderMarkdown(text, shellDialect(undefined, false)),
         )
-      : div({ class: 'text-size-chat whitespace-pre-wrap', dir: 'auto' }, withInlineCode(text));
+      : div({ class: 'text-size-chat whitespace-pre-wrap', dir: 'auto' }, withPills(text));
   return (
     text !== '' &&
     div(

@@ -1,5 +1,7 @@
+import type { Hint } from '../../hints.js';
 import { type FileReference, type ImagePart, type Message, makeMessage, type SendBody, textOf } from '../../wire.js';
 import type { Chat } from '../chat.js';
+import { pillText } from '../composer/pill.js';
 import { changeExchange, createExchange, type Exchange } from '../exchange.js';
 import { api, isClassic, isGated, isLite, logPress, pass, settings, showDialog } from '../runtime.js';
 import type { TurnFollower } from './follow-turn.js';
@@ -18,7 +20,18 @@ export function prepareAhead(): void {
   if (settings.preflight === 'ahead') ahead = preflight();
 }
 
-function makePrompt(text: string, attachments: FileReference[]): Message {
+function hintMetadata(text: string, hints: Hint[]): Message['metadata'] {
+  const custom_symbol_offsets = hints.map((hint) => {
+    const startIndex = text.indexOf(pillText(hint));
+    return { id: hint.hint, symbol: 'ecosystemMention', startIndex, endIndex: startIndex + pillText(hint).length };
+  });
+  return {
+    system_hints: hints.map(({ hint }) => hint),
+    ...(isClassic && { serialization_metadata: { custom_symbol_offsets } }),
+  };
+}
+
+function makePrompt(text: string, attachments: FileReference[], hints: Hint[]): Message {
   const images = attachments
     .filter(({ mime_type }) => mime_type.startsWith('image/'))
     .map(
@@ -30,7 +43,7 @@ function makePrompt(text: string, attachments: FileReference[]): Message {
     );
   return makeMessage(crypto.randomUUID(), 'user', {
     content: { content_type: images.length > 0 ? 'multimodal_text' : 'text', parts: [...images, text] },
-    metadata: attachments.length > 0 ? { attachments } : {},
+    metadata: { ...(attachments.length > 0 && { attachments }), ...(hints.length > 0 && hintMetadata(text, hints)) },
   });
 }
 
@@ -45,6 +58,7 @@ function makeBody(chat: Chat, exchange: Exchange): SendBody {
     thinking_effort: settings.effort === 'none' ? undefined : settings.effort,
     gizmo_id: chat.projectId,
     conversation_origin: settings.mode === 'work' && !chat.id ? 'tpp' : undefined,
+    system_hints: exchange.prompt.metadata.system_hints ?? [],
     is_do_not_remember: chat.temporary,
     supported_encodings: ['v1'],
     client_prepare_state: 'success',
@@ -78,8 +92,8 @@ async function post(chat: Chat, exchange: Exchange): Promise<void> {
 }
 
 /** Shows the bubble and the provisional address first; neither means that anything was sent. */
-export async function send(chat: Chat, text: string, attachments: FileReference[]): Promise<void> {
-  const exchange = createExchange(makePrompt(text, attachments), {
+export async function send(chat: Chat, text: string, attachments: FileReference[], hints: Hint[] = []): Promise<void> {
+  const exchange = createExchange(makePrompt(text, attachments, hints), {
     pending: !isClassic,
     mounted: !isGated('turnMount'),
   });
