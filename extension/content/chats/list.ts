@@ -1,16 +1,104 @@
 import { placeOf } from '../../../shared/place.js';
 import type { ResultOf } from '../../../shared/wire/commands.js';
+import type { Chat } from '../../../shared/wire/page-reports.js';
 import type { Witnesses } from '../conversation/witnesses.js';
+import type { View } from '../page/view.js';
+import { refuse } from '../refuse.js';
+import { rowsOf, scroll, scrollerOf, withSidebar } from './sidebar.js';
 
 const LIST_WAIT_MS = 3000;
+const NEXT_PAGE_WAIT_MS = 2500;
+/** No further page is asked for after this long, so that the command ends in time. The page keeps what it has loaded. */
+const PAGING_MS = 6000;
 
-export async function listChats(witnesses: Witnesses): Promise<ResultOf<'list_chats'>> {
-  const { page, stream } = witnesses;
+/** The account's chats from both witnesses. */
+class Listing {
+  /** Rows go when the sidebar closes, or scrolls far. */
+  private readonly seen = new Map<string, Chat>();
+
+  constructor(private readonly witnesses: Witnesses) {}
+
+  /** The stream lacks pinned chats, and a first page that came inside the document. */
+  chats(): Chat[] {
+    const { page, stream } = this.witnesses;
+    for (const { conversationId, title } of rowsOf(page.view()))
+      this.seen.set(conversationId, { conversationId, title });
+    const heard = stream.chats()?.items ?? [];
+    const heardIds = new Set(heard.map(({ conversationId }) => conversationId));
+    const rows = [...this.seen.values()];
+    const isHeard = ({ conversationId }: Chat): boolean => heardIds.has(conversationId);
+    const first = rows.some(isHeard) ? rows.findIndex(isHeard) : rows.length;
+    return [...rows.slice(0, first), ...heard, ...rows.slice(first).filter((row) => !isHeard(row))];
+  }
+
+  isListed = (): boolean => this.chats().length > 0 || this.witnesses.stream.chats() !== undefined;
+  /** Absent where only the page has the list. */
+  hasMore = (): boolean | undefined => this.witnesses.stream.chats()?.hasMore;
+  lacks = (count: number): boolean => this.chats().length < count && this.hasMore() !== false;
+
+  /** False if the page brought no more. */
+  async loadNextPage(view: View): Promise<boolean> {
+    const { witnesses } = this;
+    const known = this.chats().length;
+    const toEnd = (): void => {
+      const scroller = scrollerOf(view);
+      if (scroller) scroll(scroller, scroller.scrollHeight);
+    };
+    // The stream has each page before the sidebar does, so the end moves once more when it is drawn.
+    let drawn = rowsOf(view).length;
+    const stop = witnesses.page.onChange(() => {
+      if (drawn === rowsOf(view).length || this.chats().length > known) return;
+      drawn = rowsOf(view).length;
+      toEnd();
+    });
+    toEnd();
+    const hasCome = () => this.chats().length > known || this.hasMore() === false;
+    return witnesses.until(hasCome, NEXT_PAGE_WAIT_MS).finally(stop);
+  }
+}
+
+async function listAccount(witnesses: Witnesses, view: View, count: number): Promise<ResultOf<'list_chats'>> {
+  const listing = new Listing(witnesses);
+  const endAt = Date.now() + PAGING_MS;
+  let isGrowing = true;
+  if (listing.lacks(count)) {
+    await withSidebar(view, async () => {
+      if (!(await witnesses.until(listing.isListed, LIST_WAIT_MS))) return;
+      const top = scrollerOf(view)?.scrollTop ?? 0;
+      while (isGrowing && listing.lacks(count) && Date.now() < endAt) isGrowing = await listing.loadNextPage(view);
+      const scroller = scrollerOf(view);
+      if (scroller && scroller.scrollTop !== top) scroll(scroller, top);
+    });
+  }
+  // An empty sidebar proves nothing: that is also how a throttled list looks.
+  if (!listing.isListed()) refuse('list_unavailable', 'ChatGPT did not load its list of chats.');
+  const chats = listing.chats();
+  if (!isGrowing && listing.hasMore())
+    refuse('list_unavailable', `ChatGPT loaded only the newest ${chats.length} chats, and has more.`);
+  const conversationIds = chats.map(({ conversationId }) => conversationId);
+  return { kind: 'chats', conversationIds, chats, isListed: true, hasMore: listing.hasMore() ?? isGrowing };
+}
+
+/** What this page lists by itself: a project's chats on its home page, and otherwise the account's newest. */
+async function listNewest(witnesses: Witnesses): Promise<ResultOf<'list_chats'>> {
+  const { page } = witnesses;
   // The account's list says nothing of whether a project's has loaded.
-  const heard = () => (placeOf(page.url()).projectId?.startsWith('g-p-') ? undefined : stream.chats());
-  const isListed = await witnesses.until(() => page.listedConversations().length > 0 || heard(), LIST_WAIT_MS);
-  const list = heard();
-  const chats = list?.items ?? page.listedConversations().map((conversationId) => ({ conversationId, title: '' }));
-  const conversationIds = [...new Set([...page.listedConversations(), ...chats.map((chat) => chat.conversationId)])];
-  return { kind: 'chats', conversationIds, chats, isListed, hasMore: list?.hasMore };
+  const listing = placeOf(page.url()).projectId?.startsWith('g-p-') ? undefined : new Listing(witnesses);
+  const hasList = (): boolean => page.listedConversations().length > 0 || !!listing?.isListed();
+  const known = new Map<string, Chat>();
+  const look = async (): Promise<boolean> => {
+    const isListed = await witnesses.until(hasList, LIST_WAIT_MS);
+    for (const conversationId of page.listedConversations()) known.set(conversationId, { conversationId, title: '' });
+    for (const chat of listing?.chats() ?? []) known.set(chat.conversationId, chat);
+    return isListed;
+  };
+  const view = page.view();
+  const isListed = (await look()) || (!!view && !!listing && (await withSidebar(view, look)));
+  const [conversationIds, chats] = [[...known.keys()], [...known.values()]];
+  return { kind: 'chats', conversationIds, chats, isListed, hasMore: listing?.hasMore() };
+}
+
+export function listChats(witnesses: Witnesses, count: number | undefined): Promise<ResultOf<'list_chats'>> {
+  const view = witnesses.page.view();
+  return count !== undefined && view ? listAccount(witnesses, view, count) : listNewest(witnesses);
 }

@@ -1,9 +1,12 @@
 import { conversationIdOf } from '../../../shared/place.js';
+import { DOCTOR_PROBE } from '../../../shared/same-text.js';
 import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
-import { listModels } from '../options/model.js';
+import { closeMenu, openMenu } from '../options/menu.js';
+import { modelChoices } from '../options/model.js';
 import { blockerOf } from '../page/blockers.js';
 import { composerOf } from '../page/composer/composer.js';
+import { pillsOf } from '../page/composer/pills.js';
 import { all, shown } from '../page/dom/find.js';
 import { until } from '../page/dom/until.js';
 import type { LayoutSelectors } from '../page/layouts/layout.js';
@@ -13,7 +16,6 @@ import type { Context } from './context.js';
 
 type Name = keyof LayoutSelectors;
 
-const PROBE = 'tabtether_check';
 const SEND_DEADLINE_MS = 1500;
 const SINGLE: Name[] = ['form', 'editor', 'send', 'stop', 'fileInput'];
 const IN_FORM: Name[] = ['editor', 'literal', 'send', 'stop', 'attachments', 'uploading'];
@@ -57,10 +59,12 @@ function selectorChecks(view: View, due: Name[]): Check[] {
 /** Send shows only beside some text, so an empty composer gets a word for the time of the checks. */
 async function composerChecks(view: View): Promise<Check[]> {
   const composer = composerOf(view);
-  const mayType = !!composer && !composer.text() && composer.fileNames().length === 0;
+  // A run that was killed may have left its word.
+  const isEmpty = !!composer && ['', DOCTOR_PROBE].includes(composer.text());
+  const mayType = isEmpty && composer.fileNames().length === 0 && pillsOf(view).length === 0;
   const checks: Check[] = [];
   if (mayType) {
-    const isWritten = (await composer.write(PROBE)) === 'written';
+    const isWritten = (await composer.write(DOCTOR_PROBE)) === 'written';
     const detail = isWritten ? 'The editor takes text literally.' : 'The editor did not keep the text as written.';
     checks.push(
       check('typing', isWritten ? 'ok' : 'broken', detail, 'Run `tabtether doctor --capture` and report it.'),
@@ -68,13 +72,15 @@ async function composerChecks(view: View): Promise<Check[]> {
     if (isWritten) await until(() => composer.sendButton() ?? countOf(view, 'stop'), SEND_DEADLINE_MS);
   }
   checks.push(...selectorChecks(view, dueNames(view, !!composer?.text())));
-  if (mayType && composer.text() === PROBE) await composer.write('');
+  if (composer?.text() === DOCTOR_PROBE) await composer.write('');
   return checks;
 }
 
 async function modelsCheck(view: View): Promise<Check> {
   if (countOf(view, 'picker') === 0) return check('models', 'skipped', 'The page has no model picker.');
-  const models = await listModels(view);
+  const rows = (await openMenu(view)) ? (await modelChoices(view)).models : [];
+  await closeMenu(view);
+  const models = rows.map(({ name, chosen }) => (chosen ? `${name} (chosen)` : name));
   const fix = overrideFix(`${view.layout.name}.modelRow`);
   return models.length > 0 ? check('models', 'ok', models.join(', ')) : check('models', 'broken', 'None found.', fix);
 }

@@ -5,15 +5,16 @@ import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import { Permit } from '../../../shared/wire/provider-replies.js';
 import { isDelivered } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
+import { takeEffortChange } from '../options/effort.js';
 import { refuse } from '../refuse.js';
-import { lastPromptId } from './check-place.js';
+import { isTemporary, lastPromptId } from './check-place.js';
 import type { Context } from './context.js';
 import { Filling } from './fill.js';
 
-/** A temporary chat keeps its bootstrap key for all its turns. */
+/** A temporary chat keeps its bootstrap key for all its turns, and a new chat may still have it when it is steered. */
 function baselineOf(witnesses: Witnesses, { identity, draft }: Command<'dispatch'>): string | null | undefined {
   if (identity.namespace === 'chatgpt.conversation') return witnesses.exchanges().findLast(isDelivered)?.id;
-  return draft.temporary ? lastPromptId(witnesses) : null;
+  return draft.steers || isTemporary(identity, draft) ? lastPromptId(witnesses) : null;
 }
 
 /** Gives up on a broker that does not answer, so that the page's other commands can go on. */
@@ -51,9 +52,11 @@ export async function dispatch(context: Context, command: Command<'dispatch'>): 
     const conversationId = identity.namespace === 'chatgpt.conversation' ? identity.conversationId : undefined;
     watchers.notePress({ attemptId, text: draft.text, marker, conversationId, baseline });
   } catch (error) {
-    return { kind: 'dispatch', attemptId, nonce, mutation: 'not_attempted', refusal: await filling.giveUp(error) };
+    const refusal = await filling.giveUp(error);
+    const effortChange = takeEffortChange(witnesses.page);
+    return { kind: 'dispatch', attemptId, nonce, mutation: 'not_attempted', refusal, effortChange };
   }
   // Outside the `try`: whatever the click does or throws, it is never reported as not attempted.
   click();
-  return { kind: 'dispatch', attemptId, nonce, mutation: 'attempted' };
+  return { kind: 'dispatch', attemptId, nonce, mutation: 'attempted', effortChange: takeEffortChange(witnesses.page) };
 }

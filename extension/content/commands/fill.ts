@@ -1,6 +1,6 @@
 // Makes the composer ready. Nothing in this file can send.
 
-import { comparable, isSameDraft } from '../../../shared/same-text.js';
+import { comparable, DOCTOR_PROBE, isSameDraft } from '../../../shared/same-text.js';
 import type { ComposerContent, ComposerTrouble, Draft, StoredFile } from '../../../shared/wire/command-parts.js';
 import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
@@ -8,9 +8,12 @@ import { type Exchange, isDelivered, promptOf } from '../conversation/exchange.j
 import type { Witnesses } from '../conversation/witnesses.js';
 import { fetchFile } from '../options/files.js';
 import { setOptions } from '../options/index.js';
+import type { Setting } from '../options/option.js';
+import { hasStrayPill, removeChips, setTools } from '../options/tool.js';
+import { pillsOf } from '../page/composer/pills.js';
 import type { Composer } from '../page/page.js';
 import { Refused, refuse, troubleFrom } from '../refuse.js';
-import { checkPlace } from './check-place.js';
+import { checkPlace, isAtTarget, isTemporary } from './check-place.js';
 import type { Context } from './context.js';
 
 /** For the page to catch up with itself: a lagging Stop button, a remounted editor, Send coming on. */
@@ -33,7 +36,8 @@ export class Filling {
   private hasAttached = false;
   /** The conversation's last message when the filling began. */
   private lastAtStart?: Exchange;
-  private checkOptions = (): void => {};
+  private readonly setting: Setting;
+  private optionChecks: (() => void)[] = [];
 
   constructor(
     private readonly context: Context,
@@ -42,6 +46,8 @@ export class Filling {
     private readonly marker?: string,
   ) {
     this.witnesses = context.witnesses;
+    const wanted = { ...draft, temporary: isTemporary(identity, draft) };
+    this.setting = { page: this.witnesses.page, wanted, isNewChat: identity.namespace === 'chatgpt.bootstrap' };
   }
 
   async fill(): Promise<undefined> {
@@ -55,10 +61,26 @@ export class Filling {
     this.checkDraft(this.checkPage());
     this.hasBegun = true;
     this.lastAtStart = witnesses.exchanges().at(-1);
-    const setting = { page: witnesses.page, wanted: draft, isNewChat: identity.namespace === 'chatgpt.bootstrap' };
-    await setOptions(setting);
+    // A message that is added to a running turn takes that turn's options.
+    if (!draft.steers) await setOptions(this.setting);
     if (draft.mode !== 'resume') await this.attach();
-    for (let writes = 0; writes < MAX_WRITES && !this.isWritten(); writes++) {
+    await this.write();
+    const checkTools = draft.steers ? undefined : await setTools(this.setting);
+    const isOver = (): boolean => !this.isWritten() || (!!draft.steers && !witnesses.isGenerating());
+    await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || isOver(), SETTLE_MS);
+    // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
+    this.optionChecks = checkTools ? [await setOptions(this.setting), checkTools] : [];
+    this.check();
+  }
+
+  /** Writing also takes away the pills that are in the editor. */
+  private async write(): Promise<void> {
+    const { draft, setting } = this;
+    const isDue = (): boolean => !this.isWritten() || (!draft.steers && hasStrayPill(setting));
+    for (let writes = 0; writes < MAX_WRITES && isDue(); writes++) {
+      if (draft.mode === 'resume' && hasStrayPill(setting))
+        refuse('composer_resume_mismatch', 'The draft has a tool that was not asked for.');
+      if (!draft.steers && hasStrayPill(setting)) await removeChips(setting.page.view());
       const composer = this.checkPage();
       this.checkDraft(composer);
       if ((await composer.write(draft.text)) === 'became_attachment') {
@@ -66,10 +88,6 @@ export class Filling {
         refuse('prompt_became_attachment', 'ChatGPT turned the text into an attachment.');
       }
     }
-    await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || !this.isWritten(), SETTLE_MS);
-    // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
-    this.checkOptions = await setOptions(setting);
-    this.check();
   }
 
   /** Everything that must hold at the click, in one synchronous pass. Gives the way to click. */
@@ -84,8 +102,10 @@ export class Filling {
         'The attachments are not the ones asked for.',
       );
     }
-    this.checkOptions();
-    const button = composer.sendButton() ?? refuse('send_button_missing', 'The page shows no Send button.');
+    for (const check of this.optionChecks) check();
+    const button = composer.sendButton();
+    if (draft.steers && !button?.enabled) refuse('steer_unsupported', 'The page offers no Send while it works.');
+    if (!button) refuse('send_button_missing', 'The page shows no Send button.');
     if (!button.enabled) refuse('send_button_disabled', 'The Send button is disabled.');
     return () => button.click();
   }
@@ -116,17 +136,21 @@ export class Filling {
     if (composer && this.hasBegun && this.draft.mode !== 'resume' && this.context.isCurrent()) {
       if (this.isWritten()) await composer.write('');
       if (this.hasAttached) await composer.removeFiles();
+      if (this.draft.tool) await removeChips(this.witnesses.page.view());
     }
     const left = this.witnesses.page.composer()?.text();
     if (comparable(left ?? '').includes(comparable(this.marker ?? this.draft.text)) || this.sentByHand()) return true;
     if (!this.hasBegun) return false;
     const last = this.witnesses.exchanges().at(-1);
     const hasNewMessage = last?.id !== this.lastAtStart?.id || !last !== !this.lastAtStart;
-    return left === undefined || hasNewMessage || !this.witnesses.sendsTo(this.identity);
+    return left === undefined || hasNewMessage || !isAtTarget(this.witnesses, this.identity, this.draft);
   }
 
   private isWritten(): boolean {
-    return isSameDraft(this.witnesses.page.composer()?.text() ?? '', this.draft.text);
+    const { page } = this.witnesses;
+    const [found, { text }] = [page.composer()?.text() ?? '', this.draft];
+    // The page may put a space before a pill.
+    return isSameDraft(found, text) || (isSameDraft(found, `${text} `) && pillsOf(page.view()).length > 0);
   }
 
   private checkPage(): Composer {
@@ -136,7 +160,7 @@ export class Filling {
   private checkDraft(composer: Composer): void {
     const { mode, replaces, files } = this.draft;
     const found = contentOf(composer);
-    const isEmpty = found.text.trim() === '';
+    const isEmpty = ['', DOCTOR_PROBE].includes(found.text.trim());
     if (mode === 'resume') {
       if (isEmpty) refuse('composer_resume_empty', 'The composer is empty.');
       if (!this.isWritten()) refuse('composer_resume_mismatch', 'The draft is not this prompt.');

@@ -1,11 +1,16 @@
 import { isSameDraft } from '../../../shared/same-text.js';
 import type { Command, CommandResult, PageCommandKind, ResultOf } from '../../../shared/wire/commands.js';
+import { archive } from '../chats/archive.js';
+import { describeChat } from '../chats/describe.js';
 import { listChats } from '../chats/list.js';
+import { rename } from '../chats/rename.js';
 import { troubleFrom } from '../refuse.js';
+import { compareWitnesses } from './compare-witnesses.js';
 import type { Context } from './context.js';
 import { diagnose } from './diagnose.js';
 import { dispatch } from './dispatch.js';
 import { prepare } from './fill.js';
+import { listModels } from './list-models.js';
 import { findMarker, observe } from './observe.js';
 import { read } from './read.js';
 import { stop } from './stop.js';
@@ -24,7 +29,12 @@ const HANDLERS: { [Kind in PageCommandKind]?: Handler<Kind> } = {
   diagnose,
   find_marker: findMarker,
   watch: ({ watchers }, { watch, stay }) => ({ kind: 'sighting', sighting: watchers.watch(watch, stay) }),
-  list_chats: ({ witnesses }) => listChats(witnesses),
+  list_chats: ({ witnesses }, { count }) => listChats(witnesses, count),
+  list_models: listModels,
+  describe_chat: ({ witnesses }, { identity }) => describeChat(witnesses, identity),
+  rename: ({ witnesses }, { identity, title }) => rename(witnesses, identity, title),
+  archive: ({ witnesses }, { identity }) => archive(witnesses, identity),
+  compare_witnesses: compareWitnesses,
   async withdraw({ witnesses: { page } }, { text }) {
     if (isSameDraft(page.composer()?.text() ?? '', text)) await page.composer()?.write('');
     return { kind: 'withdrawn' };

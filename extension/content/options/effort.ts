@@ -1,50 +1,79 @@
-import { isEnabled, only } from '../page/dom/find.js';
+import type { EffortChange } from '../../../shared/wire/command-parts.js';
+import { isChosen } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
-import { until } from '../page/dom/until.js';
+import type { Page } from '../page/page.js';
 import type { View } from '../page/view.js';
-import { findEffort, namesEffort } from './labels.js';
-import { GESTURE_DEADLINE_MS, inMenu, pressKey } from './menu.js';
-import { pickerOption, pickRow } from './picker.js';
+import { findEffort, isEffortName } from './labels.js';
+import { inMenu, labelOf, triggersOf } from './menu.js';
+import type { Option, Setting } from './option.js';
+import { type Choice, choiceOf, choose, hasPicker, inPicker, type Picked, pickRow, watchPicker } from './picker.js';
+import { Slider } from './slider.js';
 
-/** A slider names only the step that it is on, so its choices are found by walking it. Gives them on failure. */
-async function slideTo(view: View, wanted: string): Promise<string[] | undefined> {
-  const slider = (): HTMLElement | undefined => only(inMenu(view, view.css.effortSlider));
-  const value = (name: string): number => Number(slider()?.getAttribute(`aria-value${name}`));
-  const position = (): number => value('now') - value('min');
-  const last = value('max') - value('min');
-  const start = position();
-  if (!(last >= 0)) return [];
-  const labels = Array.from({ length: last + 1 }, () => '');
+/** What the broker has not been told yet. A change that `prepare` makes goes with the next dispatch. */
+const untold = new WeakMap<Page, EffortChange>();
 
-  const isOnWanted = (): boolean => {
-    const thumb = slider();
-    const frame = thumb?.closest('[data-model-picker-power-slider]');
-    const label = thumb?.getAttribute('aria-valuetext') ?? (frame ? wordsOf(frame) : '');
-    labels[position()] = thumb && isEnabled(thumb) ? label || `${position() + 1}` : '';
-    return namesEffort(labels[position()] ?? '', wanted);
-  };
-  /** Stops early where `isThere`, or where the slider will not move, as before a disabled step. */
-  const walk = async (target: number, isThere = (): boolean => false): Promise<boolean> => {
-    const direction = Math.sign(target - position());
-    while (!isThere()) {
-      const [thumb, from] = [slider(), position()];
-      if (!thumb || (target - from) * direction <= 0) return false;
-      pressKey(thumb, direction > 0 ? 'ArrowRight' : 'ArrowLeft');
-      if (!(await until(() => (position() - from) * direction > 0, GESTURE_DEADLINE_MS))) return false;
-    }
-    return true;
-  };
-
-  if ((await walk(0, isOnWanted)) || (await walk(last, isOnWanted))) return undefined;
-  const step = findEffort(labels, wanted);
-  // The account remembers the effort, so a refusal puts it back.
-  await walk(step ?? start);
-  return position() === step ? undefined : labels.filter(Boolean);
+export function takeEffortChange(page: Page): EffortChange | undefined {
+  const change = untold.get(page);
+  untold.delete(page);
+  return change;
 }
 
-export const effort = pickerOption('effort', (view, wanted) => {
-  const readRows = async (): Promise<HTMLElement[]> => inMenu(view, view.css.effortRow);
-  return view.css.effortSlider
-    ? slideTo(view, wanted)
-    : pickRow(view, readRows, (labels) => findEffort(labels, wanted));
-});
+const effortRows = (view: View): HTMLElement[] => inMenu(view, view.css.effortRow);
+
+/** In the open picker, as are the next two. */
+export function chosenEffort(view: View): string | undefined {
+  const row = effortRows(view).find(isChosen);
+  return row ? labelOf(row) : new Slider(view).label();
+}
+
+function pickEffort(view: View, wanted: string): Promise<Picked> {
+  if (view.css.effortSlider) return new Slider(view).slideTo(wanted);
+  return pickRow(
+    async () => effortRows(view),
+    (labels) => findEffort(labels, wanted),
+  );
+}
+
+/** A slider's step that cannot be reached has no name. */
+export async function effortChoices(view: View): Promise<(Choice | undefined)[]> {
+  return view.css.effortSlider ? new Slider(view).steps() : effortRows(view).map(choiceOf);
+}
+
+export function putEffortBack(view: View, usual: string): Promise<void> {
+  return choose(view, 'effort', `The account's own effort, "${usual}",`, () => pickEffort(view, usual));
+}
+
+async function setEffort({ page, wanted: { undoEffort } }: Setting, wanted: string): Promise<void> {
+  const earlier = untold.get(page) ?? undoEffort;
+  let before: string | undefined;
+  await choose(page.view(), 'effort', `The effort "${wanted}"`, async (view) => {
+    const ours = chosenEffort(view);
+    before ??= ours;
+    const picked = await pickEffort(view, wanted);
+    if (picked.outcome === 'kept' && before && ours && ours !== before)
+      untold.set(page, { usual: earlier?.ours === before ? earlier.usual : before, ours });
+    return picked;
+  });
+}
+
+/** The closed picker often names the effort, which saves opening it. */
+function showsAnother(view: View, { usual, ours }: EffortChange): boolean {
+  const face = triggersOf(view).map((trigger) => wordsOf(trigger));
+  const names = (label: string): boolean => face.some((words) => words.includes(label));
+  return !names(ours) && (names(usual) || face.flatMap((words) => words.split(' ')).some(isEffortName));
+}
+
+async function undo({ page, wanted }: Setting): Promise<void> {
+  const change = untold.get(page) ?? wanted.undoEffort;
+  const view = page.view();
+  if (!change || change.usual === change.ours || !view || !(await hasPicker(view)) || showsAnother(view, change))
+    return;
+  // Any other effort is one that the person has chosen since.
+  if ((await inPicker(view, async () => chosenEffort(view))) === change.ours) await putEffortBack(view, change.usual);
+  untold.delete(page);
+}
+
+export const effort: Option = {
+  set: (setting) => (setting.wanted.effort ? setEffort(setting, setting.wanted.effort) : undo(setting)),
+  readBack: ({ page, wanted }) => watchPicker(wanted.effort || wanted.undoEffort ? page.view() : undefined),
+};

@@ -9,7 +9,7 @@ const EFFORTS = [
 const VARIANT = /^(pro|mini|nano|thinking|instant|codex)$/;
 
 /** `GPT-5.6 Sol` gives `5-6-sol`; `gpt-6-2` and `6.2` both give `6-2`. */
-function keyOf(label: string): string {
+export function keyOf(label: string): string {
   const words = label
     .normalize('NFKC')
     .toLowerCase()
@@ -33,6 +33,8 @@ export function findModel(labels: string[], wanted: string): number | undefined 
 }
 
 const stepOf = (key: string): number => EFFORTS.findIndex((names) => names.includes(key));
+
+export const isEffortName = (label: string): boolean => stepOf(keyOf(label)) >= 0;
 
 export function namesEffort(label: string, wanted: string): boolean {
   const [shown, key] = [keyOf(label), keyOf(wanted)];

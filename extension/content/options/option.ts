@@ -1,9 +1,10 @@
+import type { Draft } from '../../../shared/wire/command-parts.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { Page } from '../page/page.js';
 
 export interface Setting {
   page: Page;
-  wanted: ComposerOptions;
+  wanted: ComposerOptions & Pick<Draft, 'undoEffort'>;
   isNewChat: boolean;
 }
 

@@ -1,32 +1,74 @@
+import type { PickerChoices } from '../../../shared/wire/page-reports.js';
 import { isChosen, isEnabled } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import { nextTask, until } from '../page/dom/until.js';
 import type { View } from '../page/view.js';
 import { refuse } from '../refuse.js';
 import { closeMenu, labelOf, openMenu, triggersOf } from './menu.js';
-import type { Option } from './option.js';
 
 /** The picker can mount after the editor. */
 const PICKER_DEADLINE_MS = 3000;
+const MAX_OPENINGS = 4;
 
-/** Gives the choices on failure. A click counts only once the reopened menu shows its row as checked. */
+export type Choice = PickerChoices['models'][number];
+/** What one look into the open picker came to. */
+export interface Picked {
+  outcome: 'kept' | 'changed' | 'unavailable';
+  /** The names of those that can be chosen. */
+  choices: string[];
+}
+
+export const choiceOf = (row: Element): Choice => ({
+  name: labelOf(row),
+  chosen: isChosen(row),
+  disabled: !isEnabled(row),
+});
+
 export async function pickRow(
-  view: View,
   readRows: (mustBeLive: boolean) => Promise<HTMLElement[]>,
   find: (labels: string[]) => number | undefined,
-): Promise<string[] | undefined> {
+): Promise<Picked> {
   const wantedIn = (rows: HTMLElement[]): HTMLElement | undefined => rows[find(rows.map(labelOf)) ?? -1];
   const rows = await readRows(false);
   const choices = rows.filter(isEnabled).map(labelOf);
   const row = wantedIn(rows);
-  if (!row || !isEnabled(row)) return choices;
-  if (isChosen(row)) return undefined;
+  if (!row || !isEnabled(row)) return { outcome: 'unavailable', choices };
+  if (isChosen(row)) return { outcome: 'kept', choices };
   wantedIn(await readRows(true))?.click();
   await nextTask();
-  await closeMenu(view);
-  await openMenu(view);
-  const picked = wantedIn(await readRows(false));
-  return picked && isChosen(picked) ? undefined : choices;
+  return { outcome: 'changed', choices };
+}
+
+export const hasPicker = async (view: View): Promise<boolean> =>
+  !!(await until(() => triggersOf(view).length > 0, PICKER_DEADLINE_MS));
+
+export async function inPicker<T>(view: View, look: () => Promise<T>): Promise<T | undefined> {
+  try {
+    return (await openMenu(view)) ? await look() : undefined;
+  } finally {
+    await closeMenu(view);
+  }
+}
+
+/** The picker can take a choice back as it closes, so a choice counts only once the reopened picker has kept it. */
+export async function choose(
+  view: View | undefined,
+  name: 'model' | 'effort',
+  what: string,
+  pick: (view: View) => Promise<Picked>,
+): Promise<void> {
+  let picked: Picked | undefined;
+  if (view && (await hasPicker(view))) {
+    let openings = 0;
+    do picked = await inPicker(view, () => pick(view));
+    while (picked?.outcome === 'changed' && ++openings < MAX_OPENINGS);
+  }
+  if (picked?.outcome === 'kept') return;
+  const takenBack = picked?.outcome === 'changed' ? ' The picker takes it back.' : '';
+  const offer = picked?.choices.length
+    ? `The choices are: ${picked.choices.join(', ')}.`
+    : 'The page offers no choice.';
+  refuse(`${name}_unavailable`, `${what} cannot be chosen.${takenBack} ${offer}`);
 }
 
 /** All that the closed picker shows of the choice. */
@@ -36,28 +78,11 @@ function pickerFace(view: View): string {
     .join();
 }
 
-/** An option that is set through the model picker. `pick` gives the choices on failure. */
-export function pickerOption(
-  name: 'model' | 'effort',
-  pick: (view: View, wanted: string) => Promise<string[] | undefined>,
-): Option {
-  return {
-    async set({ page, wanted: { [name]: wanted } }) {
-      if (!wanted) return;
-      const view = page.view();
-      if (view) await until(() => triggersOf(view).length > 0, PICKER_DEADLINE_MS);
-      const choices = view && (await openMenu(view)) ? await pick(view, wanted) : [];
-      if (view) await closeMenu(view);
-      const offer = choices?.length ? `The choices are: ${choices.join(', ')}.` : 'The page offers no choice.';
-      if (choices) refuse(`${name}_unavailable`, `The ${name} "${wanted}" cannot be chosen. ${offer}`);
-    },
-    readBack({ page, wanted }) {
-      const view = wanted[name] ? page.view() : undefined;
-      const face = view && pickerFace(view);
-      return () => {
-        if (view && pickerFace(view) !== face)
-          refuse('composer_write_unconfirmed', 'The model or effort changed after it was chosen.');
-      };
-    },
+/** Gives the check that the closed picker still looks as it does now. */
+export function watchPicker(view: View | undefined): () => void {
+  const face = view && pickerFace(view);
+  return () => {
+    if (view && pickerFace(view) !== face)
+      refuse('composer_write_unconfirmed', 'The model or effort changed after it was chosen.');
   };
 }

@@ -16,7 +16,7 @@ const editorOf = (view: View): HTMLElement | undefined => only(controls(view, 'e
 
 function draftOf(view: View): string {
   const editor = editorOf(view);
-  return editor ? readEditor(editor) : '';
+  return editor ? readEditor(editor, view.site.pill) : '';
 }
 
 async function insert(view: View, text: string, insertion = replaceContent): Promise<boolean> {
@@ -26,7 +26,7 @@ async function insert(view: View, text: string, insertion = replaceContent): Pro
   // One task for the editor to parse the change, and one for the app to react to it.
   await nextTask();
   await nextTask();
-  return editorOf(view) === editor && holdsLiterally(editor, text, view.css.literal);
+  return editorOf(view) === editor && holdsLiterally(editor, text, view);
 }
 
 async function write(view: View, input: string): ReturnType<Composer['write']> {
@@ -68,7 +68,8 @@ export function composerOf(view: View): Composer | undefined {
     removeFiles: () => removeFiles(view),
     sendButton() {
       const button = only(controls(view, 'send'));
-      if (!button || isSignedOut(view, view.site)) return undefined;
+      // While an answer runs, one button is Send and Stop by turns.
+      if (!button || controls(view, 'stop').includes(button) || isSignedOut(view, view.site)) return undefined;
       return { enabled: isEnabled(button), click: () => button.click() };
     },
   };

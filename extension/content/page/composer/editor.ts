@@ -1,9 +1,40 @@
 import { isSameDraft } from '../../../../shared/same-text.js';
 import { textOf } from '../dom/text.js';
+import type { View } from '../view.js';
 
-export function readEditor(editor: Element): string {
-  const text = textOf(editor);
+/** No prompt has this character, so it can stand for a pill. */
+const PILL = '\0';
+/** The page puts a space after a pill, and may put a mark for the caret beside it. */
+const PILL_WITH_SPACING = /[\ufeff\u200b]?\0[\ufeff\u200b]?[ \u00a0]?/g;
+
+function withoutPills(content: Node, pillCss: string): string {
+  const holder = document.createElement('div');
+  holder.append(content);
+  for (const pill of holder.querySelectorAll(pillCss)) pill.replaceWith(PILL);
+  return textOf(holder).replace(PILL_WITH_SPACING, '');
+}
+
+/** A tool's pill is no part of the text. */
+export function readEditor(editor: Element, pillCss: string): string {
+  const text = editor.querySelector(pillCss) ? withoutPills(editor.cloneNode(true), pillCss) : textOf(editor);
   return text.trim() ? text : '';
+}
+
+/** The text before a pill, and the text after it. */
+export function textBeside(editor: Element, pill: Element, pillCss: string): string[] {
+  return (['setEndBefore', 'setStartAfter'] as const).map((cut) => {
+    const range = document.createRange();
+    range.selectNodeContents(editor);
+    range[cut](pill);
+    return withoutPills(range.cloneContents(), pillCss);
+  });
+}
+
+/** A pill is put where the caret is. At the end it would be joined to the prompt's last word, address or fence. */
+export function putCaretAtStart(editor: HTMLElement): void {
+  editor.focus({ preventScroll: true });
+  getSelection()?.collapse(editor.firstElementChild ?? editor, 0);
+  document.dispatchEvent(new Event('selectionchange'));
 }
 
 /** With a literal mark the text is one paragraph, as the editor itself stores a paste. Otherwise it is one a line. */
@@ -45,7 +76,7 @@ export const paste: Insertion = (editor, text, literalAttribute) => {
 };
 
 /** Without the mark, Shell sends Markdown signs and line breaks with a backslash before them. */
-export function holdsLiterally(editor: Element, text: string, literalCss: string | undefined): boolean {
-  if (!isSameDraft(readEditor(editor), text.trim() ? text : '')) return false;
-  return !literalCss || !/[\\*_#`\n]/.test(text.trim()) || editor.querySelector(literalCss) !== null;
+export function holdsLiterally(editor: Element, text: string, { css, site }: View): boolean {
+  if (!isSameDraft(readEditor(editor, site.pill), text.trim() ? text : '')) return false;
+  return !css.literal || !/[\\*_#`\n]/.test(text.trim()) || editor.querySelector(css.literal) !== null;
 }
