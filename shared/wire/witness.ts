@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { Answer, Trouble } from './answer.js';
+import { Answer, PendingWork, ToolUse, Trouble } from './answer.js';
 import { flag, text } from './fields.js';
+import { Chat } from './page-reports.js';
 
 const keys = z.array(z.number());
 
@@ -8,7 +9,7 @@ const keys = z.array(z.number());
 const TextChange = z.object({ add: z.string(), isWhole: flag });
 export type TextChange = z.output<typeof TextChange>;
 
-/** The texts and the answer are left out while they are unchanged. */
+/** The texts, the answer and the tool uses are left out while they are unchanged. */
 const ExchangeUpdate = z.object({
   key: z.number(),
   userMessageId: z.string(),
@@ -21,6 +22,11 @@ const ExchangeUpdate = z.object({
   answer: z.optional(Answer),
   replyId: text,
   trouble: z.optional(Trouble),
+  pendingWork: z.optional(PendingWork),
+  toolUses: z.optional(z.array(ToolUse)),
+  isStopUnconfirmed: flag,
+  steers: text,
+  isSteered: flag,
   activity: z.number(),
 });
 export type ExchangeUpdate = z.output<typeof ExchangeUpdate>;
@@ -39,5 +45,8 @@ export const WitnessUpdate = z.object({
   exchanges: z.array(ExchangeUpdate),
   /** Present when the order changes. */
   lists: z.optional(Lists),
+  /** Each of these two is present, and whole, when it changes. */
+  details: z.optional(z.array(z.object({ id: z.string(), title: text, isArchived: flag }))),
+  chats: z.optional(z.object({ items: z.array(Chat), hasMore: z.boolean() })),
 });
 export type WitnessUpdate = z.output<typeof WitnessUpdate>;

@@ -148,7 +148,7 @@ test('turn steps', async () => {
     await expectSent({ userMessageId: id, status: 'done', answer });
   }
   await play((turn) => turn.offerChoice('This', 'That'));
-  await expectSent({ status: 'failed', trouble: { code: 'answer_choice' } });
+  await expectSent({ status: 'waiting', pendingWork: 'choice', partial: '' });
 });
 
 test.for(['continue', 'replay', 'tokenless', 'persisted'])('a cut stream is whole after resume: %s', async (resume) => {

@@ -12,6 +12,8 @@ export function createStreamView(page: EventTarget = window): StreamView {
   const listeners = new Set<() => void>();
   const byKey = new Map<number, StreamExchange>();
   let lists = NOTHING;
+  let details: WitnessUpdate['details'];
+  let chats: WitnessUpdate['chats'];
   let isEnabled = true;
   let isPresent = false;
   let wasHeard = false;
@@ -22,21 +24,25 @@ export function createStreamView(page: EventTarget = window): StreamView {
     );
   }
 
-  function updateExchange({ key, prompt, partial, thoughts, answer, ...rest }: ExchangeUpdate): void {
+  function updateExchange({ key, prompt, partial, thoughts, answer, toolUses, ...rest }: ExchangeUpdate): void {
     const old = byKey.get(key);
     const kept = rest.status === 'done' ? (answer ?? old?.answer) : undefined;
     if (rest.status === 'done' && !kept) return;
+    const uses = toolUses ?? old?.toolUses;
     byKey.set(key, {
       ...rest,
       prompt: prompt ?? old?.prompt ?? '',
       partial: kept?.markdown ?? changed(old?.partial, partial),
       thoughts: changed(old?.thoughts, thoughts),
       answer: kept,
+      ...(uses?.length && { toolUses: uses }),
     });
   }
 
   function apply(update: WitnessUpdate): void {
     update.exchanges.forEach(updateExchange);
+    details = update.details ?? (update.isReplay ? undefined : details);
+    chats = update.chats ?? (update.isReplay ? undefined : chats);
     if (update.lists) {
       lists = update.lists;
       const listed = new Set([...lists.sent, ...lists.conversations.flatMap(({ keys }) => keys)]);
@@ -67,15 +73,18 @@ export function createStreamView(page: EventTarget = window): StreamView {
       isEnabled = enabled;
       isPresent = false;
       tell();
-      if (!enabled) apply({ exchanges: [], lists: NOTHING });
+      if (!enabled) apply({ isReplay: true, exchanges: [], lists: NOTHING });
     },
     sent: () => exchangesOf(lists.sent),
     conversation(id) {
       const { keys = [], complete = false } = find(id) ?? {};
       return complete || keys.length > 0 ? { exchanges: exchangesOf(keys), complete } : undefined;
     },
-    details: () => undefined,
-    chats: () => undefined,
+    details(conversationId) {
+      const found = details?.find(({ id }) => id === conversationId);
+      return found && { title: found.title, isArchived: found.isArchived };
+    },
+    chats: () => chats,
     loadTrouble: (id) => find(id)?.loadTrouble,
     onChange(listener) {
       listeners.add(listener);

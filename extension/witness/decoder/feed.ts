@@ -1,12 +1,21 @@
 import { createParser } from 'eventsource-parser';
 import { isProvisionalId } from '../../../shared/place.js';
 import { type Fields, fields, isFields, parseJson, records, text } from '../../json.js';
-import { MARKER_SIGN } from './citations.js';
+import { failure } from '../reply/ending.js';
+import {
+  exchangeIdOf,
+  idOf,
+  isAnswer,
+  isPrompt,
+  MARKER_SIGN,
+  type Message,
+  metadataOf,
+  roleOf,
+  textOf,
+} from '../reply/message.js';
+import { streamTrouble } from '../reply/trouble.js';
 import { applyDelta, type DeltaListener, type DeltaState, emptyDeltaState, firstDelta } from './delta.js';
-import { failure } from './ending.js';
 import type { Ledger } from './ledger.js';
-import { exchangeIdOf, idOf, isAnswer, isPrompt, type Message, metadataOf, roleOf, textOf } from './message.js';
-import { streamTrouble } from './trouble.js';
 import type { Turn } from './turn.js';
 
 export const lastingId = (id: unknown): string => (isProvisionalId(text(id)) ? '' : text(id));
@@ -25,12 +34,16 @@ export class Feed {
   owner?: Turn;
   /** It answers a send whose request could not be read, so the echo must stand in for that. */
   isUnreadSend = false;
+  /** The server has said that the prompts on it steer the running turn. */
+  isSteering = false;
   onFirstEvent?: () => void;
   /** The socket topics that it was handed off to. */
   topics?: unknown[];
 
   readonly #ledger: Ledger;
   readonly #turns = new Set<Turn>();
+  /** Exchanges with a hidden prompt of their own, such as a scheduled task's. */
+  readonly #foreign = new Set<string>();
   #state: DeltaState = emptyDeltaState();
   #connection?: Connection;
   #isHttp = false;
@@ -135,9 +148,9 @@ export class Feed {
       const isAwaited = this.#isHttp && turn.isHandedOff && (this.#hasJustHandedOff || !this.#isComplete);
       if (this.#isHttp) turn.openStreams--;
       turn.isHandedOff = isAwaited;
-      turn.idle = isAwaited || turn.isStopping ? 'waiting' : 'broken';
+      turn.idle = isAwaited ? 'waiting' : 'broken';
       // With no echo, only the reply names the exchange.
-      turn.exchangeId ||= exchangeIdOf([...turn.messages.values()].at(-1));
+      turn.exchangeId ||= exchangeIdOf(turn.reply.at(-1));
       turn.touch(false);
       if (!this.#hasJustHandedOff) turn.conclude(this.#isComplete ? 'over' : 'none');
     }
@@ -152,6 +165,7 @@ export class Feed {
   #takePrompt(prompt: Message): void {
     const { owner } = this;
     const exchangeId = exchangeIdOf(prompt);
+    const running = owner && owner.id !== prompt.id ? owner : this.#ledger.latest(this.conversationId);
     const turn = owner?.id === prompt.id ? (owner as Turn) : this.#ledger.turnFor(prompt, this.conversationId);
     if (this.isUnreadSend) this.#ledger.addSend(turn);
     this.isUnreadSend = false;
@@ -159,7 +173,8 @@ export class Feed {
       turn.isDelivered = turn.isAhead = true;
       turn.trouble = undefined;
       if (turn !== owner) {
-        if (exchangeId && exchangeId === owner?.exchangeId) turn.steer(owner);
+        turn.idle = 'broken';
+        if (this.isSteering || (exchangeId && exchangeId === running?.exchangeId)) turn.steer(running);
         this.#ledger.place(turn);
       }
     }
@@ -173,7 +188,12 @@ export class Feed {
           turn.messages.delete(id);
         }
     }
-    if (turn.steered) return;
+    if (exchangeId && exchangeId === owner?.exchangeId) turn.steer(owner);
+    if (turn.steered) {
+      // Its place among the reply's messages tells which answer follows it.
+      turn.steered.put(prompt);
+      return;
+    }
     // All of a reply comes after its prompt.
     this.#hasGap = false;
     if (!owner || turn === this.#ledger.latest(this.conversationId)) this.owner = turn;
@@ -189,14 +209,20 @@ export class Feed {
     const turns = [...this.#ledger.turnsOf(this.conversationId), ...(owner ? [owner] : [])];
     if (turns.some((turn) => turn.replaced.has(id) || turn.parents.has(id))) return undefined;
     const isVariant = message_type === 'variant';
-    const named = turns.filter((turn) => turn.ids.has(id) || (exchangeId && turn.exchangeId === exchangeId));
+    const named = turns.filter(
+      (turn) =>
+        turn.ids.has(id) || (exchangeId && (turn.exchangeId === exchangeId || turn.continuations.has(exchangeId))),
+    );
     const turn =
       (owner && named.includes(owner) ? owner : named[0]) ??
       owner ??
       turns.findLast((other) => isVariant && other.id === parent_id) ??
-      turns.at(-1);
+      turns.at(-1)?.host;
     if (!turn) return undefined;
-    if (named.length === 0 && ((exchangeId && turn.exchangeId) || (turn.isDone && turn !== owner))) {
+    if (named.length === 0 && exchangeId && roleOf(message) === 'user') this.#foreign.add(exchangeId);
+    if (named.length === 0 && !isVariant && !this.#foreign.has(exchangeId) && turn.mayContinue)
+      turn.continuations.add(exchangeId);
+    else if (named.length === 0 && ((exchangeId && turn.exchangeId) || (turn.isDone && turn !== owner))) {
       // Another exchange's message is never this prompt's answer, unless it is a regeneration.
       if (!isVariant) return undefined;
       turn.restart();
@@ -239,7 +265,11 @@ export class Feed {
     this.#readEnvelope(event);
     const { owner } = this;
     if (type === 'stream_handoff') this.handOff(event);
-    if (type === 'server_ste_metadata' && owner) owner.model = text(fields(event.metadata).model_slug);
+    if (type === 'server_ste_metadata' && owner) {
+      const { model_slug, thinking_effort } = fields(event.metadata);
+      owner.setting.model = text(model_slug);
+      owner.setting.effort = text(thinking_effort) || owner.setting.effort;
+    }
     if (type === 'num_variants_in_stream' && owner) owner.hasVariants = event.num_variants_in_stream !== 1;
     if (type === 'content_references_patch') {
       const message = owner?.messages.get(text(event.message_id));
@@ -251,9 +281,9 @@ export class Feed {
     if (type === 'message_stream_complete' && !this.#hasJustHandedOff) {
       this.#isComplete = !this.#hasGap && !this.#isDamaged;
       // References may yet follow, so an answer that cites waits for the stream's last line.
-      const cites = (message: Message): boolean => isAnswer(message) && MARKER_SIGN.test(textOf(message));
-      for (const turn of this.#turns)
-        if (this.#isComplete && ![...turn.messages.values()].some(cites)) turn.conclude('over');
+      const cites = (message: Message): boolean =>
+        isAnswer(message) && (MARKER_SIGN.test(textOf(message)) || /†|<Cite\s/.test(textOf(message)));
+      for (const turn of this.#turns) if (this.#isComplete && !turn.reply.some(cites)) turn.conclude('over');
     }
   }
 }

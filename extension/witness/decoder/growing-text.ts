@@ -1,6 +1,6 @@
 import type { TextChange } from '../../../shared/wire/witness.js';
-import { holdBack } from './hold-back.js';
-import { gapAfter, growingPathOf, type Message, metadataOf, textOf } from './message.js';
+import { holdBack } from '../reply/hold-back.js';
+import { gapAfter, growingPathOf, type Message, metadataOf, textOf } from '../reply/message.js';
 
 /** The joined text of some messages while they are written. An append costs only its own length. */
 export class GrowingText {
@@ -9,24 +9,27 @@ export class GrowingText {
   #reported = '';
   #added = '';
   #isStale = false;
+  #messages?: Message[];
 
   /** Takes note of one change to any message. */
   note(message: Message, path: string, appended: string): void {
     if (appended && message === this.#sources.at(-1) && path === growingPathOf(message))
       this.#added += this.#pass(appended, !!metadataOf(message).model_dil_v2);
-    else if (/^\/message\/content($|\/)/.test(path) && this.#sources.includes(message)) this.#isStale = true;
+    else if (/^\/message\/content($|\/)/.test(path) && this.#messages?.includes(message))
+      this.#isStale ||= !appended || textOf(message) !== '';
   }
 
   /** The change since the last call, or with `isReplay` the whole. `final` stands in for the messages' own text. */
   take(messages: Message[], isReplay: boolean, final?: string): TextChange | undefined {
-    const sources = messages.filter(textOf);
+    const isSame = messages === this.#messages && !this.#isStale;
+    const sources = isSame ? this.#sources : messages.filter(textOf);
     const before = this.#reported;
     let isWhole = isReplay;
     if (
       final !== undefined ||
       this.#isStale ||
       sources.length !== this.#sources.length ||
-      sources.some((message, index) => message !== this.#sources[index])
+      (!isSame && sources.some((message, index) => message !== this.#sources[index]))
     ) {
       this.#pass = holdBack();
       this.#reported =
@@ -42,6 +45,7 @@ export class GrowingText {
 
     const add = this.#added;
     this.#sources = sources;
+    this.#messages = messages;
     this.#isStale = final !== undefined;
     this.#added = '';
     if (isWhole) return { add: this.#reported, isWhole };

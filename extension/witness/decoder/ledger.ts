@@ -1,6 +1,7 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Lists, WitnessUpdate } from '../../../shared/wire/witness.js';
-import { idOf, type Message } from './message.js';
+import { isCanvasStep } from '../reply/canvas.js';
+import { idOf, type Message } from '../reply/message.js';
 import { Turn } from './turn.js';
 
 export const MAX_CONVERSATIONS = 12;
@@ -48,7 +49,9 @@ export class Ledger {
     all.delete(conversationId);
     for (const [id, { turns }] of all) {
       const last = turns.at(-1);
-      const isInUse = this.#isShown(id) || (last && !last.ending && this.#sent.includes(last)) || last?.openStreams;
+      // A temporary chat's address has no id, and no load can bring it back.
+      const isShown = this.#isShown(id) || (last?.isTemporary && last === this.#sent.at(-1));
+      const isInUse = isShown || (last && !last.ending && this.#sent.includes(last)) || last?.openStreams;
       if (all.size >= MAX_CONVERSATIONS && !isInUse) all.delete(id);
     }
     all.set(conversationId, conversation);
@@ -60,8 +63,16 @@ export class Ledger {
   turnFor(prompt: Message, conversationId: string, known = this.turnsOf(conversationId)): Turn {
     const isIt = (turn: Turn): boolean =>
       turn.id === idOf(prompt) && (turn.conversationId || conversationId) === conversationId;
-    const turn = known.findLast(isIt) ?? this.#sent.findLast(isIt) ?? new Turn(prompt, this.#changed);
+    const turn = known.findLast(isIt) ?? this.#sent.findLast(isIt) ?? this.#start(prompt);
     turn.conversationId = conversationId;
+    return turn;
+  }
+
+  #start(prompt: Message): Turn {
+    const turn: Turn = new Turn(prompt, this.#changed, () => {
+      const turns = this.turnsOf(turn.conversationId);
+      return turns.slice(0, Math.max(0, turns.indexOf(turn))).flatMap(({ reply }) => reply.filter(isCanvasStep));
+    });
     return turn;
   }
 
@@ -87,10 +98,7 @@ export class Ledger {
       turns.length = turns.findLastIndex((other) => other.host === turns[followed]?.host) + 1;
     }
     const previous = turns.at(-1)?.host;
-    if (previous && !turn.steered) {
-      previous.isFollowed = true;
-      previous.touch(false);
-    }
+    if (previous && !turn.steered) previous.follow(parent);
     if (!turn.ending && turn.isSent) conversation.isStreaming = false;
     turns.push(turn);
     turn.isFollowed = false;
@@ -124,7 +132,7 @@ export class Ledger {
         })),
       };
     }
-    for (const turn of changed) for (const steer of turn.steers) changed.add(steer);
+    for (const turn of changed) for (const other of [turn.steered ?? turn, ...turn.steers]) changed.add(other);
     const exchanges = [...new Set([...changed, ...arrivals])]
       .filter((turn) => this.#reported.has(turn))
       .map((turn) => turn.report(arrivals.has(turn)));

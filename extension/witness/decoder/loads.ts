@@ -1,9 +1,11 @@
 import { type Fields, fields, isFields, records, text } from '../../json.js';
+import { exchangeIdOf, idOf, isPrompt, isRedone, type Message, metadataOf, roleOf } from '../reply/message.js';
+import { asksPerson, isImageTask } from '../reply/waiting.js';
 import { type Ledger, ROOT } from './ledger.js';
-import { exchangeIdOf, idOf, isPrompt, isRedone, type Message, metadataOf, roleOf } from './message.js';
 import type { Turn } from './turn.js';
 
 const STREAMING = 3;
+const IN_BACKGROUND = 7;
 
 /** The current branch of either load format, oldest first, and whether it starts at the conversation's start. */
 function branchOf(body: Fields): [Message[], boolean] | undefined {
@@ -27,14 +29,19 @@ function group(ledger: Ledger, conversationId: string, messages: Message[]): [Ma
   const redone = new Set(messages.filter(isRedone).map(exchangeIdOf));
   let current: Turn | undefined;
   let currentId = '';
+  /** The current reply may go on under another exchange's id, until any user message comes. */
+  let mayContinue = false;
   for (const message of messages) {
     const exchangeId = exchangeIdOf(message);
+    if (roleOf(message) === 'user' && !byExchange.has(exchangeId)) mayContinue = false;
+    if (mayContinue && current && exchangeId && !byExchange.has(exchangeId)) byExchange.set(exchangeId, current);
     const owner = byExchange.get(exchangeId);
     if (!isPrompt(message)) {
       // An exchange may have no visible prompt, as with a scheduled task. Its reply is not the last prompt's.
       const isForeign = exchangeId && currentId && !owner && !redone.has(exchangeId);
       if (isForeign && roleOf(message) !== 'system') continue;
       const turn = owner ?? current;
+      mayContinue ||= turn === current && (asksPerson(message) || isImageTask(message));
       ((turn && replies.get(turn)) ?? orphans).push(message);
       continue;
     }
@@ -42,8 +49,11 @@ function group(ledger: Ledger, conversationId: string, messages: Message[]): [Ma
     if (!current) for (const orphan of orphans) turn.parents.add(idOf(orphan));
     turn.parents.add(text(metadataOf(message).parent_id)).delete('');
     if (turn.ids.size === 0) turn.exchangeId ||= exchangeId;
-    if (owner && owner === current && owner !== turn) turn.steer(owner);
-    else {
+    if (owner && owner === current && owner !== turn) {
+      turn.steer(owner);
+      replies.get(owner)?.push(message);
+    } else {
+      mayContinue = false;
       current = turn;
       currentId = exchangeId;
       if (exchangeId) byExchange.set(exchangeId, turn);
@@ -94,8 +104,9 @@ export function applyLoad(ledger: Ledger, conversationId: string, body: Fields, 
     turn.isDelivered = true;
     turn.isAhead = false;
     turn.isFollowed = !isLast;
-    turn.load(reply, isWriting ? undefined : isAwaited ? 'none' : isLast || turn.openStreams ? 'idle' : 'over');
-    turn.idle = isWriting || isAwaited || turn.isHandedOff ? 'waiting' : 'broken';
+    const isBusy = isAwaited || (isLast && body.async_status === IN_BACKGROUND);
+    turn.load(reply, isWriting ? undefined : isBusy ? 'none' : isLast || turn.openStreams ? 'idle' : 'over');
+    turn.idle = isWriting || isBusy || turn.isHandedOff ? 'waiting' : 'broken';
     turn.touch(isWriting);
   }
   // A load can lag behind the streams, so what they showed and it lacks is put back.

@@ -1,9 +1,12 @@
 import { type Fields, fields, records, text } from '../../json.js';
+import { chosenIn, isImageTask } from '../reply/waiting.js';
 import { type Connection, Feed, lastingId } from './feed.js';
 import type { Ledger } from './ledger.js';
 import { Topic } from './topic.js';
 
 const MAX_TOPICS = 16;
+/** Streaming, and at work in the background. */
+const BUSY: unknown[] = [3, 7];
 
 /** Reads the page's WebSocket frames: handed-off turns, background work and notices of a turn's end. */
 export class Sockets {
@@ -34,7 +37,9 @@ export class Sockets {
       if (!conversationId) continue;
       if (type === 'conversation-turn-handoff-control') this.#handOff(conversationId, body);
       if (type === 'conversation-turn-complete') this.#complete(conversationId, text(body.current_message_id));
-      if (type === 'conversation-update') this.#update(conversationId, fields(body.update_content ?? body));
+      if (type === 'conversation-update')
+        for (const update of records(body.updates ?? [body]))
+          this.#update(conversationId, text(update.update_type), fields(update.update_content ?? update));
     }
   }
 
@@ -79,14 +84,22 @@ export class Sockets {
     turn.conclude(owner ? 'idle' : 'none');
   }
 
-  #update(conversationId: string, content: Fields): void {
-    if (!this.#ledger.latest(conversationId)) return;
+  #update(conversationId: string, kind: string, content: Fields): void {
+    const latest = this.#ledger.latest(conversationId);
+    if (!latest) return;
+    if (kind === 'resolve-paragen') latest.choose(chosenIn(content));
+    const isOver = kind === 'set-conversation-async-status' && !BUSY.includes(content.conversation_async_status);
+    if (isOver && latest.pendingWork === 'image' && latest.openStreams === 0) latest.conclude('idle');
+
     const feed = new Feed(this.#ledger, conversationId);
-    for (const message of records(content.messages ?? [content.message])) feed.take(message);
-    const turn = feed.owner;
+    feed.isSteering = kind === 'async-task-steering-message';
+    const endsTask = kind === 'async-task-completed';
+    for (const message of records(content.messages ?? [content.message])) feed.take({ ...message, endsTask });
+    const turn = feed.owner ?? (endsTask && latest.pendingWork === 'image' ? latest : undefined);
     turn?.touch();
     if (!turn || turn.openStreams > 0) return;
     turn.idle = 'waiting';
-    turn.conclude(turn.isHandedOff ? 'none' : 'idle');
+    const isUnderWay = turn.isHandedOff || (kind === 'async-task-update-message' && turn.reply.some(isImageTask));
+    turn.conclude(isUnderWay && !endsTask ? 'none' : 'idle');
   }
 }

@@ -1,12 +1,14 @@
 import type { WitnessUpdate } from '../../../shared/wire/witness.js';
-import { type Fields, fields, parseJson, records, text } from '../../json.js';
-import { failure } from './ending.js';
+import { type Fields, fields, parseJson, records } from '../../json.js';
+import { failure } from '../reply/ending.js';
+import { loadTrouble, type Refusal, trouble } from '../reply/trouble.js';
+import { chosenIn } from '../reply/waiting.js';
+import { Chats, detailsIn } from './chats.js';
 import { type Connection, Feed, lastingId } from './feed.js';
-import { Ledger, ROOT } from './ledger.js';
+import { Ledger } from './ledger.js';
 import { applyLoad } from './loads.js';
-import { idOf, roleOf } from './message.js';
+import { Send } from './send.js';
 import { Sockets } from './sockets.js';
-import { loadTrouble, type Refusal, sendTrouble, trouble } from './trouble.js';
 
 /** What to do with the outcome of one request. A success goes to `stream` if there is one, else to `json`. */
 export interface Call {
@@ -21,6 +23,7 @@ const MAX_FEEDS = 16;
 export class Traffic {
   readonly #ledger: Ledger;
   readonly #sockets: Sockets;
+  readonly #chats = new Chats();
   /** The latest HTTP streams, which a resume or a socket may continue. */
   readonly #feeds: Feed[] = [];
 
@@ -32,7 +35,8 @@ export class Traffic {
 
   /** What changed since the last report, if anything did, or with `isReplay` everything. */
   report(isReplay?: boolean): WitnessUpdate | undefined {
-    return this.#ledger.report(isReplay);
+    const [turns, chats] = [this.#ledger.report(isReplay), this.#chats.report(isReplay)];
+    return chats ? { exchanges: [], ...turns, ...chats } : turns;
   }
 
   /** `socket` is any value that tells one socket from another. */
@@ -42,77 +46,54 @@ export class Traffic {
 
   /** Undefined for a request of no interest. Otherwise the function to call with the request's body. */
   route(method: string, url: URL): ((body: string) => Call) | undefined {
-    const path = /^\/backend-api\/(?:f\/)?(.*?)\/?$/.exec(url.pathname)?.[1] ?? '';
-    if (method === 'GET') {
-      const [, id, part] = /^conversations?\/([\w-]+)(?:\/(messages|stream_status))?$/.exec(path) ?? [];
-      if (!id) return undefined;
-      return () => (part === 'stream_status' ? this.#status(id) : this.#load(id, url.searchParams.get('before')));
-    }
-    const start = new Map<string, (request: Fields, conversationId: string) => Call>([
-      ['conversation', (request, id) => this.#send(request, id, false)],
-      ['steer_turn', (request, id) => this.#send(request, id, true)],
-      ['conversation/resume', (request, id) => this.#resume(request, id)],
-      ['stop_conversation', (_, id) => this.#stop(id)],
-      ['conversations/batch', () => this.#batch()],
-    ]).get(path);
-    if (method !== 'POST' || !start) return undefined;
-    return (body) => {
-      const request = fields(parseJson(body));
-      return start(request, lastingId(request.conversation_id));
+    const path = /^\/backend-(?:api|alt|anon)\/(?:f\/)?(.*?)\/?$/.exec(url.pathname)?.[1];
+    if (!path) return undefined;
+    if (method === 'GET') return this.#routeRead(path, url.searchParams);
+    const start = method === 'POST' ? this.#routePost(path) : undefined;
+    if (start)
+      return (body) => {
+        const request = fields(parseJson(body));
+        return start(request, lastingId(request.conversation_id));
+      };
+    const [, id, rename] = /^conversation\/(?:id\/)?([\w-]+)(\/rename)?$/.exec(path) ?? [];
+    if (!id || !(rename ? method === 'POST' : method === 'PATCH' || method === 'DELETE')) return undefined;
+    return (body) => this.#change(id, method === 'DELETE' ? { is_visible: false } : fields(parseJson(body)));
+  }
+
+  #routeRead(path: string, query: URLSearchParams): (() => Call) | undefined {
+    const chats = this.#chats;
+    const [, id, part] = /^conversations?\/([\w-]+)(?:\/(messages|stream_status))?$/.exec(path) ?? [];
+    if (id) return () => (part === 'stream_status' ? this.#status(id) : this.#load(id, query.get('before')));
+    if (!/^(conversations|pins|gizmos\/(snorlax\/sidebar|[\w-]+\/conversations))$/.test(path)) return undefined;
+    const at = chats.now();
+    return () => ({
+      json: (body) => (path === 'conversations' ? chats.takePage(query, fields(body), at) : chats.takeOther(body, at)),
+    });
+  }
+
+  #routePost(path: string): ((request: Fields, conversationId: string) => Call) | undefined {
+    if (path === 'conversation')
+      return (request, id) => new Send(this.#ledger, request, id, (feed) => this.#keep(feed));
+    if (path === 'steer_turn') return (request, id) => new Send(this.#ledger, request, id);
+    if (path === 'conversation/resume') return (request, id) => this.#resume(request, id);
+    if (path === 'stop_conversation') return (_, id) => this.#stop(id);
+    if (path === 'conversations/batch') return () => this.#batch();
+    if (path.includes('paragen'))
+      return (request, id) => ({ json: () => this.#ledger.latest(id)?.choose(chosenIn(request)) });
+    return undefined;
+  }
+
+  #change(conversationId: string, request: Fields): Call {
+    return {
+      json: (body) => {
+        if (fields(body).success !== false) this.#chats.note(conversationId, detailsIn(request));
+      },
     };
   }
 
   #keep(feed: Feed): Feed {
     if (this.#feeds.push(feed) > MAX_FEEDS) this.#feeds.shift();
     return feed;
-  }
-
-  #send(request: Fields, conversationId: string, isSteering: boolean): Call {
-    const ledger = this.#ledger;
-    const prompt = [...records(request.messages), fields(request.message)].find(
-      (message) => idOf(message) && (roleOf(message) ?? 'user') === 'user',
-    );
-    const parent = text(request.parent_message_id) || (conversationId ? '' : ROOT);
-    const isNew = (request.action ?? 'next') === 'next' || isSteering;
-    const turn = prompt
-      ? ledger.turnFor(prompt, conversationId)
-      : ledger.turnsOf(conversationId).findLast((other) => !isNew && (other.id === parent || other.ids.has(parent)));
-    const isRepeat = turn?.isDelivered;
-    if (turn && !isRepeat) {
-      turn.idle = 'pending';
-      turn.trouble = undefined;
-      turn.parents.add(parent).delete('');
-      turn.touch();
-      if (isNew) ledger.addSend(turn);
-    }
-    // A follow-up can share only a reply that is still being written.
-    const running = ledger.latest(conversationId);
-    const host = isSteering && running !== turn && !running?.ending ? running : undefined;
-    const accept = (): void => {
-      if (!turn) return;
-      if (request.action === 'continue') turn.reopen();
-      else if (host) turn.steer(host);
-      else if (isRepeat) turn.restart();
-      turn.isDelivered = turn.isAhead = true;
-      ledger.place(turn);
-    };
-    return {
-      stream: () => {
-        const feed = new Feed(ledger, conversationId, turn);
-        feed.isUnreadSend = isNew && !turn;
-        // A 200 alone may be a proxy's page, so a send counts from its first event. Steering has no stream of its own.
-        if (isSteering) accept();
-        else this.#keep(feed).onFirstEvent = accept;
-        return feed.connect(true);
-      },
-      fail: (refusal) => {
-        // A regeneration that is turned down leaves the old reply standing.
-        if (!turn || turn.isDelivered) return;
-        turn.idle = refusal.status >= 400 && refusal.status < 500 ? 'refused' : 'broken';
-        turn.trouble = refusal.status ? sendTrouble(refusal) : undefined;
-        turn.touch();
-      },
-    };
   }
 
   #resume(request: Fields, conversationId: string): Call {
@@ -134,15 +115,16 @@ export class Traffic {
     const turn = this.#ledger.latest(conversationId);
     if (!turn || turn.ending) return {};
     turn.isStopping = true;
+    turn.touch(false);
     const answered = (): void => {
       turn.isStopping = false;
       if (!turn.isHandedOff) turn.idle = 'broken';
       turn.touch();
     };
     return {
-      json: () => {
+      json: (body) => {
         answered();
-        turn.conclude('none', { status: 'stopped' });
+        if ((fields(body).status ?? 'ok') === 'ok') turn.conclude('none', { status: 'stopped' });
       },
       fail: answered,
     };
@@ -170,11 +152,17 @@ export class Traffic {
   }
 
   #load(conversationId: string, before: string | null): Call {
+    const at = this.#chats.now();
     return {
-      json: (body) => applyLoad(this.#ledger, conversationId, fields(body), before),
+      json: (body) => {
+        applyLoad(this.#ledger, conversationId, fields(body), before);
+        if (!before) this.#chats.note(conversationId, detailsIn(fields(body)), at);
+      },
       fail: (refusal) => {
         // With no response, the page has most likely just moved on.
         if (!refusal.status) return;
+        // The server denies a temporary chat even while it is open.
+        if (refusal.status === 404 && this.#ledger.turnsOf(conversationId).some((turn) => turn.isTemporary)) return;
         const found = loadTrouble(refusal);
         // A conversation is not lost for want of its older turns.
         if (!before || found.code !== 'cannot_load') this.#ledger.edit(conversationId).loadTrouble = found;

@@ -30,6 +30,7 @@ describeCaptures('recorded streams', () => {
       ],
     });
     expect(site.exchanges(id(27))[1].answer.artifacts).toBeUndefined();
+    expect(site.exchanges(id(27)).map(({ answer }) => answer.lossy)).toEqual([undefined, undefined]);
   });
 
   test('a plain reply in the component format has no added backslash', async () => {
@@ -47,6 +48,7 @@ describeCaptures('recorded streams', () => {
     const { answer } = await witnessedPage().play({}, read('2026-10-14-merged-fragments-abridged.sse'));
     expect(answer.messageId).toBe(id('0d'));
     expect(answer.markdown).toHaveLength(274);
+    expect(answer.lossy).toBeUndefined();
   });
 
   test('a stopped stream is unfinished', async () => {
@@ -62,5 +64,28 @@ describeCaptures('recorded streams', () => {
     site.socket()(...read('synthetic-handoff.ws.jsonl').trim().split('\n'));
     expect(site.last().answer.markdown).toBe(FIRST_ANSWER);
     expect(site.page.crossed.join()).not.toContain('<token>');
+  });
+});
+
+describeCaptures('recorded loads', () => {
+  async function exchangesOf(name) {
+    const site = witnessedPage();
+    await site.get('conversation/C', JSON.parse(read(name)));
+    return site.exchanges();
+  }
+
+  test('each generated image counts once, and an upload not at all', async () => {
+    const answers = (await exchangesOf('load-image-generation.json')).map(({ answer }) => [
+      answer.artifacts,
+      answer.lossy,
+    ]);
+    expect(answers).toEqual([2, 3, 4, 5].map((n) => [[{ kind: 'image', ref: `sediment://file_${n}` }], undefined]));
+  });
+
+  test('a canvas is made and rewritten, and a failed call counts for nothing', async () => {
+    expect((await exchangesOf('load-canvas-rewrite.json')).map(({ partial }) => partial)).toEqual([
+      'canvas 1\n\nassistant text 1',
+      'canvas 2\n\nassistant text 2',
+    ]);
   });
 });

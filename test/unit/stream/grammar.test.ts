@@ -90,8 +90,10 @@ test('several visible messages make one answer, but two rivals make none', async
   for (const parent of ['A', undefined])
     expect((await play(wire.replyOf(answer('One', { parent_id: 'U' }), second(parent)))).partial).toBe('One\n\nTwo');
   expect(await play(wire.replyOf(answer('One', { parent_id: 'U' }), second('U')))).toMatchObject({
-    status: 'failed',
-    trouble: { code: 'answer_choice' },
+    status: 'waiting',
+    pendingWork: 'choice',
+    partial: '',
+    answer: undefined,
   });
 });
 

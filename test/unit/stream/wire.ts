@@ -76,3 +76,12 @@ export const items = (...encoded) =>
       encoded_item,
     }),
   );
+
+export const tool = (id, metadata = {}, rest = {}) => message(id, 'tool', '', { metadata, ...rest });
+export const call = (id, recipient, input) =>
+  message(id, 'assistant', '', { recipient, content: { content_type: 'code', text: JSON.stringify(input) } });
+export const image = (id, file, metadata = {}) => {
+  const parts = [{ content_type: 'image_asset_pointer', asset_pointer: `sediment://${file}` }];
+  return tool(id, metadata, { content: { content_type: 'multimodal_text', parts } });
+};
+export const update = (update_type, update_content) => frame('conversation-update', { update_type, update_content });

@@ -2,6 +2,14 @@ import { type Fields, fields, list, records, text } from '../../json.js';
 
 export type Message = Fields;
 
+/**
+ * What is known besides the messages: nothing, that the server is not at work on the conversation,
+ * or that this turn is over.
+ */
+export type Certainty = 'none' | 'idle' | 'over';
+
+export const MARKER_SIGN = /[\ue200-\ue204\ue206]/;
+
 export const idOf = (message?: Message): string => text(message?.id);
 export const metadataOf = (message?: Message): Fields => fields(message?.metadata);
 export const roleOf = (message?: Message): unknown => fields(message?.author).role;
@@ -11,10 +19,10 @@ export const isRedone = (message: Message): boolean =>
   /^(variant|continue)$/.test(text(metadataOf(message).message_type));
 export const isFinished = (message: Message): boolean => message.status === 'finished_successfully';
 
-const contentOf = (message: Message): Fields => fields(message.content);
-const isHidden = (message: Message): unknown =>
+export const contentOf = (message: Message): Fields => fields(message.content);
+export const isHidden = (message: Message): unknown =>
   metadataOf(message).is_visually_hidden_from_conversation || metadataOf(message).is_message_fragment;
-const isSpoken = (message: Message): boolean =>
+export const isSpoken = (message: Message): boolean =>
   roleOf(message) === 'assistant' && (message.recipient ?? 'all') === 'all' && !isHidden(message);
 
 /** Custom instructions also have the user's role, but are hidden. */
@@ -30,11 +38,18 @@ export const isAnswer = (message: Message): boolean =>
 /** Commentary, a preamble or a reasoning summary. */
 export const isThought = (message: Message): boolean => isSpoken(message) && !isAnswer(message);
 
+/** `intermediate` for the draft of an image, `final` for the image. */
+export const imageStageOf = (message: Message): unknown =>
+  metadataOf(message).ghostrider_status === 'final'
+    ? 'final'
+    : (fields(metadataOf(message).ghostrider).status ?? metadataOf(message).ghostrider_status);
+
+/** The pointers of its finished images. A query could be a signature, so it is left off. */
 export const imagesOf = (message: Message): string[] =>
-  (roleOf(message) === 'tool' && !isHidden(message)) || isAnswer(message)
+  ((roleOf(message) === 'tool' && !isHidden(message)) || isAnswer(message)) && imageStageOf(message) !== 'intermediate'
     ? records(contentOf(message).parts)
-        .filter((part) => part.content_type === 'image_asset_pointer')
-        .map((part) => text(part.asset_pointer))
+        .filter((part) => part.content_type === 'image_asset_pointer' && text(part.asset_pointer))
+        .map((part) => text(text(part.asset_pointer).split('?')[0]))
     : [];
 
 export const isVisibleReply = (message: Message): boolean => isAnswer(message) || imagesOf(message).length > 0;
