@@ -1,24 +1,44 @@
 import type { Answer } from '../../../shared/wire/answer.js';
+import { refOf } from './markdown/addresses.js';
 import { Findings } from './markdown/findings.js';
+import { FILE_CARD, readFileCard } from './markdown/links.js';
 import { toMarkdown } from './markdown/to-markdown.js';
+import { unreadParts } from './markdown/unread.js';
 import { answerBlocks, followsPrompts, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
 import type { View } from './view.js';
 
-export function readAnswer(view: View, turn: Element, messageId: string | undefined): Answer {
+function noteLeftOut(view: View, turn: Element, blocks: Element[], findings: Findings): void {
+  const { css, layout } = view;
+  const isLeftOut = (block: Element): boolean => hasContent(block) && !blocks.some((kept) => kept.contains(block));
+  const earlier = layout.mixesCommentary ? inReply(view, turn, css.answer) : [];
+  const [first] = blocks;
+  if (css.closingProse && first?.matches(css.closingProse) && first.previousElementSibling?.matches(css.closingProse))
+    earlier.push(first.previousElementSibling);
+  if (earlier.some(isLeftOut)) findings.lacks("the turn's earlier messages were taken for commentary");
+  if (blocks.some((block) => !followsPrompts(view, turn, block)))
+    findings.lacks('the page shows no answer after the message that was added to the turn');
+}
+
+export function readAnswer(view: View, turn: Element, messageId: string | undefined, isResearch: boolean): Answer {
   const findings = new Findings();
   const blocks = answerBlocks(view, turn);
   const media = mediaIn(view, turn);
   for (const item of media) {
-    if (item instanceof HTMLImageElement) findings.addArtifact('image', item.src, item.alt);
-    else findings.lacks('an embedded frame cannot be read');
+    if (item instanceof HTMLImageElement) findings.addArtifact('image', refOf(item.src), item.alt);
+    else if (item.matches(FILE_CARD)) readFileCard(item, findings);
+    else findings.lacks(`${isResearch ? "the research report's" : 'an embedded'} frame cannot be read`);
   }
-  const isLeftOut = (block: Element): boolean => hasContent(block) && !blocks.some((kept) => kept.contains(block));
-  if (view.layout.mixesCommentary && inReply(view, turn, view.css.answer).some(isLeftOut))
-    findings.lacks("the turn's earlier messages were taken for commentary");
-  if (blocks.some((block) => !followsPrompts(view, turn, block)))
-    findings.lacks('the page shows no answer after the message that was added to the turn');
+  noteLeftOut(view, turn, blocks, findings);
+  for (const reason of unreadParts(view, turn, blocks, media)) findings.lacks(reason);
 
   const markdown = toMarkdown(blocks, findings);
   const model = messagesIn(view, turn).at(-1)?.getAttribute('data-message-model-slug');
-  return { markdown, source: 'page', ...(messageId && { messageId }), ...(model && { model }), ...findings.report() };
+  return {
+    markdown,
+    source: 'page',
+    ...(messageId && { messageId }),
+    ...(model && { model }),
+    ...(isResearch && { tool: 'research' }),
+    ...findings.report(),
+  };
 }

@@ -58,6 +58,8 @@ export function createPage(): Page {
     projectTitle: () => inView(projectTitle),
     fingerprint,
     isParsing: () => document.readyState === 'loading',
+    isLoading: () => document.readyState !== 'complete',
+    loadNotice: () => pageNotices(viewOf(selectors), selectors.site).find(({ code }) => code === 'cannot_load'),
     blocker,
     stopButton() {
       const button = inView((view) => only(controls(view, 'stop')));

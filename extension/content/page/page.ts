@@ -62,6 +62,10 @@ export interface Page {
   isBlank(): boolean;
   /** The browser has not reached the end of the HTML. */
   isParsing?(): boolean;
+  /** It is still fetching what the HTML names, so its scripts may not have asked for the conversation yet. */
+  isLoading?(): boolean;
+  /** A notice that the conversation cannot be loaded, even above turns that are still drawn. */
+  loadNotice?(): Trouble | undefined;
   /** The lasting conversation id that the markup itself carries, if any. It can lag the address. */
   markupConversationId(): string | undefined;
   projectTitle(): string | undefined;

@@ -3,9 +3,10 @@ import { readAnswer } from './answer.js';
 import { all, allFrom, isInside, outermost } from './dom/find.js';
 import { CONTROLS, INLINE_CODE, textOf, wordsOf } from './dom/text.js';
 import type { ExchangeParts } from './layouts/layout.js';
+import { unreadParts } from './markdown/unread.js';
 import { troubleOf } from './notices.js';
 import type { PageExchange } from './page.js';
-import { pendingWorkOf, questionIn } from './pending-work.js';
+import { hasResearchFrame, pendingWorkOf, questionIn } from './pending-work.js';
 import { answerBlocks, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
 import { stopFor, wasStopPressedFor } from './stop-button.js';
 import { formOf, type View } from './view.js';
@@ -27,7 +28,9 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
   const find = (selector: string | undefined): Element[] => inReply(view, replyTurn, selector);
   const hasAnswer = (): boolean => {
     const last = answerBlocks(view, replyTurn).at(-1);
-    return (!!last && hasContent(last)) || mediaIn(view, replyTurn).length > 0;
+    if ((last && hasContent(last)) || mediaIn(view, replyTurn).length > 0) return true;
+    // A finished reply may hold nothing but a block of an unknown kind.
+    return !last && !!replyTurn && hasEnded() && !trouble() && unreadParts(view, replyTurn, [], []).length > 0;
   };
   // A writing block has an action row of its own.
   const hasEnded = (): boolean => find(css.finished).some((sign) => !isInside(sign, css.answer));
@@ -67,7 +70,8 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
       hasAnswer() ||
       (hasEnded() && !!replyId() && !trouble()),
     status,
-    answer: () => (replyTurn && hasAnswer() ? readAnswer(view, replyTurn, replyId()) : undefined),
+    answer: () =>
+      replyTurn && hasAnswer() ? readAnswer(view, replyTurn, replyId(), hasResearchFrame(view, parts)) : undefined,
     hasFrame: () => find('iframe').length > 0,
     pendingWork: () => pendingWorkOf(view, parts, isLast),
     replyId,

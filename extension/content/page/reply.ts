@@ -1,4 +1,5 @@
 import { all, allFrom, isInside, outermost } from './dom/find.js';
+import { FILE_CARD } from './markdown/links.js';
 import type { View } from './view.js';
 
 /** The matches in a turn that are no part of the user's message. */
@@ -16,10 +17,20 @@ export function answerBlocks(view: View, turn: Element | undefined): Element[] {
   const blocks = inReply(view, turn, css.answer).filter(
     (block) => isInside(block, css.message) || !(isInside(block, css.progress) || isInside(block, css.activity)),
   );
+  if (blocks.length === 0) return closingProse(view, turn);
   const last = layout.mixesCommentary ? messagesIn(view, turn).at(-1) : undefined;
   const afterSteer = blocks.filter((block) => followsPrompts(view, turn, block));
   const kept = afterSteer.length > 0 ? afterSteer : blocks;
   return outermost(last ? kept.filter((block) => last.contains(block)) : kept);
+}
+
+/** An agent's reply can have no message around it. Once the turn has ended well, its last prose is the answer. */
+function closingProse(view: View, turn: Element | undefined): Element[] {
+  const { css } = view;
+  const has = (selector: string | undefined): boolean => inReply(view, turn, selector).length > 0;
+  const last = css.closingProse && has(css.finished) ? inReply(view, turn, css.progress).at(-1) : undefined;
+  if (!last?.matches(css.closingProse ?? '') || isInside(last, css.activity)) return [];
+  return [css.running, css.stopped, css.error, css.message, css.image].some(has) ? [] : [last];
 }
 
 /** No user message comes after it in this turn, as one does that was added while the turn ran. */
@@ -28,13 +39,13 @@ export function followsPrompts({ css }: View, turn: Element | undefined, block: 
   return !prompt || (prompt.compareDocumentPosition(block) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }
 
-/** Generated images and embedded reports, which can be a reply's whole content. */
+/** Generated images, file cards and embedded reports, which can be a reply's whole content. */
 export function mediaIn(view: View, turn: Element | undefined): Element[] {
-  return inReply(view, turn, view.css.image ? `${view.css.image},iframe` : 'iframe');
+  return inReply(view, turn, [view.css.image, FILE_CARD, 'iframe'].filter(Boolean).join());
 }
 
 export function hasContent(block: Element): boolean {
   const texts = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) if (/[^\s\u200b]/.test(texts.currentNode.nodeValue ?? '')) return true;
-  return block.querySelector('img,hr') !== null;
+  return block.querySelector('img,hr,canvas,video,audio,object,embed,[data-chatgpt-mermaid-preview]') !== null;
 }

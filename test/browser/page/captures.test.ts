@@ -48,6 +48,7 @@ describeCaptures('recorded pages', () => {
     const [streaming] = (await read('2026-07-turn-reasoning-streaming')).exchanges;
     expect(streaming.status).toBe('running');
     expect(streaming.answer.markdown).toMatch(/console\.l\n```$/);
+    expect(streaming.answer.lossy).toBeUndefined();
     const [final] = (await read('2026-07-turn-reasoning-final')).exchanges;
     expect(final.status).toBe('done');
     expect(final.answer.markdown).toMatch(/^\w+_BEGIN\n\n\d+\n\n```javascript\nlet .*\n[\s\S]*\);\n```\n\n\w+_FINISH$/);
@@ -70,7 +71,20 @@ describeCaptures('recorded pages', () => {
     const { exchanges, ...state } = await read('2026-03-thread-code');
     expect(state).toEqual({ layout: 'classic', hasStop: false, draft: '', sendEnabled: false });
     expect(exchanges).toMatchObject([{ status: 'done', prompt: { isCut: false } }]);
+    expect(exchanges[0].answer.lossy).toBeUndefined();
     expect(exchanges[0].answer.markdown).toMatch(/:\n\n```python\nprint\(.*\)\n```$/);
+  });
+
+  test("Classic's button for a file", async () => {
+    const row = '<button data-testid="copy-turn-action-button"></button>';
+    const tab = await rig.show(
+      `<section data-turn="assistant">${recorded('2026-07-file-link-button')}${row}</section>`,
+    );
+    expect((await tab.last()).answer).toMatchObject({
+      markdown: expect.stringMatching(/ZIP\n\nChangelog: added `result\.txt`/),
+      lossy: expect.stringMatching(/no address/),
+      artifacts: [{ kind: 'file' }],
+    });
   });
 
   test('the Portuguese Shell menu', async () => {

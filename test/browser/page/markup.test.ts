@@ -1,19 +1,8 @@
 import { expect, test } from 'vitest';
+import { answerUnit, classicTurn, ROW, shellTurn } from './fixtures.js';
 import { useRig } from './rig.js';
 
 const rig = useRig();
-const shellTurn = (reply, state = 'complete') =>
-  `<div data-turn-key="u1"><div data-talvt-turn-state="${state}">
-    <div data-chatgpt-search-unit-key="k:0:user"><div data-user-message-bubble>run <code>ls</code></div>
-    <div class="turn-action-controls"></div></div>${reply}</div></div>`;
-const answerUnit = (html) =>
-  `<div data-chatgpt-search-unit-key="k:1:assistant" data-chatgpt-search-message-ids="a0 a1">
-    <div data-markdown-text-style="assistant-message">${html}</div></div>`;
-const ROW = '<div class="turn-action-controls"></div>';
-const classicTurn = (role, id) =>
-  `<section data-turn="${role}"><div data-message-author-role="${role}" data-message-id="${id}">
-    <div class="markdown whitespace-pre-wrap">${id}</div></div>
-    <button data-testid="copy-turn-action-button"></button></section>`;
 
 test.for([
   ['<p>a*b*c, _x_, [1](2) and \\*</p>', 'a\\*b\\*c, \\_x\\_, [1\\](2) and \\\\\\*'],

@@ -23,6 +23,7 @@ export const classic: Layout = {
     running: '.streaming-animation,.result-streaming',
     finished: '[data-testid="copy-turn-action-button"],[data-testid="good-response-turn-action-button"]',
     image: 'img[src*="/backend-api/estuary/content"]',
+    gallery: '[class~="group/imagegen-image"]',
     error: '.text-token-text-error',
     form: 'form[data-type="unified-composer"],form:has(#prompt-textarea)',
     editor: '#prompt-textarea[contenteditable="true"]',

@@ -19,6 +19,7 @@ export const SITE_SELECTORS = {
   alert: '[role="alert"]:not(.sr-only,.sr-only *)',
   answerChoice: '[data-paragen-root],[data-testid="paragen-feedback-title"]',
   approval: '[data-codex-approval-surface="true"],[data-testid="tool-approval-card"]',
+  appFrame: '[data-mcp-app-frame]',
   pill:
     '[data-inline-selection-pill],[app-mention-path],[data-symbol="ecosystemMention"],' +
     '[data-prompt-link-href^="chatgpt-system-hint:"],[data-prompt-link-href^="app:"]',

@@ -1,26 +1,43 @@
 import { all } from '../dom/find.js';
 import { wordsOf } from '../dom/text.js';
+import { isStoredFile, refOf } from './addresses.js';
 import type { Findings } from './findings.js';
+import { CITATION, FILE_CARD, FILE_CITATION, LINK, readCitation, readFileCard, readLink } from './links.js';
 import { verbatimOf } from './verbatim.js';
 
-const KEPT = /^(p|div|h[1-6]|ul|ol|li|blockquote|table|tr|th|td|strong|b|em|i|del|s|br|hr)$/;
-const DROPPED = 'style,script,svg,iframe,[hidden],.sr-only,[aria-hidden="true"],[data-markdown-copy="exclude"]';
-const CITATION = '[data-testid="chatgpt-citation"],[data-testid="webpage-citation-pill"]';
-const WIDGET = 'canvas,video,audio,[data-d-component="box"],[data-d-component="grid"]';
-const PROSE = 'p,li,td,th,h1,h2,h3,h4,h5,h6,[data-d-component="text"]';
-const FILE_NAME = /[^\s/]+\.[a-z\d]{1,5}$/i;
-const COMPONENT_TAGS: Record<string, string> = { text: 'p', title: 'h2', list: 'ul', 'list-item': 'li' };
+export const PROSE = 'p,li,td,th,h1,h2,h3,h4,h5,h6,[data-d-component="text"]';
+const KEPT = /^(p|div|h[1-6]|ul|ol|li|blockquote|table|tr|th|td|strong|b|em|i|del|s|br|hr|su[bp])$/;
+const DROPPED =
+  'style,script,svg,iframe,[hidden],.sr-only,[aria-hidden="true"],[data-markdown-copy="exclude"],' +
+  '[data-d-marker],[data-d-component="favicon"]';
+const COMPONENT_TAGS: Record<string, string> = { text: 'p', title: 'h2', list: 'ul', 'list-item': 'li', divider: 'hr' };
+/** A component's text carries its styles as attributes, several at once. */
+const STYLES = [
+  ['strong', '[data-d-default-strong]'],
+  ['em', '[data-d-font-style="italic"]'],
+  ['del', '[data-d-text-decoration~="line-through"]'],
+] as const;
+const NUMBERED = ':scope > * > [data-d-marker]:is([data-d-marker*="number"],[data-d-marker*="decimal"])';
 
 function tagFor(element: Element): string | undefined {
+  const component = element.getAttribute('data-d-component') ?? '';
   const tag = element.localName;
-  if (element.hasAttribute('data-d-default-strong')) return 'strong';
-  if (tag === 'div') return COMPONENT_TAGS[element.getAttribute('data-d-component') ?? ''] ?? tag;
-  if (/^(section|figure|details|summary|d[ltd])$/.test(tag)) return 'div';
+  if (component === 'list' && element.querySelector(NUMBERED)) return 'ol';
+  if (element.hasAttribute('data-d-inline')) return undefined;
+  if (tag === 'div') return Object.hasOwn(COMPONENT_TAGS, component) ? COMPONENT_TAGS[component] : tag;
+  if (/^(section|article|aside|header|footer|figure|figcaption|details|summary|d[ltd])$/.test(tag)) return 'div';
   return KEPT.test(tag) ? tag : undefined;
 }
 
 function append(parent: Element, tag: string): Element {
   return parent.appendChild(parent.ownerDocument.createElement(tag));
+}
+
+function appendLink(parent: Element, href: string | undefined): Element {
+  if (!href) return parent;
+  const link = append(parent, 'a');
+  link.setAttribute('href', href);
+  return link;
 }
 
 /** Turndown skips elements without text, hence the filler. */
@@ -31,51 +48,53 @@ function appendVerbatim(parent: Element, markdown: string, isBlock = false): voi
 }
 
 function copyLink(link: Element, into: Element, findings: Findings): void {
-  const href = link.getAttribute('href');
-  const label = wordsOf(link);
-  if (href?.startsWith('sandbox:')) findings.addArtifact('file', href, href.split('/').at(-1));
-  else if (!href && (link.localName === 'a' || FILE_NAME.test(label))) {
-    findings.addArtifact('file', label, FILE_NAME.exec(label)?.[0]);
-    findings.lacks('a link has no address in the page');
-  }
-  if (link.closest(CITATION) && /\+\d+$/.test(label)) findings.lacks('a citation shows only its first source');
+  const href = readLink(link, findings);
   // An address that was written bare is shown as a link to itself.
-  if (href === label) appendVerbatim(into, href);
-  else if (!href) copyChildren(link, into, findings);
-  else {
-    const copy = append(into, 'a');
-    copy.setAttribute('href', href);
-    if (link.closest(CITATION)) copy.append(label);
-    else copyChildren(link, copy, findings);
-  }
+  if (href && link.getAttribute('href') === wordsOf(link)) appendVerbatim(into, href);
+  else copyChildren(link, appendLink(into, href), findings);
+}
+
+function copyImage({ src, alt }: HTMLImageElement, into: Element, findings: Findings): void {
+  if (isStoredFile(src) || src.startsWith('blob:')) findings.addArtifact('image', refOf(src), alt);
+  if (findings.hasArtifact(refOf(src)) || /favicon/.test(src)) return;
+  const copy = append(into, 'img');
+  copy.setAttribute('src', src);
+  copy.setAttribute('alt', alt);
+}
+
+function copyMarkup(element: Element, into: Element, findings: Findings): void {
+  const tag = tagFor(element);
+  let copy = tag ? append(into, tag) : into;
+  if (tag === 'ol') copy.setAttribute('start', element.getAttribute('start') ?? '1');
+  if (tag === 'th' || tag === 'td')
+    copy.setAttribute('align', element.getAttribute('align') ?? (element as HTMLElement).style.textAlign);
+  for (const [style, sign] of STYLES) if (element.matches(sign) && !copy.closest(style)) copy = append(copy, style);
+  copyChildren(element, copy, findings);
 }
 
 function copyElement(element: Element, into: Element, findings: Findings): void {
-  if (element.matches(DROPPED)) return;
-  const verbatim = verbatimOf(element, findings);
-  if (element.matches(WIDGET)) findings.lacks('a widget is given only as its text');
+  // Most of a long answer is spans around single words.
+  const isBare = element.localName === 'span' && !element.hasAttributes();
+  if (!isBare && element.matches(DROPPED)) return;
+  const verbatim = isBare ? undefined : verbatimOf(element, findings);
 
-  if (verbatim) appendVerbatim(into, verbatim.markdown, verbatim.isBlock);
-  else if (element.matches('a,[data-d-component="pressable"]')) copyLink(element, into, findings);
+  if (isBare) copyChildren(element, into, findings);
+  else if (verbatim) appendVerbatim(into, verbatim.markdown, verbatim.isBlock);
+  else if (element.matches(FILE_CITATION)) into.append(wordsOf(element));
+  else if (element.matches(CITATION)) {
+    const { label, href } = readCitation(element, findings);
+    appendLink(into, href).append(label);
+  } else if (element.matches(FILE_CARD)) append(into, 'p').append(readFileCard(element, findings));
+  else if (element.matches('input[type="checkbox"],[role="checkbox"]')) {
+    appendVerbatim(into, element.matches(':checked,[aria-checked="true"]') ? '[x]' : '[ ]');
+    into.append(' ');
+  } else if (element.matches(LINK)) copyLink(element, into, findings);
   else if (element.localName === 'button') {
     // In a sentence a button is a name or a file. Elsewhere it is the page's own control.
     if (element.closest(PROSE)) copyLink(element, into, findings);
     else for (const image of all(element, 'img')) copyElement(image, into, findings);
-  } else if (element instanceof HTMLImageElement) {
-    if (findings.hasArtifact(element.src) || /favicon/.test(element.src)) return;
-    const copy = append(into, 'img');
-    copy.setAttribute('src', element.src);
-    copy.setAttribute('alt', element.alt);
-  } else if (element instanceof HTMLInputElement) {
-    if (element.type === 'checkbox') appendVerbatim(into, element.checked ? '[x]' : '[ ]');
-  } else {
-    const tag = tagFor(element);
-    const copy = tag ? append(into, tag) : into;
-    if (tag === 'ol') copy.setAttribute('start', element.getAttribute('start') ?? '1');
-    if (tag === 'th' || tag === 'td')
-      copy.setAttribute('align', element.getAttribute('align') ?? (element as HTMLElement).style.textAlign);
-    copyChildren(element, copy, findings);
-  }
+  } else if (element instanceof HTMLImageElement) copyImage(element, into, findings);
+  else copyMarkup(element, into, findings);
 }
 
 function copyChildren(source: Element, into: Element, findings: Findings): void {

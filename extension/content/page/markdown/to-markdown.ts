@@ -19,6 +19,7 @@ function createService(): TurndownService {
   rule('pre', (_, node) => `\n\n${noteOn(node)}\n\n`);
   rule('wbr', () => '\n');
   rule(['del', 's'], (content) => `~~${content}~~`);
+  rule(['sub', 'sup'], (content, { localName }) => `<${localName}>${content}</${localName}>`);
   rule('li', (content, node) => {
     const marker = noteOn(node);
     return `${marker}${content.trim().replace(/\n(?=.)/g, `\n${' '.repeat(marker.length)}`)}\n`;
@@ -75,10 +76,11 @@ function prepare(root: Element): void {
   }
 }
 
-const service = createService();
+let service: TurndownService | undefined;
 
 export function toMarkdown(blocks: Element[], findings: Findings): string {
   const root = simplify(blocks, findings);
   prepare(root);
+  service ??= createService();
   return service.turndown(root as HTMLElement);
 }

@@ -3,6 +3,9 @@ import type { Findings } from './findings.js';
 
 const CODE_BLOCK = 'pre,[data-markdown-copy="code-block"],.cm-editor';
 const MATH = '[data-math-source],.katex-display,.katex';
+const DIAGRAM = '[data-chatgpt-mermaid-preview]';
+const WRITING_BLOCK = '[data-markdown-copy="rich-block"],[data-client-defined-widget="writing_block"]';
+export const VERBATIM = `${CODE_BLOCK},${MATH},${DIAGRAM},${WRITING_BLOCK},${INLINE_CODE},[data-d-component="code"]`;
 
 /** Markdown that is taken as it is, not converted. */
 export interface Verbatim {
@@ -49,17 +52,36 @@ function formula(element: Element, findings: Findings): Verbatim {
   return { markdown: isBlock ? `\\[\n${tex}\n\\]` : `\\(${tex}\\)`, isBlock };
 }
 
+function copyTextOf(element: Element): string | undefined {
+  const name = 'data-markdown-copy-text';
+  return element.getAttribute(name) ?? element.querySelector(`[${name}]`)?.getAttribute(name) ?? undefined;
+}
+
+/** The page keeps only the drawing, unless a person has switched it to its source. */
+function diagram(element: Element, findings: Findings): string {
+  if (element.querySelector('code,.cm-content')) return codeBlock(element, findings).replace(/^(`+).*/, '$1mermaid');
+  findings.lacks('a diagram (mermaid) does not give its source');
+  return '';
+}
+
+/** The fence is ChatGPT's own mark, but a letter's subject is part of the text. */
+function withoutFence(source: string): string {
+  const [, attributes = '', body] = /^:::writing\{(.*)\}\n([\s\S]*?)\n?:::\s*$/.exec(source) ?? [];
+  const subject = /\bsubject="([^"]+)"/.exec(attributes)?.[1];
+  return body === undefined ? source : `${subject ? `Subject: ${subject}\n\n` : ''}${body}`;
+}
+
 export function verbatimOf(element: Element, findings: Findings): Verbatim | undefined {
+  if (!element.matches(VERBATIM)) return undefined;
+  if (element.matches(DIAGRAM) || (element.matches(CODE_BLOCK) && element.querySelector(DIAGRAM)))
+    return { markdown: diagram(element, findings), isBlock: true };
   const isComponentCode = element.matches('[data-d-component="code"]');
   if (element.matches(CODE_BLOCK) || (isComponentCode && element.matches('div')))
     return { markdown: codeBlock(element, findings), isBlock: true };
   if (isComponentCode || element.matches(INLINE_CODE)) return { markdown: inlineCode(element), isBlock: false };
   if (element.matches(MATH)) return formula(element, findings);
-  if (!element.matches('[data-markdown-copy="rich-block"],[data-client-defined-widget="writing_block"]'))
-    return undefined;
-  const name = 'data-markdown-copy-text';
-  const source = element.getAttribute(name) ?? element.querySelector(`[${name}]`)?.getAttribute(name);
-  if (source) return { markdown: source, isBlock: true };
+  const source = copyTextOf(element);
+  if (source) return { markdown: withoutFence(source), isBlock: true };
   findings.lacks('a writing block does not give its source');
   return undefined;
 }
