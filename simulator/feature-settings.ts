@@ -15,6 +15,19 @@ export interface FeaturePageSettings {
   toolIgnored: 'no' | 'byMenu' | 'byRequest' | 'byModel';
   hintsLoad: 'onOpen' | 'atLoad' | 'never';
   trustedToolClicks: boolean;
+  sidebar: 'open' | 'collapsed' | 'narrow';
+  listPageSize: number;
+  listLoad: 'atLoad' | 'whenShown' | 'inDocument';
+  rowLinks: boolean;
+  rowsRecycled: boolean;
+  missingMenuItems: ('Rename' | 'Archive')[];
+  headerMenu: boolean;
+  temporaryChats: 'offered' | 'stripped' | 'ignored';
+  steerStyle: 'quiet' | 'echoed';
+  lateSteer: 'sent' | 'dropped';
+  disabledModels: string[];
+  limitView: boolean;
+  pickerTakesBack: boolean;
 }
 
 /** The server reads these at each request. */
@@ -23,6 +36,9 @@ export interface FeatureServerSettings {
   expiredCodeIn: 'detail' | 'error';
   messageLimit: number;
   stopFault: 'none' | 'serverError' | 'ignored';
+  listFault: 'none' | 'rateLimit' | 'serverError';
+  listsBeforeFault: number;
+  editFault: 'none' | 'serverError' | 'ignored' | 'lostAfterStore';
 }
 
 export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
@@ -42,4 +58,21 @@ export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
   toolIgnored: 'no',
   hintsLoad: 'onOpen',
   trustedToolClicks: false,
+
+  sidebar: 'open',
+  listPageSize: 28,
+  listLoad: 'atLoad',
+  rowLinks: true,
+  rowsRecycled: false,
+  missingMenuItems: [],
+  headerMenu: true,
+  listFault: 'none',
+  listsBeforeFault: 0,
+  editFault: 'none',
+  temporaryChats: 'offered',
+  steerStyle: 'quiet',
+  lateSteer: 'sent',
+  disabledModels: [],
+  limitView: false,
+  pickerTakesBack: false,
 };

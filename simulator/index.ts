@@ -4,7 +4,16 @@ export { type Firefox, launchFirefox } from './browser/firefox.js';
 export type { LaunchOptions } from './browser/process-group.js';
 export type { Gate } from './server/gates.js';
 export type { Endpoint, SiteAddress } from './server/listener.js';
-export type { ApiCall, Attachment, Load, LoggedRequest, Press, SendRequest, UserMessage } from './server/records.js';
+export type {
+  ApiCall,
+  Attachment,
+  Edit,
+  Load,
+  LoggedRequest,
+  Press,
+  SendRequest,
+  UserMessage,
+} from './server/records.js';
 export type { Conversation, ConversationSeed, Project } from './server/store.js';
 export type { Responder, Turn, TurnPlan } from './server/turns/turn.js';
 export { defaultSettings, type GateName, type LayoutName, type Settings } from './settings.js';

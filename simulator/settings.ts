@@ -35,7 +35,14 @@ export type GateName =
   | 'stop'
   | 'upload'
   | 'uploadBusySign'
-  | 'toolMenu';
+  | 'toolMenu'
+  | 'list'
+  | 'menuHandlers'
+  | 'chatMenu'
+  | 'rename'
+  | 'archive'
+  | 'title'
+  | 'steer';
 
 /** A page reads these when it loads. */
 export interface PageSettings extends FeaturePageSettings {

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { showRow } from './server/conversations/list.js';
 import { readPageScript } from './server/document.js';
 import type { Gate } from './server/gates.js';
 import { createCertificate, type Endpoint, listen } from './server/listener.js';
@@ -38,6 +39,7 @@ export async function startSimulator(options: Partial<Settings> = {}) {
   function configure(patch: Partial<Settings>): void {
     state.settings = { ...state.settings, ...checked(patch) };
     if ('loadsBeforeFault' in patch) state.loadsCounted = 0;
+    if ('listsBeforeFault' in patch) state.listsCounted = 0;
     if (patch.delays) void state.sockets.push({ gates: state.gates.active(state.settings) });
   }
 
@@ -63,6 +65,7 @@ export async function startSimulator(options: Partial<Settings> = {}) {
     conversationLoads: state.conversationLoads,
     presses: state.presses,
     calls: state.calls,
+    edits: state.edits,
     get settings(): Readonly<Settings> {
       return state.settings;
     },
@@ -86,6 +89,8 @@ export async function startSimulator(options: Partial<Settings> = {}) {
       for (const conversation of state.store.conversations.values()) conversation.listed = false;
       for (const endpoint of endpoints) endpoint.overrides = {};
       state.calls.length = 0;
+      state.edits.length = 0;
+      state.listsCounted = 0;
       state.callIds.clear();
       state.uploads.clear();
       Object.assign(state, { settings: initial, responder: defaultResponder, epoch: randomUUID(), loadsCounted: 0 });
@@ -100,6 +105,12 @@ export async function startSimulator(options: Partial<Settings> = {}) {
     /** Stores an exchange made elsewhere, as from a phone. Open pages see it at their next load. */
     addExchange: (id: string, prompt: string, answer: string) => state.store.addExchange(stored(id), prompt, answer),
     deleteConversation: (id: string) => void state.store.conversations.delete(stored(id).id),
+
+    /** Puts a conversation first in the list, and in the sidebar of open pages, as use on another device does. */
+    moveToTop(id: string): Promise<void> {
+      state.store.touch(stored(id));
+      return showRow(state, stored(id), true);
+    },
 
     respondWith(responder: Responder): void {
       state.responder = responder;

@@ -75,6 +75,18 @@ export interface ListedConversation {
   id: string;
   title: string;
   gizmo_id: string | null;
+  create_time: string;
+  update_time: string;
+  is_archived: boolean;
+  is_starred: boolean;
+  async_status: number | null;
+}
+
+export interface ListPage {
+  items: ListedConversation[];
+  total: number;
+  limit: number;
+  offset: number;
 }
 
 export interface ListedProject {
@@ -84,7 +96,21 @@ export interface ListedProject {
 }
 
 export type PressKind =
-  'send' | 'enter' | 'stop' | 'retry' | 'regenerate' | 'picker' | 'mode' | 'prefer' | 'dialog' | 'tool';
+  | 'send'
+  | 'enter'
+  | 'stop'
+  | 'retry'
+  | 'regenerate'
+  | 'picker'
+  | 'mode'
+  | 'prefer'
+  | 'dialog'
+  | 'tool'
+  | 'chatMenu'
+  | 'rename'
+  | 'archive'
+  | 'pin'
+  | 'delete';
 
 /** Embedded in each document. */
 export interface Boot {
@@ -94,6 +120,7 @@ export interface Boot {
   accessToken: string;
   gates: GateName[];
   projects: ListedProject[];
+  list?: ListPage;
   /** The conversation on a share page. */
   shared?: Message[];
   /** Changes at each reset, so that drafts saved before it are forgotten. */
@@ -107,6 +134,8 @@ export interface PageUpdate {
   revision: number;
   settings?: Partial<Settings>;
   gates?: GateName[];
+  /** A conversation that has changed, and now heads the sidebar if `first`. */
+  row?: { account: string; item: ListedConversation; first: boolean };
 }
 
 export const litePath = '/unauth-mweb/conversation/updates';

@@ -1,12 +1,16 @@
-import { type ListedConversation, makeMessage } from '../wire.js';
+import { type ListedConversation, type ListPage, makeMessage } from '../wire.js';
 import { Chat } from './chat.js';
 import { Composer } from './composer/composer.js';
 import { Picker } from './composer/picker.js';
 import { createExchange, groupExchanges } from './exchange.js';
+import { toast } from './features/toast.js';
 import { toolRows } from './features/tool-rows.js';
 import { dialog } from './layouts/dialogs.js';
 import type { Layout, Navigation } from './layouts/layout.js';
-import { api, boot, invalidate, isClassic, settings, signedOut } from './runtime.js';
+import { boot, invalidate, isClassic, settings, signedOut, updateListeners } from './runtime.js';
+import { ChatList, fetchJson } from './sidebar/chat-list.js';
+import { ChatMenu } from './sidebar/chat-menu.js';
+import { chatMenu } from './sidebar/menu-markup.js';
 import { Transcript } from './transcript.js';
 import { div, patch } from './vdom.js';
 
@@ -20,7 +24,8 @@ const keptPages = 3;
 
 function chatAt({ pathname, searchParams }: URL): Chat {
   const id = signedOut ? undefined : /\/c\/([^/]+)/.exec(pathname)?.[1];
-  return new Chat(id, /^\/g\/(g-p-[0-9a-f]{32})/.exec(pathname)?.[1], searchParams.get('temporary-chat') === 'true');
+  const temporary = searchParams.get('temporary-chat') === 'true' && settings.temporaryChats === 'offered';
+  return new Chat(id, /^\/g\/(g-p-[0-9a-f]{32})/.exec(pathname)?.[1], temporary);
 }
 
 function staleChat(): Chat {
@@ -36,7 +41,8 @@ function staleChat(): Chat {
 
 /** Routing and the whole page's render. */
 export class App implements Navigation {
-  conversations: ListedConversation[] = [];
+  readonly list = new ChatList();
+  readonly chatMenu = new ChatMenu(this.list, { chat: () => this.#pages.at(-1)?.chat, leave: () => this.go('/') });
   projectConversations: ListedConversation[] = [];
   /** Shell keeps the pages it has left; the last is the active one. */
   #pages: Page[] = [];
@@ -47,6 +53,7 @@ export class App implements Navigation {
 
   start(): void {
     if (settings.stalePage) this.#mount(staleChat(), '');
+    updateListeners.push((update) => this.list.receive(update));
     addEventListener('popstate', () => this.#open());
     document.addEventListener('visibilitychange', invalidate);
     document.addEventListener('keydown', (event) => this.#stopOnEscape(event), { capture: true });
@@ -61,7 +68,7 @@ export class App implements Navigation {
 
   #stopOnEscape({ key }: KeyboardEvent): void {
     const { chat, composer } = this.#pages.at(-1) ?? {};
-    const menuOpen = this.#picker.isOpen || composer?.tools.isOpen;
+    const menuOpen = this.#picker.isOpen || this.chatMenu.isOpen || composer?.tools.isOpen;
     if (key === 'Escape' && !menuOpen && chat?.running) chat.stop();
   }
 
@@ -73,6 +80,10 @@ export class App implements Navigation {
 
   #open(): void {
     const url = new URL(location.href);
+    if (settings.temporaryChats === 'stripped' && url.searchParams.has('temporary-chat')) {
+      url.searchParams.delete('temporary-chat');
+      history.replaceState(null, '', url);
+    }
     const chat = chatAt(url);
     const query = url.searchParams.get('q');
     const { composer } = this.#mount(chat, query ?? url.searchParams.get('prompt') ?? '');
@@ -98,12 +109,9 @@ export class App implements Navigation {
 
   async #refreshLists(projectId?: string): Promise<void> {
     if (signedOut) return;
-    const list = async (path: string) =>
-      ((await (await api(path)).json()) as { items?: ListedConversation[] }).items ?? [];
-    [this.conversations, this.projectConversations] = await Promise.all([
-      list('conversations?offset=0&limit=28&order=updated'),
-      projectId ? list(`gizmos/${projectId}/conversations`) : [],
-    ]);
+    void this.list.refresh();
+    const page = projectId ? await fetchJson<ListPage>(`gizmos/${projectId}/conversations`) : undefined;
+    this.projectConversations = page?.items ?? [];
     invalidate();
   }
 
@@ -127,6 +135,8 @@ export class App implements Navigation {
     patch(document.getElementById('portals') as HTMLElement, [
       this.#picker.isOpen && layout.menu(this.#picker),
       tools?.isOpen && toolRows(tools),
+      chatMenu(this.chatMenu),
+      toast(),
       blocking,
     ]);
     if (inFrame) {

@@ -17,9 +17,12 @@ export const isLite =
 export const signedOut = settings.session !== 'active' || isLite;
 if (settings.session === 'expired') settings.dialog = 'expiredSession';
 
-const account = () => settings.account || boot.account;
+export const account = () => settings.account || boot.account;
+
+export const updateListeners: ((update: PageUpdate) => void)[] = [];
 
 export function applyUpdate(update: PageUpdate): void {
+  for (const listener of updateListeners) listener(update);
   Object.assign(settings, update.settings);
   const { dataset } = document.documentElement;
   const { userId, accountId } = accountIds(account(), settings.workspace);

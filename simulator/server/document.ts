@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { accessToken, accountIds, type Boot } from '../wire.js';
+import { listPage } from './conversations/list.js';
 import { type Call, reply } from './http.js';
 import { replyChallenge } from './refusals.js';
 
@@ -12,7 +13,8 @@ export function readPageScript(): Buffer {
 
 const style = `
 body{margin:0;font:15px/1.5 sans-serif}#root>div{display:flex;height:100vh}nav{width:200px;flex:none;overflow:auto}
-nav a{display:block}main,[data-app-shell-active-page],[data-scroll-root]{flex:1;min-width:0;height:100vh}
+nav a{display:block}nav{height:100vh}[data-app-action-sidebar-scroll]{height:100%;overflow:auto}.sidebar-row{min-height:36px}
+.page-header{position:absolute;top:0;right:20px}main,[data-app-shell-active-page],[data-scroll-root]{flex:1;min-width:0;height:100vh}
 .thread-scroll-container,[data-scroll-root]{height:100vh;overflow-y:auto;overflow-anchor:none}
 .flex-col-reverse{display:flex;flex-direction:column-reverse}.flex-col-reverse>*{flex:none}
 .sticky{position:sticky;bottom:0;background:#fff}.hidden{display:none}.contents{display:contents}.block{display:block}
@@ -39,6 +41,7 @@ export async function handleDocument(call: Call): Promise<unknown> {
     accessToken,
     gates: state.gates.active(settings),
     projects: [...state.store.projects.values()],
+    list: settings.listLoad === 'inDocument' ? listPage(call, new URLSearchParams()) : undefined,
     shared: state.store.conversations.get(url.pathname.replace('/share/', ''))?.messages,
     epoch: state.epoch,
     revision: state.sockets.revision,

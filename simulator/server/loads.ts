@@ -1,9 +1,7 @@
 import type { Message } from '../wire.js';
 import { type Call, replyJson } from './http.js';
 import { refuse } from './refusals.js';
-import type { Conversation } from './store.js';
-
-const listPageSize = 28;
+import { asyncStatus, type Conversation } from './store.js';
 
 function notFound(call: Call): undefined {
   refuse(call, 404, { code: 'conversation_not_found', message: `Can't load conversation ${call.id}` });
@@ -35,7 +33,11 @@ function summary(conversation: Conversation, messages: Message[]) {
     title: conversation.title,
     conversation_id: conversation.id,
     gizmo_id: conversation.projectId ?? null,
-    async_status: conversation.generation?.running ? 3 : null,
+    async_status: asyncStatus(conversation),
+    create_time: conversation.createdAt.getTime() / 1000,
+    update_time: conversation.updatedAt.getTime() / 1000,
+    is_archived: conversation.archived,
+    is_starred: conversation.pinned,
     is_temporary_chat: false,
     current_node: messages.at(-1)?.id ?? null,
   };
@@ -82,15 +84,4 @@ export function handleStreamStatus(call: Call): void {
   if (!conversation) return;
   const state = conversation.generation?.record.state;
   replyJson(call, { status: state === 'generating' ? 'IS_STREAMING' : state === 'failed' ? 'FAILURE' : 'COMPLETE' });
-}
-
-/** The account's list, or a project's when the path names one. */
-export function handleList(call: Call): void {
-  const all = [...call.state.store.conversations.values()]
-    .filter(({ listed, account, projectId = '' }) => listed && account === call.account && projectId === call.id)
-    .reverse();
-  const items = all
-    .slice(0, listPageSize)
-    .map(({ id, title, projectId }) => ({ id, title, gizmo_id: projectId ?? null }));
-  replyJson(call, { items, total: all.length, limit: listPageSize, offset: 0 });
 }

@@ -39,6 +39,8 @@ export interface UserMessage extends SendRequest {
   conversationId: string;
   /** `steered` is a follow-up sent into a turn that was still running. */
   state: 'generating' | 'finished' | 'stopped' | 'failed' | 'steered';
+  /** The id of the message whose running turn this one joined. */
+  steers?: string;
   /** The page that sent it had not seen the conversation's last prompt. */
   forks: boolean;
   /** The answer's source so far. */
@@ -73,5 +75,16 @@ export interface ApiCall {
   byPage: boolean;
   /** Set when the response has ended. */
   status?: number;
+  at: number;
+}
+
+/** A request to change a conversation. */
+export interface Edit {
+  kind: 'rename' | 'archive' | 'pin' | 'delete';
+  conversationId: string;
+  title: string | undefined;
+  account: string;
+  /** The server has made the change. */
+  stored: boolean;
   at: number;
 }

@@ -1,13 +1,16 @@
 import type { GateName } from '../settings.js';
 import { callHeader, gatesHeader, litePath, type PressKind } from '../wire.js';
+import { handleEdit } from './conversations/edits.js';
+import { handleList, handlePins } from './conversations/list.js';
 import { handleDocument } from './document.js';
 import { handleCreateFile, handleImage, handleUpload } from './files.js';
 import { type Call, readJson, reply, replyJson } from './http.js';
-import { handleList, handleLoad, handleMappingLoad, handleOlderMessages, handleStreamStatus } from './loads.js';
+import { handleLoad, handleMappingLoad, handleOlderMessages, handleStreamStatus } from './loads.js';
 import type { ApiCall } from './records.js';
 import { refuse, refuseExpired } from './refusals.js';
-import { handleResume, handleSend, handleSteer, handleStop } from './send.js';
+import { handleResume, handleSend, handleStop } from './send.js';
 import { handleSystemHints } from './system-hints.js';
+import { handleSteer } from './turns/steer.js';
 
 type Handler = (call: Call) => unknown;
 
@@ -80,6 +83,10 @@ export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Pr
     'GET /backend-api/conversations/([^/]+)/messages': signedIn(handleOlderMessages),
     'GET /backend-api/conversation/([^/]+)': signedIn(handleMappingLoad),
     'GET /backend-api/conversation/([^/]+)/stream_status': signedIn(handleStreamStatus),
+    'GET /backend-api/pins': signedIn(handlePins),
+    'POST /backend-api/conversation/id/([^/]+)/rename': signedIn(handleEdit),
+    'DELETE /backend-api/conversation/id/([^/]+)': signedIn(handleEdit),
+    'PATCH /backend-api/conversation/([^/]+)': signedIn(handleEdit),
     'POST /backend-api/files': signedIn(handleCreateFile),
     'PUT /backend-api/files/([^/]+)/raw': signedIn(handleUpload),
     'GET /backend-api/estuary/content': handleImage,

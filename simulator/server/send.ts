@@ -1,4 +1,5 @@
 import { type Message, type SendBody, textOf } from '../wire.js';
+import { giveTitle } from './conversations/edits.js';
 import { breakConnection, type Call, openEventStream, readJson, replyJson } from './http.js';
 import type { LoggedRequest, SendRequest, UserMessage } from './records.js';
 import { refuse, refuseSend } from './refusals.js';
@@ -10,7 +11,7 @@ import { Turn } from './turns/turn.js';
 
 const full = { error: 'This conversation has reached its maximum length.', code: 'conversation_too_large' };
 
-async function readSend(call: Call): Promise<{ request: SendRequest; logged: LoggedRequest; prompt: Message }> {
+export async function readSend(call: Call): Promise<{ request: SendRequest; logged: LoggedRequest; prompt: Message }> {
   const body = await readJson<SendBody>(call);
   const [prompt] = body.messages;
   if (!prompt) throw new Error('A send needs a message.');
@@ -42,8 +43,14 @@ function takePlannedTurn({ plannedTurns }: SiteState, request: SendRequest): Tur
   return index < 0 ? undefined : plannedTurns.splice(index, 1)[0];
 }
 
-function startConversation({ state, settings }: Call, request: SendRequest): Conversation {
-  const conversation = state.store.createConversation({ projectId: request.projectId, account: request.account });
+function startConversation(call: Call, request: SendRequest): Conversation {
+  const { state, settings } = call;
+  const conversation = state.store.createConversation({
+    projectId: request.projectId,
+    account: request.account,
+    mode: request.mode,
+  });
+  void giveTitle(call, conversation);
   Object.assign(conversation, { temporary: request.temporary, listed: false });
   void state.gates.pass('listing', settings).then(() => {
     conversation.listed = !request.temporary;
@@ -51,7 +58,7 @@ function startConversation({ state, settings }: Call, request: SendRequest): Con
   return conversation;
 }
 
-function accept(state: SiteState, request: SendRequest, conversation: Conversation): UserMessage {
+export function accept(state: SiteState, request: SendRequest, conversation: Conversation): UserMessage {
   const { id: conversationId, projectId } = conversation;
   const parent = conversation.messages.findIndex(({ id }) => id === request.parentId);
   const forks = parent >= 0 && conversation.messages.slice(parent + 1).some(({ author }) => author.role === 'user');
@@ -116,18 +123,6 @@ export async function handleSend(call: Call): Promise<void> {
   turn.server.start(generation);
   state.changes.emit('message', record);
   if (!planned) await respond(call, record, turn);
-}
-
-/** A follow-up during generation joins the running turn, whose stream goes on. */
-export async function handleSteer(call: Call): Promise<void> {
-  const { request, logged, prompt } = await readSend(call);
-  const conversation = call.state.store.find(request.conversationId, call.account);
-  if (!conversation) return void Object.assign(logged, { outcome: 'refused', status: refuse(call, 404, 'Not found') });
-  const record = Object.assign(accept(call.state, request, conversation), { state: 'steered' });
-  Object.assign(logged, { outcome: 'accepted', status: 200 });
-  conversation.messages.push(prompt);
-  call.state.changes.emit('message', record);
-  replyJson(call, { status: 'ok' });
 }
 
 export async function handleStop(call: Call): Promise<void> {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Settings } from '../settings.js';
 import { Gates } from './gates.js';
-import type { ApiCall, Attachment, Load, LoggedRequest, Press, UserMessage } from './records.js';
+import type { ApiCall, Attachment, Edit, Load, LoggedRequest, Press, UserMessage } from './records.js';
 import { Sockets } from './sockets.js';
 import { Store } from './store.js';
 import type { Responder, Turn } from './turns/turn.js';
@@ -19,6 +19,7 @@ export class SiteState {
   readonly pageLoads: Load[] = [];
   readonly conversationLoads: Load[] = [];
   readonly presses: Press[] = [];
+  readonly edits: Edit[] = [];
   readonly calls: ApiCall[] = [];
   readonly callIds = new Set<string>();
   readonly uploads = new Map<string, Attachment>();
@@ -28,6 +29,7 @@ export class SiteState {
   epoch = randomUUID();
   /** Conversation loads since `loadsBeforeFault` was last set. */
   loadsCounted = 0;
+  listsCounted = 0;
 
   constructor(
     public settings: Settings,

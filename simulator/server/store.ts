@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
+import type { Mode } from '../settings.js';
 import { type ListedProject, type Message, makeMessage } from '../wire.js';
 import type { Generation } from './turns/generation.js';
 
@@ -16,6 +17,13 @@ export interface Conversation {
   projectId: string | undefined;
   temporary: boolean;
   listed: boolean;
+  /** The site has yet to give it a title of its own. */
+  awaitsTitle?: boolean;
+  archived: boolean;
+  pinned: boolean;
+  mode: Mode;
+  createdAt: Date;
+  updatedAt: Date;
   messages: Message[];
   /** The latest turn, running or not. */
   generation?: Generation;
@@ -25,6 +33,9 @@ export interface ConversationSeed {
   exchanges?: { prompt: string; answer: string; scheduled?: boolean }[];
   projectId?: string;
   title?: string;
+  archived?: boolean;
+  pinned?: boolean;
+  mode?: Mode;
   account?: string;
 }
 
@@ -41,10 +52,15 @@ function conversationId(): string {
   return `${id.slice(0, 14)}83${id.slice(16)}`;
 }
 
+export function asyncStatus({ generation }: Conversation): number | null {
+  return generation?.running ? 3 : null;
+}
+
 export class Store {
   /** Least recently used first. */
   readonly conversations = new Map<string, Conversation>();
   readonly projects = new Map<string, Project>();
+  #lastTouch = 0;
 
   createProject(name: string): Project {
     const id = `g-p-${randomBytes(16).toString('hex')}`;
@@ -54,7 +70,16 @@ export class Store {
     return project;
   }
 
-  createConversation({ exchanges = [], projectId, title, account = 'default' }: ConversationSeed): Conversation {
+  createConversation(seed: ConversationSeed): Conversation {
+    const {
+      exchanges = [],
+      projectId,
+      title,
+      account = 'default',
+      archived = false,
+      pinned = false,
+      mode = 'chat',
+    } = seed;
     const id = conversationId();
     const prefix = projectId ? `/g/${this.projects.get(projectId)?.slug ?? projectId}` : '';
     const conversation: Conversation = {
@@ -65,6 +90,11 @@ export class Store {
       projectId,
       temporary: false,
       listed: true,
+      archived,
+      pinned,
+      mode,
+      createdAt: new Date(),
+      updatedAt: new Date(),
       messages: [],
     };
     for (const { prompt, answer, scheduled } of exchanges) this.addExchange(conversation, prompt, answer, scheduled);
@@ -89,6 +119,9 @@ export class Store {
   }
 
   touch(conversation: Conversation): void {
+    // No two have the same time, so that sorting by it gives the list's order.
+    this.#lastTouch = Math.max(Date.now(), this.#lastTouch + 1);
+    conversation.updatedAt = new Date(this.#lastTouch);
     this.conversations.delete(conversation.id);
     this.conversations.set(conversation.id, conversation);
   }

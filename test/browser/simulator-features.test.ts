@@ -66,3 +66,54 @@ test.for([
   expect(await site.waitForMessage()).toMatchObject({ text: `go ${added}`, ...fields });
   expect(await texts(tab, 'form .ProseMirror')).toEqual([left]);
 });
+
+test.for(['shell-november', 'classic-section'])(
+  'in %s a chat is renamed by its row and archived by the header',
+  async (layout) => {
+    site.configure({ layout, listPageSize: 2, rowsRecycled: true });
+    const [oldest, other, newest] = ['oldest', 'other', 'newest'].map((title) => chat({ title }));
+    const tab = await open(oldest.url);
+    const menu = site.hold('chatMenu');
+    await expect.poll(() => texts(tab, '.sidebar-row')).toEqual([newest.title, other.title]);
+    await choose(tab, '[data-app-action-sidebar-scroll], nav:has(#history)', '', 'scroll');
+    await expect.poll(() => texts(tab, '.sidebar-row')).toHaveLength(3);
+    await choose(tab, '.sidebar-row button', '', 'pointerdown');
+    await menu.reached;
+    await site.moveToTop(other.id);
+    menu.release();
+    await choose(tab, '[role=menuitem]', 'Rename');
+    await shows(tab, 'input[value=other]');
+    await browser.evaluate(tab, () => {
+      const input = Object.assign(document.querySelector('input[value=other]'), { value: 'Ours' });
+      input.dispatchEvent(new Event('input'));
+      input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter' }));
+      input.form?.requestSubmit();
+    });
+    await expect.poll(() => other.title).toBe('Ours');
+    await choose(tab, 'header [aria-haspopup]', '', 'pointerdown');
+    await choose(tab, '[role=menuitem]', 'Archive');
+    await expect
+      .poll(() => site.edits)
+      .toMatchObject([{ kind: 'rename' }, { kind: 'archive', conversationId: oldest.id, stored: true }]);
+  },
+);
+
+test('a steer joins the running turn, and one that comes after its end is an ordinary send', async () => {
+  site.configure({ steering: true, steerStyle: 'echoed' });
+  const turn = site.nextTurn().write('One');
+  const tab = await open();
+  await ask(tab, 'first');
+  await expect.poll(() => answers(tab)).toEqual(['One']);
+  await ask(tab, 'second');
+  await site.waitForMessage(({ steers }) => steers === site.messages[0].id);
+  turn.write('Two');
+  await expect.poll(() => answers(tab)).toEqual(['One', 'Two']);
+  const gate = site.hold('steer');
+  site.script('Three');
+  await ask(tab, 'third');
+  await gate.reached;
+  turn.finish();
+  gate.release();
+  await expect.poll(() => answers(tab)).toEqual(['One', 'Two', 'Three']);
+  expect(site.messages.map(({ state }) => state)).toEqual(['finished', 'steered', 'finished']);
+});

@@ -3,7 +3,7 @@ import type { Chat } from '../chat.js';
 import { readReply } from '../exchange.js';
 import { t } from '../labels.js';
 import { send } from '../network/send.js';
-import { invalidate, isGated, logPress, pass, settings } from '../runtime.js';
+import { invalidate, isClassic, isGated, logPress, pass, settings } from '../runtime.js';
 import { readDraft, saveDraft } from './drafts.js';
 import { Editor } from './editor.js';
 import { ToolMenu } from './tool-menu.js';
@@ -88,11 +88,20 @@ export class Composer {
     return this.editor.hasText || this.uploads.list.length > 0;
   }
 
+  get #steers(): boolean {
+    return settings.steering && this.hasContent;
+  }
+
+  /** Classic keeps Stop, and takes only the key. */
+  get #steersByEnter(): boolean {
+    return this.#steers && isClassic && settings.steerStyle === 'echoed';
+  }
+
   get primary(): PrimaryAction {
     const { running } = this.chat;
     const reply = running && settings.stopVanishes ? readReply(running.exchange) : undefined;
     const betweenSteps = reply && reply.progress.length > 0 && reply.answers.length === 0;
-    if (running && !running.hidesStop && !betweenSteps && !(settings.steering && this.hasContent)) return 'stop';
+    if (running && !running.hidesStop && !betweenSteps && !(this.#steers && !this.#steersByEnter)) return 'stop';
     return this.hasContent && this.hydrated ? 'send' : 'voice';
   }
 
@@ -108,7 +117,8 @@ export class Composer {
 
   submit(gesture: 'send' | 'enter'): void {
     logPress(gesture);
-    if (this.primary !== 'send' || this.sendDisabled || this.uploads.running || settings.ignoreSend) return;
+    const offered = this.primary === 'send' || (gesture === 'enter' && this.#steersByEnter);
+    if (!offered || this.sendDisabled || this.uploads.running || settings.ignoreSend) return;
     const { message, hints } = this.editor;
     this.editor.setText('');
     void send(this.chat, message, this.uploads.take(), settings.toolIgnored === 'byRequest' ? [] : hints);

@@ -1,6 +1,6 @@
 import type { EffortChoice, ModelChoice } from '../../settings.js';
 import { t } from '../labels.js';
-import { invalidate, isGated, logPress, pass, settings } from '../runtime.js';
+import { invalidate, isClassic, isGated, logPress, pass, settings } from '../runtime.js';
 import type { Attributes } from '../vdom.js';
 
 /** The model and effort menu's state. The choices themselves live in the page's settings. */
@@ -8,6 +8,7 @@ export class Picker {
   isOpen = false;
   /** Whether the list of models is in front, rather than the efforts. */
   showsModels = false;
+  #atOpening = {};
 
   constructor() {
     document.addEventListener('keydown', ({ key }) => key === 'Escape' && this.close());
@@ -44,7 +45,7 @@ export class Picker {
   get triggerAttributes(): Attributes {
     const toggle = () => {
       if (!this.isOpen) logPress('picker');
-      this.#change({ isOpen: !this.isOpen, showsModels: false });
+      this.#change({ isOpen: !this.isOpen, showsModels: settings.limitView && !isClassic });
     };
     return {
       'aria-haspopup': 'menu',
@@ -62,6 +63,8 @@ export class Picker {
   }
 
   #change(fields: { isOpen?: boolean; showsModels?: boolean }): void {
+    if (fields.isOpen) this.#atOpening = { model: settings.model, effort: settings.effort };
+    if (fields.isOpen === false && settings.pickerTakesBack) Object.assign(settings, this.#atOpening);
     Object.assign(this, fields);
     invalidate();
   }
@@ -76,6 +79,7 @@ export class Picker {
 
   choose(choice: { model: string } | { effort: string }): void {
     if ('effort' in choice && settings.disabledEfforts.includes(choice.effort)) return;
+    if ('model' in choice && settings.disabledModels.includes(choice.model)) return;
     Object.assign(settings, choice);
     invalidate();
   }

@@ -1,6 +1,8 @@
 import type { Composer } from '../composer/composer.js';
 import { t } from '../labels.js';
 import { settings } from '../runtime.js';
+import { pageHeader } from '../sidebar/menu-markup.js';
+import { sidebar } from '../sidebar/sidebar.js';
 import { button, type Child, div, h, span, type VNode } from '../vdom.js';
 import { classicExchange, usesArticles } from './classic-exchange.js';
 import type { Layout, PageParts } from './layout.js';
@@ -12,12 +14,10 @@ import {
   fileInput,
   icon,
   iconButton,
-  link,
   loadFailure,
   loginControls,
   modeButtons,
   projectChats,
-  projectLinks,
   renamedSend,
   submitHandler,
 } from './parts.js';
@@ -111,6 +111,7 @@ function page(parts: PageParts): VNode {
   return div(
     { key: chat.localId, 'data-scroll-root': true, ...scrollHandlers },
     loginControls(),
+    pageHeader(parts.navigation.chatMenu, chat),
     usesArticles && settings.models.length > 0 && div({ id: 'page-header' }, switcher),
     h(
       'main',
@@ -133,15 +134,5 @@ export const classic: Layout = {
         div({ key: id, 'data-turn-id-container': id, 'data-is-intersecting': 'false', style: `height:${height}px` }),
       ),
     ),
-  sidebar: (navigation) =>
-    h(
-      'nav',
-      {},
-      link(navigation, '/', t('New chat'), { 'data-testid': 'create-new-chat-button' }),
-      projectLinks(navigation),
-      div(
-        { id: 'history' },
-        navigation.conversations.map(({ id, title }) => link(navigation, `/c/${id}`, title, { key: id })),
-      ),
-    ),
+  sidebar,
 };

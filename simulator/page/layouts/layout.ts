@@ -3,10 +3,13 @@ import type { Chat } from '../chat.js';
 import type { Composer } from '../composer/composer.js';
 import type { Picker } from '../composer/picker.js';
 import type { Exchange, Reply } from '../exchange.js';
+import type { ChatList } from '../sidebar/chat-list.js';
+import type { ChatMenu } from '../sidebar/chat-menu.js';
 import type { Attributes, Child, VNode } from '../vdom.js';
 
 export interface Navigation {
-  conversations: ListedConversation[];
+  list: ChatList;
+  chatMenu: ChatMenu;
   projectConversations: ListedConversation[];
   go(path: string): void;
 }

@@ -10,6 +10,8 @@ const popup = (...children: Child[]) =>
     div({ role: 'menu', 'data-state': 'open', 'data-radix-menu-content': true, tabindex: -1 }, children),
   );
 
+const disabled: Attributes = { 'aria-disabled': 'true', 'data-disabled': true };
+
 function radio(checked: boolean, choose: (() => void) | false, attributes: Attributes, ...content: Child[]): VNode {
   const state = { 'aria-checked': String(checked), 'data-state': checked ? 'checked' : 'unchecked' };
   return div({ role: 'menuitemradio', tabindex: 0, ...state, ...attributes, onclick: choose }, content);
@@ -17,6 +19,7 @@ function radio(checked: boolean, choose: (() => void) | false, attributes: Attri
 
 function modelRow(picker: Picker, { slug, label, subtitle }: ModelChoice, onChosen: () => void): VNode {
   const checked = slug === settings.model;
+  const isDisabled = settings.disabledModels.includes(slug);
   const choose = () => {
     picker.choose({ model: slug });
     onChosen();
@@ -28,8 +31,8 @@ function modelRow(picker: Picker, { slug, label, subtitle }: ModelChoice, onChos
   // Rows in the layer behind take no clicks, scripted ones included.
   return radio(
     checked,
-    picker.showsModels && choose,
-    { 'data-model-selected': checked },
+    picker.showsModels && !isDisabled && choose,
+    { 'data-model-selected': checked, ...(isDisabled && disabled) },
     div({ 'data-menu-row-content': 'true' }, content),
   );
 }
@@ -40,7 +43,7 @@ function effortSlider(picker: Picker): Child {
   const onkeydown = ({ key }: KeyboardEvent) => {
     const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[key] ?? 0;
     const next = efforts[efforts.findIndex(({ value }) => value === settings.effort) + step];
-    if (next && !picker.showsModels) picker.choose({ effort: next.value });
+    if (next && !picker.showsModels && !settings.limitView) picker.choose({ effort: next.value });
   };
   const range = { 'aria-valuemin': 0, 'aria-valuemax': efforts.length - 1, 'aria-valuenow': position };
   const slider = span({
@@ -49,6 +52,7 @@ function effortSlider(picker: Picker): Child {
     'aria-label': t('Thinking effort'),
     'aria-valuetext': picker.effortLabel,
     ...range,
+    ...(settings.limitView && disabled),
   });
   return (
     efforts.length > 0 &&
@@ -72,6 +76,17 @@ export function shellMenu(picker: Picker): Child {
       layer(
         picker.showsModels,
         settings.models.map((model) => modelRow(picker, model, () => picker.showModels(false))),
+        settings.limitView &&
+          settings.efforts
+            .filter(({ value }) => settings.disabledEfforts.includes(value))
+            .map(({ label }) =>
+              radio(
+                false,
+                false,
+                disabled,
+                div({ 'data-menu-row-content': 'true' }, span({ class: 'min-w-0 truncate' }, t(label))),
+              ),
+            ),
       ),
     ),
   );

@@ -27,7 +27,7 @@ export const disclaimer = (attributes: Attributes) =>
 export const heading = (label: Label, attributes: Attributes = {}) =>
   h('h4', { class: 'sr-only', ...attributes }, t(label));
 
-export function link(navigation: Navigation, href: string, text: string, attributes: Attributes = {}): VNode {
+export function link(navigation: Navigation, href: string, text: Child, attributes: Attributes = {}): VNode {
   const onclick = (event: Event) => {
     event.preventDefault();
     navigation.go(href);

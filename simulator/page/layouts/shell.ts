@@ -1,5 +1,7 @@
 import { t } from '../labels.js';
 import { settings } from '../runtime.js';
+import { pageHeader } from '../sidebar/menu-markup.js';
+import { sidebar } from '../sidebar/sidebar.js';
 import { type Child, div, h, span } from '../vdom.js';
 import type { Layout, PageParts } from './layout.js';
 import { shellMenu } from './menus.js';
@@ -8,12 +10,10 @@ import {
   disclaimer,
   heading,
   iconButton,
-  link,
   loadFailure,
   loginControls,
   modeButtons,
   projectChats,
-  projectLinks,
 } from './parts.js';
 import { shellComposer } from './shell-composer.js';
 import { shellExchange, sinceNovember } from './shell-exchange.js';
@@ -78,23 +78,12 @@ export const shell: Layout = {
         hasMain ? 'main' : 'div',
         hasMain ? { 'data-app-shell-main-surface': 'browser' } : { 'data-app-shell-focus-area': 'main' },
         loginControls(),
+        pageHeader(parts.navigation.chatMenu, parts.chat),
         parts.chat.status === 'unloadable'
           ? loadFailure(parts, 'Could not load this ChatGPT conversation')
           : thread(parts),
       ),
     ),
 
-  sidebar: (navigation) =>
-    h(
-      'nav',
-      {},
-      link(navigation, '/', t('New chat')),
-      projectLinks(navigation),
-      navigation.conversations.map(({ id, title }) =>
-        div(
-          { key: id, 'data-sidebar-chatgpt-conversation-key': `chatgpt:conversation:${id}` },
-          link(navigation, `/c/${id}`, title),
-        ),
-      ),
-    ),
+  sidebar,
 };

@@ -1,6 +1,6 @@
-import { litePath } from '../../wire.js';
+import { litePath, type Message } from '../../wire.js';
 import type { Chat } from '../chat.js';
-import { changeExchange, type Exchange } from '../exchange.js';
+import { changeExchange, createExchange, type Exchange } from '../exchange.js';
 import type { Label } from '../labels.js';
 import { api, settings, sleep } from '../runtime.js';
 import { readTopic } from './socket.js';
@@ -20,7 +20,7 @@ export class TurnFollower {
 
   constructor(
     readonly chat: Chat,
-    readonly exchange: Exchange,
+    public exchange: Exchange,
   ) {}
 
   #newReader(): StreamReader {
@@ -33,7 +33,8 @@ export class TurnFollower {
     if (cited && event.content_references) cited.metadata.content_references = event.content_references;
     if (conversation_id) this.chat.learnId(conversation_id);
     if (type === 'stream_handoff') this.#handoff = options;
-    if (message && message.author.role !== 'user') this.exchange.replies.set(message.id, message);
+    if (message?.author.role === 'user') this.#moveTo(message);
+    else if (message) this.#ownerOf(message).replies.set(message.id, message);
     if (error_code === 'conversation_too_large') this.chat.banner = 'conversationFull';
     else if (error) this.#failed = true;
     const delayed = type === 'safety_review_update' && event.active;
@@ -41,6 +42,23 @@ export class TurnFollower {
       pending: false,
       notice: delayed ? 'Our systems are thinking a bit more…' : undefined,
     });
+  }
+
+  /** After a reload, the stream replays replies that came before a follow-up. */
+  #ownerOf({ id }: Message): Exchange {
+    return this.chat.exchanges.slice(-5).find(({ replies }) => replies.has(id)) ?? this.exchange;
+  }
+
+  /** What comes after the echo of a follow-up is drawn below it. */
+  #moveTo(prompt: Message): void {
+    const { exchanges } = this.chat;
+    const known = exchanges.findIndex((each) => each.prompt.id === prompt.id);
+    if (known >= 0 && known <= exchanges.indexOf(this.exchange)) return;
+    if (!prompt.metadata.steer_turn_action) return;
+    const next = exchanges[known] ?? createExchange(prompt);
+    if (known < 0) exchanges.push(next);
+    changeExchange(this.exchange, { state: 'complete' });
+    this.exchange = Object.assign(next, { state: 'in_progress' });
   }
 
   end(state: Exchange['state'], notice?: Label): void {

@@ -60,6 +60,8 @@ function makeBody(chat: Chat, exchange: Exchange): SendBody {
     conversation_origin: settings.mode === 'work' && !chat.id ? 'tpp' : undefined,
     system_hints: exchange.prompt.metadata.system_hints ?? [],
     is_do_not_remember: chat.temporary,
+    ...(chat.temporary && { history_and_training_disabled: true }),
+    ...(chat.temporary && !chat.id && { temporary_chat_requests_personalization: false }),
     supported_encodings: ['v1'],
     client_prepare_state: 'success',
   };
@@ -100,9 +102,18 @@ export async function send(chat: Chat, text: string, attachments: FileReference[
   chat.exchanges.push(exchange);
   if (!chat.id) chat.onRouteChange('firstSend');
   if (!exchange.mounted) void pass('turnMount').then(() => changeExchange(exchange, { mounted: true }));
-  if (!chat.running) return post(chat, exchange);
-  await (await api('f/steer_turn', makeBody(chat, exchange))).text();
-  changeExchange(exchange, { pending: false });
+  await (chat.running ? steer(chat.running, exchange) : post(chat, exchange));
+}
+
+async function steer({ chat, signal, exchange: running }: TurnFollower, exchange: Exchange): Promise<void> {
+  const task = { async_task_id: running.prompt.id, steer_turn_action: 'continue' };
+  const response = await api('f/steer_turn', { ...makeBody(chat, exchange), ...task });
+  const body = await response.text();
+  if (!body.includes('"rejected"'))
+    return changeExchange(exchange, { pending: false, ...(!response.ok && { state: 'failed' }) });
+  if (settings.lateSteer === 'dropped') return changeExchange(exchange, { state: 'failed' });
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve));
+  await post(chat, exchange);
 }
 
 /** Posts the same message again, whether or not the server has it. */

@@ -15,6 +15,7 @@ export class Generation {
   readonly firstLog = new EventLog();
   /** Where events go now: a log of its own after a hand-off. */
   log = this.firstLog;
+  onSteer: () => void = () => undefined;
   #channels: Message[] = [];
 
   constructor(
@@ -43,6 +44,19 @@ export class Generation {
     this.add('system', { end_turn: true, weight: 0, metadata: { ...hidden, rebase_system_message: true } });
     this.add('assistant', { content: { content_type: 'model_editable_context', model_set_context: '' } });
     this.add('system', { end_turn: true, weight: 0, metadata: { ...hidden, rebase_developer_message: true } });
+  }
+
+  /** Takes a follow-up into the turn. What is written next answers it. */
+  steer(prompt: Message): void {
+    this.onSteer();
+    prompt.metadata = {
+      ...prompt.metadata,
+      steer_turn_action: 'continue',
+      turn_exchange_id: this.exchangeId,
+      working_turn_id: this.exchangeId,
+    };
+    this.conversation.messages.push(prompt);
+    this.#announce(prompt);
   }
 
   #sendToken(): void {
@@ -107,7 +121,7 @@ export class Generation {
   }
 
   complete(): void {
-    this.event('title_generation', { title: this.conversation.title });
+    if (!this.conversation.awaitsTitle) this.event('title_generation', { title: this.conversation.title });
     const metadata = { model_slug: this.model, turn_exchange_id: this.exchangeId, message_id: this.record.id };
     this.event('server_ste_metadata', { metadata });
     this.event('message_stream_complete');

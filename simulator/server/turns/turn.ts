@@ -40,6 +40,7 @@ export class Turn {
     released: this.#released.promise,
     start: (generation: Generation) => {
       this.#generation = generation;
+      generation.onSteer = () => this.#writer && this.nextMessage();
       this.#received.resolve(generation.record);
       for (const step of this.#waiting.splice(0)) this.#step(step);
     },

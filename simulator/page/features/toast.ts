@@ -1,0 +1,14 @@
+import { invalidate } from '../runtime.js';
+import { type Child, div } from '../vdom.js';
+
+let shown = '';
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+export function showToast(text: string): void {
+  shown = text;
+  clearTimeout(timer);
+  if (text) timer = setTimeout(showToast, 5000, '');
+  invalidate();
+}
+
+export const toast = (): Child => shown !== '' && div({ class: 'toast-root' }, div({ role: 'alert' }, shown));
