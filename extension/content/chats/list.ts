@@ -11,6 +11,13 @@ const NEXT_PAGE_WAIT_MS = 2500;
 /** No further page is asked for after this long, so that the command ends in time. The page keeps what it has loaded. */
 const PAGING_MS = 6000;
 
+/** Pinned chats come apart, so a sidebar can have rows though its list was refused. The browser's timings tell. */
+function wasListRefused(): boolean {
+  const requests = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
+  const lastStatuses = new Map(requests.map(({ name, responseStatus }) => [name, responseStatus]));
+  return [...lastStatuses].some(([address, status]) => address.includes('/conversations?') && status >= 400);
+}
+
 /** The account's chats from both witnesses. */
 class Listing {
   /** Rows go when the sidebar closes, or scrolls far. */
@@ -73,8 +80,8 @@ async function listAccount(witnesses: Witnesses, view: View, count: number): Pro
   // An empty sidebar proves nothing: that is also how a throttled list looks.
   if (!listing.isListed()) refuse('list_unavailable', 'ChatGPT did not load its list of chats.');
   const chats = listing.chats();
-  if (!isGrowing && listing.hasMore())
-    refuse('list_unavailable', `ChatGPT loaded only the newest ${chats.length} chats, and has more.`);
+  if (!isGrowing && (listing.hasMore() || wasListRefused()))
+    refuse('list_unavailable', `ChatGPT loaded only ${chats.length} chats, and not the rest.`);
   const conversationIds = chats.map(({ conversationId }) => conversationId);
   return { kind: 'chats', conversationIds, chats, isListed: true, hasMore: listing.hasMore() ?? isGrowing };
 }
@@ -93,7 +100,8 @@ async function listNewest(witnesses: Witnesses): Promise<ResultOf<'list_chats'>>
     return isListed;
   };
   const view = page.view();
-  const isListed = (await look()) || (!!view && !!listing && (await withSidebar(view, look)));
+  const hasLoaded = (await look()) || (!!view && !!listing && (await withSidebar(view, look)));
+  const isListed = hasLoaded && !(view && wasListRefused());
   const [conversationIds, chats] = [[...known.keys()], [...known.values()]];
   return { kind: 'chats', conversationIds, chats, isListed, hasMore: listing?.hasMore() };
 }

@@ -45,21 +45,29 @@ export function wholeRow(view: View, { element }: Row): HTMLElement {
   return item && outermost(all(item, rowCss(view))).length === 1 ? item : element;
 }
 
+/** Where its label is translated and nothing else names it, it is the first button in the sidebar that expands. */
+function togglesOf(view: View): HTMLElement[] {
+  const live = (css: string) => outsideTurns(view, css).filter((one) => !isInside(one, '[inert]'));
+  const named = live(view.site.sidebarToggle);
+  return named.length > 0 ? named : live('nav button[aria-expanded]:not([aria-haspopup])').slice(0, 1);
+}
+
+const saysOpen = (toggle: Element): boolean =>
+  toggle.matches('[aria-expanded="true"],[data-testid^="close"],[aria-label^="Close" i],[aria-label^="Hide" i]');
+
 /** The site remembers whether the sidebar is open, so it is left as it was found. */
 export async function withSidebar<T>(view: View, work: () => Promise<T>): Promise<T> {
-  const toggles = () => outsideTurns(view, view.site.sidebarToggle).filter((one) => !isInside(one, '[inert]'));
-  const saysOpen = (toggle: Element): boolean =>
-    toggle.matches('[aria-expanded="true"],[data-testid^="close"],[aria-label^="Close" i],[aria-label^="Hide" i]');
-  const isOpen = (): boolean => shownRows(view).length > 0 || toggles().some(saysOpen);
-  const opener = isOpen() ? undefined : toggles()[0];
+  const isOpen = (): boolean => shownRows(view).length > 0 || togglesOf(view).some(saysOpen);
+  const opener = isOpen() ? undefined : togglesOf(view)[0];
   if (!opener) return work();
   opener.click();
   try {
     await until(() => shownRows(view).length > 0, OPEN_DEADLINE_MS);
     return await work();
   } finally {
-    (toggles().find(saysOpen) ?? toggles()[0])?.click();
-    await until(() => !isOpen(), OPEN_DEADLINE_MS);
+    const closer = togglesOf(view).find(saysOpen) ?? togglesOf(view)[0];
+    closer?.click();
+    await until(() => !closer || !isOpen(), OPEN_DEADLINE_MS);
   }
 }
 

@@ -9,14 +9,19 @@ import type { Option, Setting } from './option.js';
 import { type Choice, choiceOf, choose, hasPicker, inPicker, type Picked, pickRow, watchPicker } from './picker.js';
 import { Slider } from './slider.js';
 
-/** What the broker has not been told yet. A change that `prepare` makes goes with the next dispatch. */
-const untold = new WeakMap<Page, EffortChange>();
+/** The last change made in each document. The broker knows only the account's last, which may be another tab's. */
+const changes = new WeakMap<Page, EffortChange & { isTold?: boolean }>();
 
+/** Gives each change once. One that `prepare` has made goes with the next dispatch. */
 export function takeEffortChange(page: Page): EffortChange | undefined {
-  const change = untold.get(page);
-  untold.delete(page);
-  return change;
+  const change = changes.get(page);
+  if (!change || change.isTold) return undefined;
+  change.isTold = true;
+  return { usual: change.usual, ours: change.ours };
 }
+
+const knownChanges = ({ page, wanted }: Setting): EffortChange[] =>
+  [changes.get(page), wanted.undoEffort].flatMap((change) => (change && change.usual !== change.ours ? change : []));
 
 const effortRows = (view: View): HTMLElement[] => inMenu(view, view.css.effortRow);
 
@@ -43,15 +48,17 @@ export function putEffortBack(view: View, usual: string): Promise<void> {
   return choose(view, 'effort', `The account's own effort, "${usual}",`, () => pickEffort(view, usual));
 }
 
-async function setEffort({ page, wanted: { undoEffort } }: Setting, wanted: string): Promise<void> {
-  const earlier = untold.get(page) ?? undoEffort;
+async function setEffort(setting: Setting, wanted: string): Promise<void> {
+  const { page } = setting;
   let before: string | undefined;
   await choose(page.view(), 'effort', `The effort "${wanted}"`, async (view) => {
     const ours = chosenEffort(view);
     before ??= ours;
     const picked = await pickEffort(view, wanted);
-    if (picked.outcome === 'kept' && before && ours && ours !== before)
-      untold.set(page, { usual: earlier?.ours === before ? earlier.usual : before, ours });
+    if (picked.outcome === 'kept' && before && ours && ours !== before) {
+      const earlier = knownChanges(setting).find((change) => change.ours === before);
+      changes.set(page, { usual: earlier?.usual ?? before, ours });
+    }
     return picked;
   });
 }
@@ -63,14 +70,15 @@ function showsAnother(view: View, { usual, ours }: EffortChange): boolean {
   return !names(ours) && (names(usual) || face.flatMap((words) => words.split(' ')).some(isEffortName));
 }
 
-async function undo({ page, wanted }: Setting): Promise<void> {
-  const change = untold.get(page) ?? wanted.undoEffort;
-  const view = page.view();
-  if (!change || change.usual === change.ours || !view || !(await hasPicker(view)) || showsAnother(view, change))
-    return;
+async function undo(setting: Setting): Promise<void> {
+  const [known, view] = [knownChanges(setting), setting.page.view()];
+  if (known.length === 0 || !view || !(await hasPicker(view))) return;
+  const isAnother = known.every((change) => showsAnother(view, change));
+  const shown = isAnother ? undefined : await inPicker(view, async () => chosenEffort(view));
   // Any other effort is one that the person has chosen since.
-  if ((await inPicker(view, async () => chosenEffort(view))) === change.ours) await putEffortBack(view, change.usual);
-  untold.delete(page);
+  const change = known.find(({ ours }) => ours === shown);
+  if (change) await putEffortBack(view, change.usual);
+  changes.delete(setting.page);
 }
 
 export const effort: Option = {

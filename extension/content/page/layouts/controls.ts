@@ -12,7 +12,7 @@ export const CONTROL_SELECTORS = {
 
   sidebarToggle:
     '[data-testid$="-sidebar-button"],[data-app-shell-sidebar-trigger],button[aria-controls*="sidebar" i],' +
-    'button[aria-label*="sidebar" i],[data-app-navigation-rail] button[aria-expanded]:not([aria-haspopup])',
+    'button[aria-label*="sidebar" i]',
   chatRow: '[data-sidebar-chatgpt-conversation-key]',
   /** In a row. */
   chatTitle: '[data-thread-title],.truncate',
