@@ -79,6 +79,18 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
   });
 });
 
+test('diagnose clears the word that a killed run left, and no other draft', async () => {
+  const tab = await rig.openReady();
+  for (const [left, kept] of [
+    ['tabtether_check', ''],
+    ['tabtether_check, then mine', 'tabtether_check, then mine'],
+  ]) {
+    await tab.write(left);
+    expect(await broken(tab)).toEqual([]);
+    expect((await tab.read()).draft).toBe(kept);
+  }
+});
+
 test('a corrupting editor is noticed and left empty', async () => {
   const tab = await rig.openReady({ corruptEditor: true });
   expect(await tab.write('word '.repeat(400))).toBe('unconfirmed');

@@ -1,8 +1,12 @@
 // Runs in the page: the page witness as the global `page`, with the options and checks that work on it.
 import { checkPage } from '../../../extension/content/commands/diagnose.js';
+import { runCommand } from '../../../extension/content/commands/run.js';
+import { Watchers } from '../../../extension/content/conversation/watchers.js';
+import { Witnesses } from '../../../extension/content/conversation/witnesses.js';
 import { setOptions } from '../../../extension/content/options/index.js';
 import { mode, modeOf } from '../../../extension/content/options/mode.js';
 import { createPage } from '../../../extension/content/page/create-page.js';
+import { createStreamView } from '../../../extension/content/stream/create-stream-view.js';
 
 const page = createPage();
 
@@ -15,7 +19,25 @@ function passes(check) {
   }
 }
 
+let context;
+
+/** Runs a command by the page alone. In place of the broker, `beforePermit` runs and every permit is granted. */
+function command(fields, beforePermit = () => {}) {
+  if (!context) {
+    const witnesses = new Witnesses(page, createStreamView(), false);
+    const link = { nextChance: () => new Promise(() => {}) };
+    context = { witnesses, link, watchers: new Watchers(witnesses, link, 'page'), isCurrent: () => true };
+  }
+  context.link.call = async (method, { nonce }) => {
+    if (method !== 'arm') return new Promise(() => {});
+    await beforePermit();
+    return { nonce };
+  };
+  return runCommand(context, fields);
+}
+
 globalThis.page = Object.assign(page, {
+  command,
   mode: () => modeOf(page.view()),
   setMode: (name) => mode.set({ page, wanted: { work: name === 'work' }, isNewChat: true }),
   diagnose: () => checkPage(page.view(), page.selectors()),
