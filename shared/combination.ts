@@ -15,6 +15,16 @@ export function checkCombination(params: AskParams): void {
       manual && (params.model || params.effort || after || ifLastMessage),
       'For a manual turn, you choose the model and the moment.',
     ],
+    [
+      manual && (params.tool || params.app || params.temporary),
+      'For a manual turn, you choose the tool and the kind of chat.',
+    ],
+    [params.tool && params.app, 'Name a tool or an app, not both.'],
+    [params.temporary && (conversation ?? project) !== undefined, 'A temporary chat is in no conversation or project.'],
+    [
+      params.temporary && (params.title || params.archive),
+      'A temporary chat is not listed, so it has no title and no archive.',
+    ],
   ];
   const fault = faults.find(([applies]) => applies)?.[1];
   if (fault) throw new TabtetherError('invalid_request', fault);

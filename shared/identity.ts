@@ -58,6 +58,9 @@ export function parseProjectUrl(input: string): string {
   const address = /^g-[\w-]+$/.test(typed) ? `${CHATGPT_HOME}g/${typed}` : withScheme(typed);
   const url = parseSiteUrl(address, 'project_url_invalid');
   const path = url.pathname.replace(/\/+$/, '');
+  if (url.searchParams.get('temporary-chat') === 'true') {
+    throw refusal('project_url_invalid', 'this address is of a temporary chat, which only `ask --temporary` starts.');
+  }
   const place = placeOf(`https://chatgpt.com${path || '/'}`);
   if (place.kind !== 'new' || (path && !place.projectId)) {
     throw refusal('project_url_invalid', "this is not the address of a project's page.");

@@ -1,24 +1,45 @@
 import { Session } from './api/session.js';
 import { Views } from './api/views.js';
 import type { Base } from './base.js';
+import { Artifacts } from './chores/artifacts.js';
+import { ChatChanges } from './chores/chat-changes.js';
+import { Chores } from './chores/chores.js';
 import { Evidence } from './follow/evidence.js';
 import { Follower } from './follow/follower.js';
 import { keepFollowing } from './follow/followers.js';
 import { ManualWatch } from './follow/manual.js';
 import { ProgressStore } from './follow/progress.js';
+import { ResendProof } from './follow/resend-proof.js';
 import { Search } from './follow/search.js';
 import { keepPruning } from './journal/prune.js';
 import { Accounts } from './providers/accounts.js';
 import { Registry } from './providers/registry.js';
 import { Holds } from './queue/holds.js';
+import { Lookout } from './queue/lookout.js';
 import { Pacing } from './queue/pacing.js';
+import { Prewarm } from './queue/prewarm.js';
 import { Readers } from './queue/readers.js';
 import { Scheduler } from './queue/scheduler.js';
 import { Sender } from './queue/sender.js';
 import { Slots } from './queue/slots.js';
 import { Sends } from './sends/sends.js';
+import { TOPICS } from './signals.js';
 import { Targets } from './targets/targets.js';
 import { isIn } from './turns/phases.js';
+
+/** The screens follow the feed, so they hear of a broken config.json, and of a mended one. */
+function journalConfigChanges({ settings, signals, journal, log }: Base): void {
+  let before = settings.check()?.message;
+  signals.on(TOPICS.config, () => {
+    const fault = settings.check()?.message;
+    try {
+      if (fault !== before) journal.events.append({ type: 'config', detail: { isValid: fault === undefined } });
+    } catch (error) {
+      log.fault('noting a change of config.json', error);
+    }
+    before = fault;
+  });
+}
 
 /** The whole broker but for its socket and files. It takes up the journal's unsettled turns at once. */
 export function startBroker(base: Base, shutDown: () => void): { openSession(): Session } {
@@ -29,15 +50,24 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   const slots = new Slots(base, accounts, pacing, progressStore);
   const targets = new Targets(base, registry, accounts, {
     rateLimit: (account) => pacing.rateLimit(account),
-    isOutdated: () => false,
-    takenTargets: () => slots.takenTargets(),
+    isOutdated: (document) => holds.isOutdated(document),
+    neededTargets: () => slots.neededTargets(),
   });
-  const sends = new Sends(base, registry, pacing);
-  const holds = new Holds(base, registry, pacing);
+  const sends = new Sends(base, registry, {
+    waitIn: (account, model) => pacing.waitIn(account, model),
+    notePress: (account) => pacing.notePress(account),
+    isOutdated: (document) => holds.isOutdated(document),
+    isPressUnanswered: (account, attemptId) => slots.isPressUnanswered(account, attemptId),
+  });
+  const holds: Holds = new Holds(base, registry, pacing);
   const readers = new Readers(registry, accounts, holds, pacing, slots);
   const evidence = new Evidence(base.journal, accounts, targets.directory, sends.leftovers, progressStore, readers);
   const search = new Search(base, registry, accounts, targets, progressStore, evidence, readers);
-  const sender = new Sender(base, registry, targets, sends, search, holds, pacing);
+  const resendProof = new ResendProof(base, registry, targets, progressStore, search);
+  const prewarm = new Prewarm(base, registry, targets, pacing);
+  const sender = new Sender(base, registry, targets, sends, search, holds, pacing, resendProof, prewarm);
+  const artifacts = new Artifacts(base, targets, readers);
+  const chores = new Chores(base, artifacts, new ChatChanges(accounts, targets, slots), readers, search);
 
   keepFollowing(
     base.journal,
@@ -46,11 +76,25 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   );
   new ManualWatch(base, registry, accounts, search);
   for (const turn of base.journal.turns.unsettled()) if (isIn(turn, 'filling')) void sends.revokeStranded(turn.key);
-  new Scheduler(base, accounts, targets, progressStore, pacing, holds, slots, sender);
+  new Scheduler(base, registry, accounts, targets, progressStore, pacing, holds, slots, sender);
+  new Lookout(base, registry, targets, progressStore, pacing, holds);
   keepPruning(base);
+  journalConfigChanges(base);
 
   const views = new Views(base.journal, progressStore, accounts);
   const browsers = { registry, accounts, targets, sends };
-  const turns = { progressStore, evidence, search, pacing, slots, holds, readers, views };
+  const turns = {
+    progressStore,
+    evidence,
+    search,
+    pacing,
+    slots,
+    holds,
+    readers,
+    resendProof,
+    artifacts,
+    chores,
+    views,
+  };
   return { openSession: () => new Session({ ...base, ...browsers, ...turns, shutDown }) };
 }

@@ -10,8 +10,8 @@ import { launchChromium, launchFirefox, startSimulator } from '../../simulator/i
 
 export const CLI = inPackage('dist/node/cli.js');
 
-/** Pacing off, and the pauses that only spare the real site cut short. */
-export const QUICK = { pacing: { minGapMs: 0 }, timing: { confirmMs: 3000, retryMs: 200 } };
+/** Pacing off, no spare tab, and the pauses that only spare the real site cut short. */
+export const QUICK = { pacing: { minGapMs: 0 }, tabs: { prewarm: false }, timing: { confirmMs: 3000, retryMs: 200 } };
 
 /** For conditions outside this process, in code that also runs without vitest. */
 export async function until(condition, what = String(condition), timeoutMs = 60_000) {
@@ -37,6 +37,7 @@ const merged = (base, changes) => ({
   ...base,
   ...changes,
   pacing: { ...base.pacing, ...changes.pacing },
+  tabs: { ...base.tabs, ...changes.tabs },
   timing: { ...base.timing, ...changes.timing },
 });
 

@@ -1,39 +1,78 @@
-import { describeError, type ErrorInfo } from '../../../shared/errors.js';
+import type { ErrorInfo } from '../../../shared/errors.js';
+import { describeError } from '../../../shared/errors.js';
 import type { Attention } from '../../../shared/wire/status.js';
+import type { TurnRecord } from '../journal/records.js';
+import type { Provider } from '../providers/provider.js';
 import { isSignedIn } from '../providers/registry.js';
+import { isClear } from '../targets/tabs.js';
 import type { Services } from './services.js';
 
-type Uses = Pick<Services, 'journal' | 'registry' | 'pacing' | 'holds'>;
+type Uses = Pick<Services, 'journal' | 'registry' | 'progressStore' | 'pacing' | 'holds'>;
 
 const MAX_OF_A_KIND = 20;
 /** These pass without anyone's help. */
 const PASSING = ['provider_busy', 'provider_recovery_stop_pending', 'already_delivered'];
+const NEEDS_PERSON = ['approval_needed', 'answer_choice', 'turn_stalled', 'account_changed'];
+const BY_HAND = {
+  code: 'manual',
+  message: 'A turn waits for you to paste and send its text.',
+  fix: '`tabtether show KEY` gives the text, and `tabtether cancel KEY` withdraws it.',
+};
 
-const item = ({ code, message, fix }: ErrorInfo, where: Partial<Attention> = {}): Attention => ({
-  code,
-  message,
-  fix,
-  ...where,
-});
+function item({ code, message, fix }: Omit<ErrorInfo, 'retryable'>, where: Partial<Attention> = {}): Attention {
+  return { code, message, fix, ...where };
+}
+
+/** By the newest word: a page goes on showing a block after its cause has gone. */
+function signInOf({ holds }: Uses, { id: providerId, tabs }: Provider): Attention | undefined {
+  const hold = holds.signInHold(providerId);
+  const isCleared = tabs.some(
+    ({ document }) => document && isClear(document) && document.loadedAt > (hold?.placedAt ?? 0),
+  );
+  if (hold && !isCleared)
+    return item(hold.error, { providerId, tabId: tabs.find(({ tabId }) => tabId === hold.tabId)?.tabId });
+  const tab = isSignedIn(tabs) === false && tabs.findLast(({ document }) => document?.blocker?.code === 'signed_out');
+  return tab
+    ? item(describeError('signed_out', tab.document?.blocker?.message ?? ''), { providerId, tabId: tab.tabId })
+    : undefined;
+}
+
+function needOf({ holds, progressStore }: Uses, turn: TurnRecord): Attention | undefined {
+  const { key, state, request, conversationUrl } = turn;
+  const hold = holds.ofTurn(key);
+  if (hold && hold.waitingFor !== 'browser' && hold.waitingFor !== 'pacing' && !PASSING.includes(hold.error.code)) {
+    return item(hold.error, { key, providerId: hold.providerId, tabId: hold.tabId, conversationUrl });
+  }
+  if (state === 'unknown' && turn.error) return item(turn.error, { key, conversationUrl });
+  if (state === 'queued' && request.manual) return item(BY_HAND, { key, conversationUrl });
+  const { shownWait, binding } = progressStore.find(key) ?? {};
+  const error = shownWait?.error;
+  // A queued turn that is only behind such a turn repeats its error.
+  const isOwn = state !== 'queued' || shownWait?.waitingFor === 'login' || error?.code === 'predecessor_failed';
+  if (!error || !isOwn || !(NEEDS_PERSON.includes(error.code) || error.code === 'predecessor_failed')) return undefined;
+  return item(error, { key, providerId: binding?.provider.id, tabId: binding?.tab?.tabId, conversationUrl });
+}
 
 /** What needs a person now. */
-export function attentionOf({ registry, holds, pacing, journal }: Uses): Attention[] {
-  const browsers = registry.connected().flatMap(({ id: providerId, tabs }) => {
-    const isHeld = holds.signInHold(providerId)?.error.code;
-    const code = isSignedIn(tabs) === false ? 'signed_out' : isHeld;
-    const tab = code && tabs.findLast(({ document }) => document?.blocker?.code === code);
-    const blocker = tab ? tab.document?.blocker : undefined;
-    return tab && blocker ? item(describeError(blocker.code, blocker.message), { providerId, tabId: tab.tabId }) : [];
+export function attentionOf(uses: Uses): Attention[] {
+  const { registry, pacing, journal } = uses;
+  const rests = pacing.rests().map(({ error, until, providerId, tabId }) => {
+    const tab =
+      providerId === undefined || tabId === undefined ? undefined : registry.connection(providerId)?.tab(tabId);
+    return item(error, { providerId, tabId: tab?.tabId, until: new Date(until).toISOString() });
   });
-  const held = holds.heldTurns().flatMap(([key, { error, waitingFor, providerId, tabId }]) => {
-    if (waitingFor === 'browser' || waitingFor === 'pacing' || PASSING.includes(error.code)) return [];
-    return item(error, { key, providerId, tabId, conversationUrl: journal.turns.findUnsettled(key)?.conversationUrl });
-  });
-  const unknown = journal.turns
+  const browsers = registry
+    .connected()
+    .flatMap((provider) => signInOf(uses, provider) ?? [])
+    .filter(({ code }) => !rests.some((rest) => rest.code === code));
+  const counts = new Map<string, number>();
+  const turns = journal.turns
     .unsettled()
-    .flatMap(({ key, state, error, conversationUrl }) =>
-      state === 'unknown' && error ? item(error, { key, conversationUrl }) : [],
-    );
-  const limits = pacing.limits().map(({ error }) => item(error));
-  return [...browsers, ...limits, ...held.slice(0, MAX_OF_A_KIND), ...unknown.slice(-MAX_OF_A_KIND)];
+    .toReversed()
+    .flatMap((turn) => {
+      const need = needOf(uses, turn);
+      if (need) counts.set(need.code, (counts.get(need.code) ?? 0) + 1);
+      return need && (counts.get(need.code) ?? 0) <= MAX_OF_A_KIND ? need : [];
+    });
+  return [...(journal.db.failure ? [item(journal.db.failure)] : []), ...browsers, ...rests, ...turns.reverse()];
 }

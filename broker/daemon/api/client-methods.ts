@@ -3,15 +3,18 @@ import { BUILD_VERSION, PROTOCOL_VERSION } from '../../../shared/version.js';
 import type { Method, Params, Result } from '../../../shared/wire/methods.js';
 import type { Pacing } from '../queue/pacing.js';
 import { attentionOf } from './attention.js';
-import { cancel, recheck, resolve, retry, stop } from './controls.js';
+import { changeChat, listFiles, readFile } from './chore-methods.js';
+import { cancel, cancelMany, recheck, resolve, retry, stop } from './controls.js';
 import { acknowledge, readFeed } from './feed.js';
-import { list, show } from './history.js';
-import { ask } from './intake.js';
-import { diagnose, read } from './pages.js';
+import { show } from './history.js';
+import { ask, askMany } from './intake.js';
+import { list, similarKeys } from './listing.js';
+import { diagnose, listChats, listModels, read } from './pages.js';
 import { cleanUp, release } from './port/cleanup.js';
 import { dispatchTarget, prepareTarget, settleDispatch } from './port/sends.js';
 import { findMarker, takeInventory } from './port/survey.js';
 import { ensureTarget, observeTarget, promoteTarget } from './port/targets.js';
+import { resend, steer } from './resend.js';
 import type { Services } from './services.js';
 import { awaitEnd, readProgress } from './waiting.js';
 
@@ -33,7 +36,7 @@ function setPaused(pacing: Pacing, paused: boolean): { paused: boolean } {
   return { paused };
 }
 
-export const CLIENT_METHODS: { [Name in Method]?: Handler<Name> } = {
+export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   hello(_, params) {
     checkProtocol(params);
     return { protocol: PROTOCOL_VERSION, build: BUILD_VERSION };
@@ -59,8 +62,23 @@ export const CLIENT_METHODS: { [Name in Method]?: Handler<Name> } = {
     return { providers: registry.describe() };
   },
   pause: ({ pacing }) => setPaused(pacing, true),
-  resume: ({ pacing }) => setPaused(pacing, false),
+  resume: ({ pacing, holds }) => {
+    pacing.endRests();
+    holds.liftAll();
+    return setPaused(pacing, false);
+  },
   ask,
+  ask_many: askMany,
+  resend,
+  steer,
+  files: listFiles,
+  file_read: readFile,
+  rename: (services, params) => changeChat(services, 'rename', params),
+  archive: (services, params) => changeChat(services, 'archive', params),
+  chats: listChats,
+  models: listModels,
+  similar_keys: similarKeys,
+  cancel_many: cancelMany,
   wait: awaitEnd,
   progress: readProgress,
   show,

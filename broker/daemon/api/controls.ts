@@ -1,23 +1,35 @@
 // The verbs with which a person or a supervisor steps into a turn's life. None of them can send a second time.
 
 import { describeError, hasCode, TabtetherError } from '../../../shared/errors.js';
-import { conversationTarget, parseTypedConversation } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { Params } from '../../../shared/wire/methods.js';
+import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
+import { isUnderWay } from '../../../shared/wire/turn.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import { typedText } from '../sends/message.js';
 import { Binding } from '../targets/binding.js';
 import { isOursToChange } from '../targets/tabs.js';
 import { findOrAddTombstone } from '../turns/keys.js';
+import { isStopAsked } from '../turns/phases.js';
+import { isResendable, standInFor } from '../turns/resends.js';
 import { breakOff, cancelOrStop, queueAgain } from '../turns/transitions.js';
+import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 import { awaitEnd } from './waiting.js';
 
 type Uses = Pick<
   Services,
-  'journal' | 'signals' | 'registry' | 'accounts' | 'targets' | 'progressStore' | 'search' | 'readers' | 'views'
+  | 'journal'
+  | 'chores'
+  | 'signals'
+  | 'registry'
+  | 'accounts'
+  | 'targets'
+  | 'progressStore'
+  | 'search'
+  | 'readers'
+  | 'views'
 >;
 
 const STOP_WAIT_MS = 4000;
@@ -29,13 +41,28 @@ function conflict(turn: TurnRecord, why: string): TabtetherError {
 }
 
 export function cancel(uses: Uses, { key }: Params<'cancel'>): Turn {
-  cancelOrStop(uses.journal, findOrAddTombstone(uses.journal, key), 'cancel');
-  return viewNow(uses, key);
+  const turn = standInFor(uses.journal.turns, findOrAddTombstone(uses.journal, key));
+  cancelOrStop(uses.journal, turn, 'cancel');
+  return viewNow(uses, turn.key);
+}
+
+/** It bars no key: only turns that exist are withdrawn. Those that were pressed come back as they are. */
+export function cancelMany({ journal, views }: Uses, { prefix, keys }: Params<'cancel_many'>): Result<'cancel_many'> {
+  if ((prefix === undefined) === (keys === undefined))
+    throw new TabtetherError('invalid_request', 'Give either a prefix or keys.');
+  const { db, turns } = journal;
+  const named = [...new Set(keys)].flatMap((key) => turns.find(key) ?? []);
+  const chosen =
+    prefix === undefined
+      ? named
+      : turns.unsettled().filter(({ key, state }) => key.startsWith(prefix) && isUnderWay(state));
+  db.transaction(() => chosen.forEach((turn) => void cancelOrStop(journal, turn, 'cancel')));
+  return { turns: chosen.map(({ key }) => views.outline(turns.get(key))) };
 }
 
 /** If the page does not answer in time, the turn comes back as it stands, and Stop is pressed as soon as it can be. */
 export function stop(uses: Uses, { key }: Params<'stop'>): Promise<Turn> {
-  cancelOrStop(uses.journal, findOrAddTombstone(uses.journal, key), 'stop');
+  cancelOrStop(uses.journal, standInFor(uses.journal.turns, findOrAddTombstone(uses.journal, key)), 'stop');
   return awaitEnd(uses, { key, timeoutMs: STOP_WAIT_MS });
 }
 
@@ -47,7 +74,9 @@ export function retry(uses: Uses, { key, attemptId }: Params<'retry'>): Turn {
   if (attemptId !== attemptIdOf(turn)) throw conflict(turn, `it has no attempt ${attemptId}`);
   if (turn.state !== 'not_sent') throw conflict(turn, 'only one that is not_sent can be retried');
   if (!turn.digest || turn.pruned) throw conflict(turn, 'its request is not stored, so repeat that first');
-  queueAgain(uses.journal, turn);
+  // With its provider forgotten and no fingerprint, only a person can say whose it is, and this call does.
+  const isOrphan = uses.accounts.nameOf(turn.owner) === undefined && !turn.fingerprint;
+  queueAgain(uses.journal, turn, (isOrphan && uses.accounts.soleConnected()) || turn.owner);
   return viewNow(uses, key);
 }
 
@@ -58,13 +87,14 @@ async function lookAgain(uses: Uses, turn: TurnRecord, vouchedIn?: Identity): Pr
   uses.progressStore.find(turn.key)?.forgetRuledOut();
   const { status } = await uses.search.look(turn.key, provider, { fresh: true, trustPage: true, vouchedIn });
   const now = uses.journal.turns.get(turn.key);
-  if (now.revision === turn.revision) uses.journal.events.append({ type: 'searched', detail: { found: status } }, now);
+  const found = now.confirmedAt === undefined ? 'absent' : status;
+  if (now.revision === turn.revision) uses.journal.events.append({ type: 'searched', detail: { found } }, now);
 }
 
 export async function recheck(uses: Uses, { key }: Params<'recheck'>): Promise<Turn> {
   const turn = findOrAddTombstone(uses.journal, key);
   const isOpenToProof = turn.state === 'unknown' || turn.state === 'failed' || turn.state === 'stopped';
-  if (turn.pruned || turn.error?.code === 'abandoned') return uses.views.whole(turn);
+  if (turn.pruned || turn.resentAs) return uses.views.whole(turn);
   if (isOpenToProof) await lookAgain(uses, turn);
   else if (turn.state === 'not_sent' && turn.request.marker) await uses.search.inOpenTabs(turn);
   return viewNow(uses, key);
@@ -98,18 +128,21 @@ export async function resolve(uses: Uses, { key, conversation, abandon }: Params
   if ((conversation === undefined) === !abandon) {
     throw new TabtetherError('invalid_request', 'Give either the conversation that holds the prompt, or abandon.');
   }
-  const vouchedIn = conversation === undefined ? undefined : conversationTarget(parseTypedConversation(conversation));
+  const vouchedIn = conversation === undefined ? undefined : conversationNamed(uses.journal, conversation);
   const turn = turns.get(key);
   if (abandon && turn.error?.code === 'abandoned') return { ...uses.views.whole(turn), replayed: true };
-  if (turn.state !== 'unknown') throw conflict(turn, 'only one that is unknown can be resolved');
-  await retirePermit(uses, turn);
+  const { isQuiet, shownWait } = uses.progressStore.find(key) ?? {};
+  const isStuck = abandon && turn.state === 'generating' && Boolean(isQuiet || shownWait || isStopAsked(turn));
+  if (turn.state !== 'unknown' && !isStuck && !(abandon && isResendable(turn)))
+    throw conflict(turn, 'only one that is unknown, refused or stuck can be resolved');
+  if (turn.state === 'unknown') await retirePermit(uses, turn);
   if (vouchedIn) await lookAgain(uses, turn, vouchedIn);
   const now = turns.get(key);
   if (now.state === 'unknown' && vouchedIn) throw conflict(now, 'its prompt was not found in that conversation');
   uses.journal.db.transaction(() => {
     events.append({ type: 'resolved', detail: { verdict: abandon ? 'abandon' : 'conversation' } }, now);
     const error = describeError('abandoned', 'A person gave the turn up.');
-    if (now.state === 'unknown') breakOff(uses.journal, now, error, uses.progressStore.find(key));
+    if (abandon && now.state === turn.state) breakOff(uses.journal, now, error, uses.progressStore.find(key));
   });
   return viewNow(uses, key);
 }

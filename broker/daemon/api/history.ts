@@ -1,17 +1,12 @@
-import { TabtetherError } from '../../../shared/errors.js';
-import { parseTypedConversation } from '../../../shared/identity.js';
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import { optionsIn } from '../../../shared/wire/composer-options.js';
-import type { Params, Result, TurnReport } from '../../../shared/wire/methods.js';
+import type { Params, TurnReport } from '../../../shared/wire/methods.js';
 import type { TurnEvent } from '../../../shared/wire/turn.js';
 import type { TurnRecord } from '../journal/records.js';
 import { isPressed } from '../turns/phases.js';
 import type { Services } from './services.js';
 
 type Uses = Pick<Services, 'journal' | 'views'>;
-
-const PREVIEW_LENGTH = 120;
-const PAGE_LENGTH = 50;
 
 const LINKS: Record<string, string> = {
   id: 'its id',
@@ -33,8 +28,13 @@ function sentenceFor({ type, attemptId, detail }: TurnEvent): string | undefined
     unknown: searched
       ? 'A fresh look did not find the message. That proves nothing.'
       : 'No page could be read in time.',
-    searched: `Another look found the message ${found ?? 'absent'}.`,
+    searched:
+      found && found !== 'absent'
+        ? `Another look found the message, with its answer ${found}.`
+        : 'Another look did not find the message.',
     resolved: verdict === 'abandon' ? 'A person gave the turn up.' : 'A person named the conversation.',
+    resent: `It was sent again as ${detail.resentAs}.`,
+    resend_proven: 'A fresh load showed that the earlier send left nothing.',
     stop_pressed: 'Stop was pressed.',
     done: `The ${source} showed the end of the reply to that message${lossy ? '; the text may lack something' : ''}.`,
   };
@@ -64,22 +64,5 @@ export function show(uses: Uses, { key }: Params<'show'>): TurnReport {
     timeline,
     evidence: evidenceFor(turn, timeline),
     stashedDrafts: texts.get(turn, 'stashed') ?? [],
-  };
-}
-
-export function list(uses: Uses, params: Params<'list'>): Result<'list'> {
-  const { turns, texts } = uses.journal;
-  const { states, before, conversation, limit = PAGE_LENGTH } = params;
-  const since = params.since === undefined ? undefined : Date.parse(params.since);
-  if (Number.isNaN(since))
-    throw new TabtetherError('invalid_request', 'In the request, since is not an ISO 8601 time.');
-  const beforeSeq = before === undefined ? undefined : turns.get(before).seq;
-  const conversationId = conversation === undefined ? undefined : parseTypedConversation(conversation).conversationId;
-  const found = turns.list({ states, since, beforeSeq, conversationId }, limit + 1);
-  return {
-    turns: found
-      .slice(0, limit)
-      .map((turn) => ({ ...uses.views.outline(turn), promptPreview: texts.preview(turn, PREVIEW_LENGTH) })),
-    more: found.length > limit,
   };
 }

@@ -1,35 +1,48 @@
-import { randomInt, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { checkCombination } from '../../../shared/combination.js';
-import { TabtetherError } from '../../../shared/errors.js';
-import { conversationTarget, parseProjectUrl, parseTypedConversation, targetIdOf } from '../../../shared/identity.js';
+import type { Config } from '../../../shared/config.js';
+import type { ErrorInfo } from '../../../shared/errors.js';
+import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { parseProjectUrl, targetIdOf } from '../../../shared/identity.js';
 import { MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
-import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
+import { CHATGPT_HOME, placeOf, TEMPORARY_CHAT_URL } from '../../../shared/place.js';
 import { normalizePrompt } from '../../../shared/prompt.js';
 import type { AskParams } from '../../../shared/wire/ask.js';
 import type { StoredFile } from '../../../shared/wire/command-parts.js';
 import { optionsIn } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
-import type { Owner, TurnRequest } from '../journal/records.js';
+import type { Journal } from '../journal/journal.js';
+import type { TurnRecord, TurnRequest } from '../journal/records.js';
+import type { TurnFields } from '../journal/turn-store.js';
 import { storePromptFile } from '../sends/message.js';
-import { DEFAULT_CLIENT, digestOf, journalOnce } from '../turns/keys.js';
+import type { ConversationTarget } from '../targets/tabs.js';
+import { DEFAULT_CLIENT, digestOf, journalOnce, keyConflict, mintMarker } from '../turns/keys.js';
+import { standInFor } from '../turns/resends.js';
+import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 
 type Uses = Pick<Services, 'journal' | 'files' | 'settings' | 'accounts' | 'targets' | 'views'>;
 
-const MARKER_LETTERS = 'abcdefghijklmnopqrstuvwxyz0123456789';
-const MARKER_LENGTH = 14;
-
-/** Letters and digits pass through ChatGPT's editor and Markdown unchanged. */
-function mintMarker(): string {
-  return `tt${Array.from({ length: MARKER_LENGTH }, () => MARKER_LETTERS[randomInt(MARKER_LETTERS.length)]).join('')}`;
+/** A request that is checked, with its files stored. */
+interface Checked {
+  params: AskParams;
+  prompt: string;
+  files: StoredFile[];
+  promptFile?: StoredFile;
 }
 
-function destinationOf({ conversation, project, after }: AskParams): Identity | undefined {
-  if (conversation !== undefined) return conversationTarget(parseTypedConversation(conversation));
-  if (project === undefined && after !== undefined) return undefined;
-  const projectUrl = project === undefined ? CHATGPT_HOME : parseProjectUrl(project);
-  return { namespace: 'chatgpt.bootstrap', bootstrapKey: `ask ${randomUUID()}`, projectUrl };
+const newChatAt = (projectUrl: string): Identity => ({
+  namespace: 'chatgpt.bootstrap',
+  bootstrapKey: `ask ${randomUUID()}`,
+  projectUrl,
+});
+
+function destinationOf(journal: Journal, { conversation, project, after, temporary }: AskParams): Identity | undefined {
+  if (conversation !== undefined) return conversationNamed(journal, conversation);
+  if (project !== undefined) return newChatAt(parseProjectUrl(project));
+  return after === undefined ? newChatAt(temporary ? TEMPORARY_CHAT_URL : CHATGPT_HOME) : undefined;
 }
 
 /** How long a turn may wait, and behind what, is no part of what it asks. */
@@ -48,50 +61,153 @@ function digestOfAsk(prompt: string, params: AskParams, identity: Identity | und
     ifLastMessage,
     ...options,
     account,
+    title: params.title,
+    archive: params.archive || undefined,
   });
 }
 
-async function chooseOwner(uses: Uses, params: AskParams, identity: Identity | undefined): Promise<Owner | undefined> {
+async function check({ files: store, journal }: Uses, params: AskParams): Promise<Checked> {
+  const prompt = normalizePrompt(params.prompt);
+  checkCombination({ ...params, prompt });
+  destinationOf(journal, params);
+  const files: StoredFile[] = [];
+  for (const upload of params.uploads ?? []) files.push(await store.storeUpload(upload));
+  const promptFile = prompt.length > MAX_TYPED_CHARACTERS ? await storePromptFile(store, prompt) : undefined;
+  return { params, prompt, files, promptFile };
+}
+
+/** They fill in only what the request leaves open. A default account gives way to the conversation's own. */
+function withDefaults(params: AskParams, { model, effort, project }: Config['defaults']): AskParams {
+  if (params.manual) return params;
+  const isPlainNewChat = (params.conversation ?? params.after) === undefined && !params.temporary;
+  return {
+    ...params,
+    model: params.model ?? model,
+    effort: params.effort ?? effort,
+    project: params.project ?? (isPlainNewChat ? project : undefined),
+  };
+}
+
+/** Where a new turn goes, and whose it is. */
+function placeOfTurn(
+  uses: Uses,
+  params: AskParams,
+): Pick<TurnRecord, 'identity' | 'owner' | 'fingerprint'> & { temporary?: boolean } {
+  const { journal, accounts, targets, settings } = uses;
+  const before = params.after === undefined ? undefined : journal.turns.get(params.after);
+  const given = destinationOf(journal, params);
+  const temporary = given ? params.temporary : before?.request.temporary;
+  if (params.temporary && !temporary)
+    throw new TabtetherError('invalid_request', `The turn ${params.after} is not in a temporary chat.`);
+  checkCombination({ ...params, temporary });
+
+  const isConversation = given?.namespace === 'chatgpt.conversation';
+  const known = (isConversation ? targets.ownerOf(given) : undefined) ?? before?.owner;
+  const knownName = accounts.nameOf(known);
+  if (!given && knownName !== undefined && (params.account ?? knownName) !== knownName) {
+    const message = `The turn ${params.after} is in the account ${knownName}, not in ${params.account}.`;
+    throw new TabtetherError('account_ambiguous', message, { fix: 'Leave out --account: --after decides it.' });
+  }
+  const usual = knownName === undefined ? settings.config.defaults.account : undefined;
+  const owner = accounts.chooseNow(params.account ?? usual, known);
+  const last = isConversation ? journal.turns.sentIn(given.conversationId, 'last') : undefined;
+  const earlier = given ? (last?.confirmedAt === undefined || params.account ? undefined : last) : before;
+  return {
+    identity: given ?? (temporary ? before?.identity : undefined),
+    owner,
+    fingerprint: earlier?.fingerprint ?? accounts.fingerprintOf(owner),
+    temporary,
+  };
+}
+
+function fieldsOf(uses: Uses, { params: given, files, promptFile }: Checked): Omit<TurnFields, 'key' | 'digest'> {
   const broken = uses.settings.check();
   if (broken) throw TabtetherError.from(broken);
-  const before = params.after === undefined ? undefined : uses.journal.turns.get(params.after);
-  const known = identity?.namespace === 'chatgpt.conversation' ? uses.targets.ownerOf(identity) : undefined;
-  return uses.accounts.choose(params.account, known ?? before?.owner);
+  const params = withDefaults(given, uses.settings.config.defaults);
+  const { temporary, ...place } = placeOfTurn(uses, params);
+  const { after, ifLastMessage, manual, sendByMs, resendRefused, fetchFiles, title, archive } = params;
+  const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0 } = params;
+  const marker = params.marker === false ? undefined : mintMarker();
+  const rules = { clientId, draft, priority, after, ifLastMessage, manual, resendRefused, fetchFiles, title, archive };
+  const request: TurnRequest = {
+    origin: 'ask',
+    mode: 'send',
+    files,
+    marker,
+    ...rules,
+    ...optionsIn({ ...params, temporary }),
+  };
+  const { conversationId, canonicalUrl: conversationUrl } =
+    place.identity?.namespace === 'chatgpt.conversation' ? place.identity : ({} as Partial<ConversationTarget>);
+  return {
+    ...place,
+    request,
+    promptFile,
+    conversationId,
+    conversationUrl,
+    attempt: 1,
+    sendBy: sendByMs && Date.now() + sendByMs,
+  };
+}
+
+/** Journals the request, or joins the one that has its key. */
+function accept(uses: Uses, checked: Checked): { key: string; replayed?: true } {
+  const { journal } = uses;
+  const { params, prompt, files } = checked;
+  const digest = digestOfAsk(prompt, params, destinationOf(journal, params), files);
+  const ownKey = params.key ?? params.newKey ?? randomUUID();
+  // An `unknown` turn is unfinished too: asking again is just how it would be sent twice.
+  const unfinished =
+    params.key !== undefined || journal.turns.find(ownKey)
+      ? undefined
+      : journal.turns.unsettled().find((turn) => turn.digest === digest);
+  const earlier = unfinished ?? journal.turns.find(ownKey);
+  if (params.joinOnly && !earlier?.digest) throw keyConflict(ownKey);
+  const key = earlier?.key ?? ownKey;
+  const fields = earlier?.digest ? { request: earlier.request, attempt: 1 } : fieldsOf(uses, checked);
+  return { key, replayed: journalOnce(journal, { ...fields, key, digest }, prompt).isRepeat || undefined };
+}
+
+/** A browser that is just restarting must not be overlooked when the account is chosen. */
+async function awaitAccounts({ accounts, journal }: Uses, requests: AskParams[]): Promise<void> {
+  const isOpen = ({ account, key, after }: AskParams): boolean =>
+    (account ?? after) === undefined && !(key && journal.turns.find(key)?.digest);
+  if (requests.some(isOpen)) await accounts.awaitAll();
 }
 
 export async function ask(uses: Uses, params: AskParams): Promise<Turn> {
-  const { journal } = uses;
-  const prompt = normalizePrompt(params.prompt);
-  const isTooLongToType = prompt.length > MAX_TYPED_CHARACTERS;
-  checkCombination({ ...params, prompt });
-  const identity = destinationOf(params);
-  const files: StoredFile[] = [];
-  for (const upload of params.uploads ?? []) files.push(await uses.files.storeUpload(upload));
-  const promptFile = isTooLongToType ? await storePromptFile(uses.files, prompt) : undefined;
-  const digest = digestOfAsk(prompt, params, identity, files);
-
-  const ownKey = params.key ?? params.newKey ?? randomUUID();
-  const keyNow = (): string => {
-    if (params.key !== undefined || journal.turns.find(ownKey)) return ownKey;
-    // An `unknown` turn is unfinished too: asking again is just how it would be sent twice.
-    return journal.turns.unsettled().find((turn) => turn.digest === digest)?.key ?? ownKey;
-  };
-  const isRepeat = Boolean(journal.turns.find(keyNow())?.digest);
-  const owner = isRepeat ? undefined : await chooseOwner(uses, params, identity);
-
-  const { after, ifLastMessage, manual, sendByMs } = params;
-  const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0 } = params;
-  const marker = params.marker === false ? undefined : mintMarker();
-  const rules = { clientId, draft, priority, after, ifLastMessage, manual };
-  const request: TurnRequest = { origin: 'ask', mode: 'send', files, marker, ...rules, ...optionsIn(params) };
-  const place = identity?.namespace === 'chatgpt.conversation' && {
-    conversationId: identity.conversationId,
-    conversationUrl: identity.canonicalUrl,
-  };
-  const sendBy = sendByMs === undefined ? undefined : Date.now() + sendByMs;
-  const fields = { key: keyNow(), digest, request, identity, owner, sendBy, promptFile, ...place };
-  const journaled = journalOnce(journal, { ...fields, attempt: 1 }, prompt);
+  const { turns } = uses.journal;
+  const checked = await check(uses, params);
+  await awaitAccounts(uses, [params]);
+  const { key, replayed } = accept(uses, checked);
   // The scheduler's pass comes first, so that the reply can say what the turn waits for.
   await Promise.resolve();
-  return { ...uses.views.whole(journal.turns.get(fields.key)), replayed: journaled.isRepeat || undefined };
+  return { ...uses.views.whole(standInFor(turns, turns.get(key))), replayed };
+}
+
+/** In one commit. A request that is refused leaves the others alone. */
+export async function askMany(uses: Uses, { requests }: Params<'ask_many'>): Promise<Result<'ask_many'>> {
+  const { db, turns } = uses.journal;
+  const refusal = (error: unknown): { error: ErrorInfo } => {
+    if (!(error instanceof TabtetherError) || error.code.startsWith('journal_')) throw error;
+    return { error: toErrorInfo(error) };
+  };
+  const checked: (Checked | { error: ErrorInfo })[] = [];
+  for (const params of requests) checked.push(await check(uses, params).catch(refusal));
+  await awaitAccounts(uses, requests);
+  const outcomes = db.transaction(() =>
+    checked.map((one) => {
+      try {
+        return 'error' in one ? one : accept(uses, one);
+      } catch (error) {
+        return refusal(error);
+      }
+    }),
+  );
+  const results = outcomes.map((one) =>
+    'error' in one
+      ? one
+      : { turn: { ...uses.views.outline(standInFor(turns, turns.get(one.key))), replayed: one.replayed } },
+  );
+  return { results };
 }

@@ -1,50 +1,123 @@
 // Reading and checking pages for a person. Nothing here sends.
 
-import { conversationTarget, parseTypedConversation, targetIdOf } from '../../../shared/identity.js';
+import { TabtetherError } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME } from '../../../shared/place.js';
+import { DOCTOR_PROBE } from '../../../shared/same-text.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { DocumentState, Transcript } from '../../../shared/wire/page-reports.js';
+import { watchOf } from '../sends/message.js';
+import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
+import { tabsOf } from '../targets/opener.js';
+import type { Need } from '../targets/readiness.js';
 import { DEFAULT_CLIENT } from '../turns/keys.js';
+import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 
-type Uses = Pick<Services, 'targets' | 'sends' | 'slots'>;
+type Uses = Pick<Services, 'journal' | 'settings' | 'registry' | 'targets' | 'sends' | 'slots'>;
 
-/** The conversation may have gone on elsewhere, but a load for every read would earn a rate limit. */
-const READ_MAX_AGE_MS = 60_000;
 const DOCTOR = 'tabtether.doctor';
+const CHATS_PER_PAGE = 20;
+/** Each page of the list is a request of the site's, and a burst of those earns a rate limit. */
+const MOST_CHATS = 1000;
+const LIST_MS_PER_CHAT = 250;
 
-export async function read(uses: Uses, params: Params<'read'>): Promise<Transcript> {
-  const { targets, slots } = uses;
-  const identity = conversationTarget(parseTypedConversation(params.conversation));
-  const isStale = (document: DocumentState): boolean => {
-    if (document.isGenerating || document.hasDraft || slots.takenTargets().has(targetIdOf(identity))) return false;
-    return Date.now() - document.lastTurnSeenAt > READ_MAX_AGE_MS || targets.isBehind(document, identity);
-  };
+const newChatFor = (bootstrapKey: string): Identity => ({
+  namespace: 'chatgpt.bootstrap',
+  bootstrapKey,
+  projectUrl: CHATGPT_HOME,
+});
+
+export async function read({ journal, targets, slots }: Uses, params: Params<'read'>): Promise<Transcript> {
+  const identity = conversationNamed(journal, params.conversation);
+  const askedAt = Date.now();
+  // Only a load shows what another device has done. But it would cut off a running answer, or lose a draft.
+  const isStale = ({ loadedAt, isGenerating, hasDraft }: DocumentState): boolean =>
+    loadedAt < askedAt &&
+    !hasDraft &&
+    !slots.isPageInUse(targetIdOf(identity)) &&
+    !(isGenerating && slots.takenTargets().has(targetIdOf(identity)));
   const how: Opening = { need: 'read', create: true, clientId: params.clientId ?? DEFAULT_CLIENT, isStale };
   const account = await targets.accountFor(identity, params.account);
-  const { transcript } = await targets.useAny(account, identity, how, (binding) =>
-    binding.run({ kind: 'read', identity }),
-  );
-  return transcript;
+  return targets.useAny(account, identity, how, async (binding) => {
+    const { transcript } = await binding.run({ kind: 'read', identity });
+    const isCurrent = (binding.tab?.document?.loadedAt ?? 0) >= askedAt || transcript.isGenerating;
+    return { ...transcript, complete: transcript.complete && isCurrent };
+  });
 }
 
-export async function diagnose(uses: Uses, params: Params<'diagnose'>): Promise<Result<'diagnose'>> {
-  const { targets, slots, sends } = uses;
-  const { conversation, capture = false } = params;
-  const identity: Identity =
-    conversation === undefined
-      ? { namespace: 'chatgpt.bootstrap', bootstrapKey: DOCTOR, projectUrl: CHATGPT_HOME }
-      : conversationTarget(parseTypedConversation(conversation));
+/** In a page that is loaded for this call, and closed after it. A tab that needs the person stays for them. */
+async function inFreshPage<Value>(
+  { targets, slots, settings }: Uses,
+  identity: Identity,
+  need: Need,
+  named: string | undefined,
+  work: (page: Binding) => Promise<Value>,
+): Promise<Value> {
   const isStale = (): boolean => !slots.takenTargets().has(targetIdOf(identity));
-  const how: Opening = { need: 'look', create: true, ownedOnly: true, unused: true, clientId: DOCTOR, isStale };
-  const account = await targets.accountFor(identity, params.account);
-  const [found, { provider, tab }] = await targets.useAny(account, identity, how, async (binding) => {
-    const run = () => binding.run({ kind: 'diagnose', identity, capture });
-    return [await sends.inTurn(binding, identity, run), binding] as const;
+  const how: Opening = { need, create: true, ownedOnly: true, unused: true, clientId: DOCTOR, isStale };
+  const usual = identity.namespace === 'chatgpt.bootstrap' ? settings.config.defaults.account : undefined;
+  const account = await targets.accountFor(identity, named ?? usual);
+  return targets.useAny(account, identity, how, work).finally(async () => {
+    await targets.awaitIdle(targetIdOf(identity));
+    for (const provider of targets.ranked(account, identity)) {
+      const tabs = tabsOf(provider, identity).filter((tab) => tab.clients.includes(DOCTOR) && !tab.document?.blocker);
+      await Promise.allSettled(tabs.map((tab) => targets.pool.release(provider, tab, DOCTOR)));
+    }
   });
-  // A tab that needs the person stays for them.
-  if (tab && !tab.document?.blocker) await targets.pool.release(provider, tab, DOCTOR);
-  return { checks: found.checks, capture: found.capture };
+}
+
+export function listChats(uses: Uses, params: Params<'chats'>): Promise<Result<'chats'>> {
+  const { offset = 0, limit = CHATS_PER_PAGE, search = '' } = params;
+  const identity = newChatFor('tabtether.chats');
+  const words = search.toLowerCase().split(/\s+/);
+  return inFreshPage(uses, identity, 'read', params.account, async (page) => {
+    for (let count = offset + limit; ; count = Math.min(count * 3, MOST_CHATS)) {
+      const {
+        chats,
+        hasMore = false,
+        isListed,
+      } = await page.run({ kind: 'list_chats', identity, count }, count * LIST_MS_PER_CHAT);
+      if (!chats || !isListed)
+        throw new TabtetherError('list_unavailable', "The page did not load the account's list of chats.");
+      const matches = chats.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
+      const isLast = !hasMore || chats.length < count || count >= MOST_CHATS;
+      if (isLast || matches.length >= offset + limit)
+        return { chats: matches.slice(offset, offset + limit), more: hasMore || matches.length > offset + limit };
+    }
+  });
+}
+
+export function listModels(uses: Uses, { account }: Params<'models'>): Promise<Result<'models'>> {
+  const identity = newChatFor('tabtether.models');
+  return inFreshPage(
+    uses,
+    identity,
+    'read',
+    account,
+    async (page) => (await page.run({ kind: 'list_models', identity })).choices,
+  );
+}
+
+async function compareWitnesses({ journal, registry, targets }: Uses, key: string): Promise<Result<'diagnose'>> {
+  const turn = journal.turns.get(key);
+  const presser = turn.permit && registry.connection(turn.permit.providerId);
+  const page = presser && turn.permit && (await targets.pageOf(presser, turn.permit));
+  if (!page) throw new TabtetherError('tab_lost', 'The page that sent the turn is no longer open.');
+  const { checks } = await page.run({ kind: 'compare_witnesses', watch: watchOf(journal, turn) });
+  return { checks };
+}
+
+export function diagnose(uses: Uses, params: Params<'diagnose'>): Promise<Result<'diagnose'>> {
+  const { conversation, capture = false, key } = params;
+  if (key !== undefined) return compareWitnesses(uses, key);
+  const identity = conversation === undefined ? newChatFor(DOCTOR) : conversationNamed(uses.journal, conversation);
+  // If the page dies with the probe in it, the site may save that as a draft. It must not pass for a person's.
+  uses.sends.leftovers.expect(identity, DOCTOR_PROBE, []);
+  return inFreshPage(uses, identity, 'look', params.account, async (page) => {
+    const found = await uses.sends.inTurn(page, identity, () => page.run({ kind: 'diagnose', identity, capture }));
+    return { checks: found.checks, capture: found.capture };
+  });
 }

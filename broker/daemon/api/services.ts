@@ -1,6 +1,9 @@
 import type { Base } from '../base.js';
+import type { Artifacts } from '../chores/artifacts.js';
+import type { Chores } from '../chores/chores.js';
 import type { Evidence } from '../follow/evidence.js';
 import type { ProgressStore } from '../follow/progress.js';
+import type { ResendProof } from '../follow/resend-proof.js';
 import type { Search } from '../follow/search.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Registry } from '../providers/registry.js';
@@ -25,6 +28,9 @@ export interface Services extends Base {
   slots: Slots;
   holds: Holds;
   readers: Readers;
+  resendProof: ResendProof;
+  artifacts: Artifacts;
+  chores: Chores;
   views: Views;
   shutDown(): void;
 }

@@ -1,13 +1,28 @@
+import type { Answer } from '../../../shared/wire/answer.js';
 import type { Turn } from '../../../shared/wire/turn.js';
+import { type ChatChange, isSettled } from '../../../shared/wire/turn.js';
 import type { ProgressStore } from '../follow/progress.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import { typedText } from '../sends/message.js';
-import { isIn, isPressed } from '../turns/phases.js';
+import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
+import { isResendable } from '../turns/resends.js';
 
 const iso = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
+
+const RESEND_REFUSED =
+  'ChatGPT did not take the prompt. `tabtether resend KEY` sends it again once the cause has gone.';
+const RESEND_LOST =
+  'Do not ask again. `tabtether recheck KEY` looks once more; `tabtether resend KEY` sends it if a fresh load shows that it never arrived.';
+
+function withFileProblems(answer: Answer | undefined): Answer | undefined {
+  const problems = answer?.artifacts?.flatMap(({ kind, name, problem }) =>
+    problem ? `The ${kind} ${name ?? ''} was not fetched: ${problem}`.replace('  ', ' ') : [],
+  );
+  return answer && problems?.length ? { ...answer, lossy: [answer.lossy ?? [], problems].flat().join(' ') } : answer;
+}
 
 /** Turns as clients see them. */
 export class Views {
@@ -21,7 +36,13 @@ export class Views {
   outline(turn: TurnRecord): Turn {
     const { key, state, request, draftLeft, draftStashed, pruned, conversationId, conversationUrl } = turn;
     const progress = this.progressStore.find(key);
-    const wait = isIn(turn, 'filling') ? undefined : progress?.wait;
+    const wait = isIn(turn, 'filling') ? undefined : progress?.shownWait;
+    const resendable = isResendable(turn) || undefined;
+    const isGenerating = state === 'generating';
+    const { pendingWork, toolUses, seen } = (isGenerating && progress) || {};
+    const pending = (isAsked: unknown): ChatChange | undefined =>
+      isAsked && (state === 'done' || !isSettled(turn)) ? { state: 'pending' } : undefined;
+    const error = turn.error ?? wait?.error ?? (isSettled(turn) ? undefined : this.journal.db.failure);
     return {
       key,
       state,
@@ -42,14 +63,26 @@ export class Views {
       conversationUrl,
       userMessageId: turn.userMessageId,
       textToPaste: request.manual && state === 'queued' ? typedText(this.journal, turn) : undefined,
-      error: turn.error ?? wait?.error,
+      resendable,
+      resendOf: request.resend?.of,
+      resentAs: turn.resentAs,
+      steers: request.steers,
+      steered: turn.steered,
+      temporary: request.temporary,
+      stopUnconfirmed:
+        turn.stopUnconfirmed || (isGenerating && (isStopAsked(turn) || seen?.isStopUnconfirmed)) || undefined,
+      renamed: turn.renamed ?? pending(request.title),
+      archived: turn.archived ?? pending(request.archive),
+      workingOn: pendingWork === 'research' || pendingWork === 'image' ? pendingWork : undefined,
+      toolUses,
+      error: error && resendable ? { ...error, fix: turn.refused ? RESEND_REFUSED : RESEND_LOST } : error,
     };
   }
 
   whole(turn: TurnRecord): Turn {
     const { texts } = this.journal;
     const outline = this.outline(turn);
-    if (turn.state === 'done') return { ...outline, answer: texts.get(turn, 'answer') };
+    if (turn.state === 'done') return { ...outline, answer: withFileProblems(texts.get(turn, 'answer')) };
     const partial = isIn(turn, 'failed', 'stopped')
       ? texts.get(turn, 'partial')
       : this.progressStore.find(turn.key)?.partial;

@@ -1,24 +1,46 @@
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
+import { isSettled } from '../../../shared/wire/turn.js';
+import type { TurnRecord } from '../journal/records.js';
 import { topicsOf } from '../signals.js';
 import { findOrAddTombstone } from '../turns/keys.js';
 import { isLive } from '../turns/phases.js';
+import { standInFor } from '../turns/resends.js';
 import type { Services } from './services.js';
 
-type Uses = Pick<Services, 'journal' | 'signals' | 'progressStore' | 'views'>;
+type Uses = Pick<Services, 'journal' | 'signals' | 'progressStore' | 'chores' | 'views'>;
 
 const NO_TEXT = { offset: 0, text: '' };
 
-/** An `unknown` turn that is being looked for at this moment is worth waiting for. */
-function isWaitOver({ journal, progressStore }: Uses, key: string): boolean {
-  const turn = journal.turns.findUnsettled(key);
-  return !turn || !isLive(turn) || (turn.state === 'unknown' && progressStore.find(key)?.wait !== undefined);
+/** An `unknown` turn that is being looked for at this moment is worth waiting for, and so are a turn's chores. */
+function isOver({ progressStore, chores }: Uses, turn: TurnRecord): boolean {
+  if (isSettled(turn)) return !chores.isBusyWith(turn);
+  return !isLive(turn) || (turn.state === 'unknown' && progressStore.find(turn.key)?.wait !== undefined);
+}
+
+/** Waits on the turn that stands for the key, which a resend may change meanwhile. Gives that turn. */
+async function awaitTurn(
+  uses: Uses,
+  key: string,
+  isReady: (turn: TurnRecord) => boolean,
+  timeoutMs?: number,
+  signal?: AbortSignal,
+): Promise<TurnRecord> {
+  const { turns } = uses.journal;
+  findOrAddTombstone(uses.journal, key);
+  const current = (): TurnRecord => standInFor(turns, turns.get(key));
+  const endAt = performance.now() + (timeoutMs ?? Infinity);
+  for (let turn = current(); ; turn = current()) {
+    const watched = turn.key;
+    const hasNews = (): boolean => isReady(turns.get(watched));
+    const leftMs = timeoutMs === undefined ? undefined : Math.max(0, Math.ceil(endAt - performance.now()));
+    await uses.signals.until(topicsOf(watched), hasNews, { timeoutMs: leftMs, signal });
+    if (current().key === watched) return current();
+  }
 }
 
 export async function awaitEnd(uses: Uses, { key, timeoutMs }: Params<'wait'>, signal?: AbortSignal): Promise<Turn> {
-  findOrAddTombstone(uses.journal, key);
-  await uses.signals.until(topicsOf(key), () => isWaitOver(uses, key), { timeoutMs, signal });
-  return uses.views.whole(uses.journal.turns.get(key));
+  return uses.views.whole(await awaitTurn(uses, key, (turn) => isOver(uses, turn), timeoutMs, signal));
 }
 
 /** Gives what is new since `position`, as soon as there is something. */
@@ -27,28 +49,28 @@ export async function readProgress(
   params: Params<'progress'>,
   signal?: AbortSignal,
 ): Promise<Result<'progress'>> {
-  const { key, timeoutMs } = params;
-  const { journal, progressStore } = uses;
-  findOrAddTombstone(journal, key);
-  const progress = progressStore.find(key);
-  const positionNow = (): string => {
-    const { waitingFor, retryAt } = progress?.wait ?? {};
-    const mark = [journal.turns.findUnsettled(key)?.revision, waitingFor, retryAt].join();
+  const positionOf = ({ key, revision }: TurnRecord): string => {
+    const progress = uses.progressStore.find(key);
+    const { waitingFor, retryAt, error } = progress?.shownWait ?? {};
+    const steps = progress?.toolUses?.map(({ isDone }) => Number(isDone)).join('');
+    const mark = [revision, waitingFor, retryAt, error?.code, progress?.pendingWork, steps].join();
     return [progress?.answer.position, progress?.thoughts.position, mark].join(' ');
   };
-  const hasNews = (): boolean => isWaitOver(uses, key) || positionNow() !== params.position;
-  await uses.signals.until(topicsOf(key), hasNews, { timeoutMs, signal });
+  const before = uses.progressStore.find(params.key);
+  const hasNews = (turn: TurnRecord): boolean => isOver(uses, turn) || positionOf(turn) !== params.position;
+  const record = await awaitTurn(uses, params.key, hasNews, params.timeoutMs, signal);
 
+  const progress = uses.progressStore.find(record.key) ?? before;
   const [textAt, thoughtsAt] = params.position?.split(' ') ?? [];
-  const ended = isWaitOver(uses, key);
-  const turn = uses.views[ended ? 'whole' : 'outline'](journal.turns.get(key));
+  const ended = isOver(uses, record);
+  const turn = uses.views[ended ? 'whole' : 'outline'](record);
   const text = ended
     ? { offset: 0, text: turn.answer?.markdown ?? turn.partial ?? '' }
     : progress?.answer.since(textAt);
   return {
     turn,
     ended,
-    position: positionNow(),
+    position: positionOf(record),
     text: text ?? NO_TEXT,
     thoughts: progress?.thoughts.since(thoughtsAt) ?? NO_TEXT,
   };

@@ -1,7 +1,8 @@
 // What a sighting proves. Every verdict after the press is reached here, or by the follower for want of one.
 
+import { randomUUID } from 'node:crypto';
 import { describeError, type ErrorInfo } from '../../../shared/errors.js';
-import { conversationUrlOf, isProvisionalId } from '../../../shared/place.js';
+import { conversationUrlOf, isProvisionalId, placeOf } from '../../../shared/place.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Receipt } from '../../../shared/wire/provider-replies.js';
 import type { Step } from '../journal/event-store.js';
@@ -13,14 +14,19 @@ import type { Provider } from '../providers/provider.js';
 import type { Leftovers } from '../sends/leftovers.js';
 import { Binding } from '../targets/binding.js';
 import type { Directory } from '../targets/directory.js';
+import { HOLDS_ACCOUNT } from '../targets/readiness.js';
+import { addChore, addChoresOf } from '../turns/chores.js';
 import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
+import { resendIfAsked } from '../turns/resends.js';
 import { breakOff, confirm, finish } from '../turns/transitions.js';
+import { againstRequest } from './as-asked.js';
 import { withEarlierError } from './broken-answer.js';
-import { withModelCheck } from './model-match.js';
 import type { ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
 
 const SETTLED: Receipt = { isSettled: true, needsWholeText: false };
+
+type SoFar = Parameters<typeof breakOff>[3];
 
 const isNewChat = (turn: TurnRecord): boolean => turn.identity?.namespace === 'chatgpt.bootstrap';
 
@@ -51,10 +57,12 @@ export class Evidence {
   ) {}
 
   /** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
-  apply(provider: Provider, given: Sighting, vouched = false): Receipt {
+  apply(provider: Provider, given: Sighting, { vouched = false, isAsked = false } = {}): Receipt {
     const { journal, progressStore } = this;
     const turn = journal.turns.ofAttempt(given.attemptId);
-    if (!turn || turn.state === 'done' || turn.error?.code === 'abandoned') return SETTLED;
+    if (!turn || turn.state === 'done' || turn.resentAs) return SETTLED;
+    // Only a look that a person asks for brings back a turn that they gave up.
+    if (turn.error?.code === 'abandoned' && !isAsked) return SETTLED;
     const isOfThisAttempt = isPressed(turn) && attemptIdOf(turn) === given.attemptId;
     if (!isOfThisAttempt && !turn.request.marker) return SETTLED;
 
@@ -64,8 +72,9 @@ export class Evidence {
     const sighting: Sighting = this.isThisKeys(turn, given, vouched)
       ? this.withSoundConversation(turn, withEarlierError(journal, turn, progress, given))
       : { attemptId, documentId, sequence, status: 'absent', delivered: false };
-    if (sighting.status !== 'absent') journal.db.transaction(() => this.advance(turn, sighting, provider));
-    const fits = progressStore.find(turn.key)?.note(sighting, new Binding(provider, documentId));
+    const page = new Binding(provider, documentId);
+    if (sighting.status !== 'absent') journal.db.transaction(() => this.advance(turn, sighting, page));
+    const fits = progressStore.find(turn.key)?.note(sighting, page);
     return { isSettled: sighting.status === 'done', needsWholeText: !fits };
   }
 
@@ -90,6 +99,8 @@ export class Evidence {
   /** The address bar can be wrong: a new chat's tab has been seen to land on another new chat's conversation. */
   private withSoundConversation(turn: TurnRecord, sighting: Sighting): Sighting {
     const { conversationId, source, status } = sighting;
+    // Its id names nothing that can be loaded.
+    if (turn.request.temporary) return { ...sighting, conversationId: undefined };
     if (!conversationId || !isNewChat(turn) || conversationId === turn.conversationId) return sighting;
     // The person may have clicked on another chat, and the address changes before the turns do.
     const hasMoved = source === 'page' && turn.conversationId && sighting.documentId === turn.permit?.documentId;
@@ -102,32 +113,60 @@ export class Evidence {
       : sighting;
   }
 
-  private advance(before: TurnRecord, sighting: Sighting, provider: Provider): void {
-    const { status, delivered, source, trouble, answer } = sighting;
+  private advance(before: TurnRecord, sighting: Sighting, page: Binding): void {
+    const { status, delivered, source, answer } = sighting;
     if (!delivered && !isPressed(before)) return;
-    const turn = this.identify(before, sighting, provider);
+    const turn = this.identify(before, sighting, page.provider);
     const progress = this.progressStore.find(turn.key);
-    const end = (error: ErrorInfo): void => {
-      const text = answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
-      breakOff(this.journal, turn, error, {
-        partial: text || progress?.partial,
-        lastActivityAt: progress?.lastActivityAt,
-      });
-    };
+    const text = answer?.markdown ?? (sighting.partial?.offset === 0 ? sighting.partial.text : '');
+    const sofar = { partial: text || progress?.partial, lastActivityAt: progress?.lastActivityAt };
     // After Stop, some layouts show a cut answer exactly as they show a whole one.
     const isCutShort = source === 'page' && (isStopAsked(turn) || turn.state === 'stopped');
-    const hasGoneStill = progress?.wasStopPressed && status === 'stalled' && !sighting.isLive && delivered;
+    const hasGoneStill = progress?.stopPressedIn && status === 'stalled' && !sighting.isLive && delivered;
+    const hasStopped = (status === 'stopped' && !sighting.isStopUnconfirmed) || (status === 'done' && isCutShort);
 
-    if (status === 'done' && answer && delivered && !isCutShort)
-      finish(this.journal, turn, withModelCheck(answer, turn.request.model));
-    else if (isIn(turn, 'stopped', 'failed')) return;
-    else if (status === 'stopped' || (status === 'done' && isCutShort) || hasGoneStill) {
-      end(describeError('stopped', 'The answer was stopped before its end.'));
-    } else if (status === 'failed') {
-      const { code = 'turn_failed', message = 'ChatGPT reported that the turn failed.' } = trouble ?? {};
-      end(failureOf(code, message));
-      if (trouble) this.gate.noteFailedTurn(turn, provider.id, trouble);
-    }
+    if (status === 'done' && answer && delivered && !isCutShort) {
+      const isKept = placeOf(page.tab?.url ?? '').kind === 'conversation';
+      finish(this.journal, turn, againstRequest(answer, turn.request, isKept));
+      addChoresOf(this.journal, turn, answer);
+    } else if (isIn(turn, 'stopped', 'failed')) this.updateEnded(turn, sighting, text);
+    else if (hasStopped || hasGoneStill) this.stop(turn, sighting, sofar);
+    else if (status === 'failed') this.fail(turn, sighting, page, sofar);
+  }
+
+  /** A page stops drawing at the press, while the server writes on until it hears of it. Only a load has that text. */
+  private stop(turn: TurnRecord, { status, source, documentId }: Sighting, sofar: SoFar): void {
+    const isPressingPage = this.progressStore.find(turn.key)?.stopPressedIn === documentId;
+    const stopUnconfirmed = (isPressingPage && (source === 'page' || status !== 'stopped')) || undefined;
+    breakOff(this.journal, turn, describeError('stopped', 'The answer was stopped before its end.'), sofar, {
+      stopUnconfirmed,
+    });
+    if (isPressingPage && !turn.request.temporary)
+      addChore(this.journal, { id: randomUUID(), kind: 'partial', key: turn.key });
+    addChoresOf(this.journal, turn);
+  }
+
+  private fail(turn: TurnRecord, { trouble, isRefused }: Sighting, page: Binding, sofar: SoFar): void {
+    const { code = 'turn_failed', message = 'ChatGPT reported that the turn failed.' } = trouble ?? {};
+    const refused =
+      (isRefused && turn.confirmedAt === undefined && page.documentId === turn.permit?.documentId) || undefined;
+    const failed = breakOff(this.journal, turn, failureOf(code, message), sofar, { refused });
+    if (trouble) this.gate.noteFailedTurn(turn, page, trouble);
+    if (HOLDS_ACCOUNT.includes(code)) resendIfAsked(this.journal, failed);
+    addChoresOf(this.journal, turn);
+  }
+
+  private updateEnded(
+    turn: TurnRecord,
+    { status, source, isLive, isStopUnconfirmed, documentId }: Sighting,
+    text: string,
+  ): void {
+    const { texts, turns } = this.journal;
+    if (!turn.pruned && text.length > (texts.get(turn, 'partial') ?? '').length) texts.set(turn, 'partial', text);
+    const isServersWord =
+      source === 'stream' ? status === 'stopped' : !isLive && documentId !== turn.permit?.documentId;
+    if (turn.stopUnconfirmed && isServersWord && !isStopUnconfirmed)
+      turns.change(turn, { stopUnconfirmed: undefined }, { type: 'stop_confirmed' });
   }
 
   /** Journals the message's ids, and the server's word that it has it. */
@@ -138,6 +177,7 @@ export class Evidence {
     // The id of a bubble that the server has not confirmed may be a stand-in.
     const isRealId = delivered || source === 'stream';
     if (userMessageId && isRealId && userMessageId !== turn.userMessageId) changes.userMessageId = userMessageId;
+    if (sighting.isSteered && !turn.steered) changes.steered = true;
     if (conversationId && delivered && conversationId !== turn.conversationId) {
       const canonicalUrl = urlOfNewChat(turn, conversationId);
       Object.assign(changes, { conversationId, conversationUrl: canonicalUrl });
@@ -150,6 +190,7 @@ export class Evidence {
       // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
       const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
       if (turn.identity && turn.textPrint && !mayBeLeft) this.leftovers.forget(turn.identity, turn.textPrint);
+      this.gate.noteDelivery(turn, provider.id);
       return confirm(this.journal, turn, changes, { link, source, userMessageId, conversationId });
     }
     return Object.keys(changes).length > 0 ? this.journal.turns.change(turn, changes, step) : turn;

@@ -6,11 +6,12 @@ import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { watchOf } from '../sends/message.js';
 import { TOPICS, topicsOf } from '../signals.js';
-import { Binding } from '../targets/binding.js';
+import { Binding, hasPageGone } from '../targets/binding.js';
 import { UNAVAILABLE } from '../targets/readiness.js';
 import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
 import { breakOff, declareUnknown } from '../turns/transitions.js';
 import { failureOf } from './evidence.js';
+import { patienceMs, stallLimitMs } from './patience.js';
 import type { Progress } from './progress.js';
 import type { ReadGate } from './read-gate.js';
 import type { Search } from './search.js';
@@ -36,7 +37,9 @@ export class Follower {
   private rereads = 0;
   private fruitless = 0;
   private knownLength = 0;
-  private stopPressedIn?: string;
+  private readAt = performance.now();
+  private growth = { mark: '', at: performance.now() };
+  private toldNeed?: string;
 
   constructor(
     private readonly base: Base,
@@ -84,7 +87,9 @@ export class Follower {
       const { state } = turn;
       const wasStopAsked = isStopAsked(turn);
       const isLost = (): boolean => !this.isInTouch || (progress.binding !== undefined && !progress.binding.tab);
-      const isResting = isIn(turn, 'searching');
+      this.noteStanding(turn);
+      // A parked turn that has lent its tab gets one back at its next reread, or when it is to be stopped.
+      const isResting = isIn(turn, 'searching') || (progress.isParked && (!wasStopAsked || progress.isStalled));
       if (isLost() && !isResting) return 'lost';
       if (wasStopAsked) await this.pressStop(turn);
       const { seen } = progress;
@@ -94,24 +99,44 @@ export class Follower {
       const hasChanged = (): boolean =>
         this.turn?.state !== state ||
         isStopAsked(this.turn) !== wasStopAsked ||
-        (!isResting && (isLost() || hasNews()));
+        (!isResting && isLost()) ||
+        (!isIn(this.turn, 'searching') && hasNews());
       if (!(await this.base.signals.until(this.topics, hasChanged, { deadlineMs: this.patience(turn) })))
         return 'doubt';
     }
     return undefined;
   }
 
-  private patience({ state, searches, confirmedAt }: TurnRecord): number {
-    const { confirmMs, silenceMs, retryMs } = this.base.settings.config.timing;
-    const { status = 'absent', source } = this.progress.seen ?? {};
-    if (state === 'unknown' && searches) return confirmMs * 6 ** (searches - 1);
-    if (status === 'generating' || status === 'pending') return silenceMs * Math.min(2 ** this.rereads, 8);
-    const isOnlyUnclear = source === 'page' && !this.progress.notice;
-    // With no error to be seen, the request may not be out yet, and a reload would be the end of it.
-    if (confirmedAt === undefined && (status === 'absent' || isOnlyUnclear || this.rereads > 0)) {
-      return Math.max(this.timeToConfirm(), this.rereads > 0 ? retryMs : 0);
-    }
-    return Math.min(retryMs * 3 ** (this.rereads + Number(isOnlyUnclear)), silenceMs * 2);
+  /** Notes whether the turn has stalled or needs a person, and journals each such change once. */
+  private noteStanding(turn: TurnRecord): void {
+    const { progress } = this;
+    if (progress.growth !== this.growth.mark) this.growth = { mark: progress.growth, at: performance.now() };
+    const limitMs = stallLimitMs(progress, this.base.settings.config.timing);
+    const isStalled = turn.state === 'generating' && performance.now() - this.growth.at >= limitMs - 1;
+    if (isStalled !== progress.isStalled) progress.setStalled(isStalled);
+    const { pendingWork, shownWait, wait } = progress;
+    const isLongWait = pendingWork === 'research' || (shownWait?.waitingFor === 'approval' && this.rereads > 0);
+    progress.isParked = isStalled || isLongWait;
+    const need = (wait ? undefined : shownWait?.error?.code) ?? pendingWork;
+    if (need !== this.toldNeed)
+      this.base.journal.events.append(
+        { type: need ? 'waiting' : 'going_on', detail: { waitingFor: shownWait?.waitingFor, code: need } },
+        turn,
+      );
+    this.toldNeed = need;
+  }
+
+  private patience(turn: TurnRecord): number {
+    const now = performance.now();
+    const times = {
+      followedMs: now - this.startedAt,
+      sinceReadMs: now - this.readAt,
+      sinceGrowthMs: now - this.growth.at,
+    };
+    return patienceMs(
+      { turn, progress: this.progress, rereads: this.rereads, ...times },
+      this.base.settings.config.timing,
+    );
   }
 
   private timeToConfirm(): number {
@@ -120,11 +145,17 @@ export class Follower {
 
   private async pressStop(turn: TurnRecord): Promise<void> {
     const { binding, seen } = this.progress;
-    if (!binding || !seen?.isLive || this.stopPressedIn === binding.documentId) return;
-    const { pressed } = await binding.run({ kind: 'stop', watch: watchOf(this.base.journal, turn) });
+    if (!binding?.tab || !seen?.isLive || this.progress.stopPressedIn === binding.documentId) return;
+    // The page's report of the stop can come before its reply to the command.
+    const before = this.progress.stopPressedIn;
+    this.progress.stopPressedIn = binding.documentId;
+    let pressed = false;
+    try {
+      ({ pressed } = await binding.run({ kind: 'stop', watch: watchOf(this.base.journal, turn) }));
+    } finally {
+      if (!pressed) this.progress.stopPressedIn = before;
+    }
     if (!pressed) return;
-    this.stopPressedIn = binding.documentId;
-    this.progress.wasStopPressed = true;
     if (this.turn) this.base.journal.events.append({ type: 'stop_pressed' }, this.turn);
   }
 
@@ -144,6 +175,7 @@ export class Follower {
       this.gate.noteRead(turn, provider.id);
       progress.binding = finding.binding;
       this.isInTouch = true;
+      this.readAt = performance.now();
       if (fresh) this.rereads++;
       const isAtWork = progress.seen?.isLive && this.rereads <= MAX_FRUITLESS_REREADS;
       return this.conclude(finding.isFresh === true && wasOverdue && !isAtWork, fresh);
@@ -156,6 +188,8 @@ export class Follower {
     const { events, turns } = this.base.journal;
     progress.setWait(undefined);
     if (!turn) return;
+    const presser = turn.permit && this.registry.connection(turn.permit.providerId);
+    if (presser && turn.permit && hasPageGone(presser, turn.permit)) progress.notePageGone();
     if (turn.confirmedAt === undefined && isDecisive) declareUnknown(this.base.journal, turn, (turn.searches ?? 0) + 1);
     else if (turn.state === 'unknown' && turn.searches) turns.change(turn, { searches: turn.searches + 1 });
     else events.append({ type: 'reread', detail: { fresh, found: progress.seen?.status ?? 'absent' } }, turn);
@@ -167,7 +201,7 @@ export class Follower {
     const { isLive, source, trouble = progress.notice } = progress.seen ?? {};
     const hasGrown = progress.partial.length > this.knownLength;
     this.knownLength = progress.partial.length;
-    this.fruitless = hasGrown || isLive ? 0 : this.fruitless + 1;
+    this.fruitless = hasGrown || isLive || progress.pendingWork ? 0 : this.fruitless + 1;
     const share = trouble?.code === 'turn_failed' ? 0.5 : source === 'page' && !trouble ? 2 : 1;
     if (this.fruitless <= MAX_FRUITLESS_REREADS * share) return false;
     const { code = 'interrupted', message = 'The answer broke off, and rereading did not bring its end.' } =
@@ -207,7 +241,8 @@ export class Follower {
     const error = toErrorInfo(cause);
     if (error.code === 'internal_error') this.base.log.fault('rereading', cause);
     const repeats = this.gate.noteFailedRead(turn, provider.id, cause);
-    if (repeats < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE)) return;
+    const isLost = hasCode(cause, 'temporary_chat_lost');
+    if (!isLost && (repeats < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE))) return;
     if (turn.confirmedAt === undefined) declareUnknown(this.base.journal, turn, MAX_SEARCHES);
     else breakOff(this.base.journal, turn, failureOf(error.code, error.message), this.progress);
   }

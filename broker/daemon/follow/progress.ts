@@ -1,13 +1,31 @@
-import type { Trouble } from '../../../shared/wire/answer.js';
+import { describeError } from '../../../shared/errors.js';
+import type { PendingWork, ToolUse, Trouble } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import { type Signals, TOPICS } from '../signals.js';
 import type { Binding } from '../targets/binding.js';
 import type { Wait } from '../turns/wait.js';
 import { GrowingText } from './growing-text.js';
 
-export type Seen = Pick<Sighting, 'sequence' | 'status' | 'isLive' | 'source' | 'trouble'>;
+export type Seen = Pick<
+  Sighting,
+  'sequence' | 'status' | 'isLive' | 'source' | 'trouble' | 'pendingWork' | 'isStopUnconfirmed'
+>;
 
 const MAX_DOCUMENTS = 32;
+const QUESTIONS: Partial<Record<PendingWork, Wait>> = {
+  approval: {
+    waitingFor: 'approval',
+    error: describeError('approval_needed', 'ChatGPT asks whether a tool may act for you.'),
+  },
+  choice: {
+    waitingFor: 'approval',
+    error: describeError('answer_choice', 'ChatGPT asks which of two answers you prefer.'),
+  },
+};
+const STALLED: Wait = {
+  waitingFor: 'conversation',
+  error: describeError('turn_stalled', 'The answer has not grown for a long time, and has not ended.'),
+};
 
 /** What is known of an unsettled turn beyond the journal. A restart loses it, and the next look restores it. */
 export class Progress {
@@ -17,7 +35,14 @@ export class Progress {
   lastActivityAt?: number;
   /** Silent for too long, so it holds no generating slot. */
   isQuiet = false;
-  wasStopPressed = false;
+  /** It has made no progress for so long that a person should look. */
+  isStalled = false;
+  /** It will not be read again for a while, so its tab may be closed for room. */
+  isParked = false;
+  /** The document in which Stop was last pressed. */
+  stopPressedIn?: string;
+  toolUses?: ToolUse[];
+  private pageGoneAt?: number;
   /** The turn's last error, which a reload takes off the page, and how much of the answer had come by then. */
   notice?: Trouble & { partial: string };
   /** Conversations that were read and do not hold its prompt. */
@@ -41,6 +66,32 @@ export class Progress {
     return this.answer.text || this.shownAnswer.text;
   }
 
+  /** It outlasts the loss of a tab, unlike `seen`. */
+  pendingWork?: PendingWork;
+
+  /** It changes whenever ChatGPT has got further, which a mere sign of life does not show. */
+  get growth(): string {
+    const steps = this.toolUses?.map(({ isDone }) => Number(isDone)).join('');
+    return [this.partial.length, this.thoughts.text.length, steps, this.pendingWork].join();
+  }
+
+  /** What keeps it from being read, or else what it needs from a person. */
+  get shownWait(): Wait | undefined {
+    return this.wait ?? (this.pendingWork && QUESTIONS[this.pendingWork]) ?? (this.isStalled ? STALLED : undefined);
+  }
+
+  /** Gives when the page that pressed was first known to be gone. */
+  notePageGone(): number {
+    this.pageGoneAt ??= performance.now();
+    return this.pageGoneAt;
+  }
+
+  setStalled(isStalled: boolean): void {
+    this.isStalled = isStalled;
+    this.signals.fire(TOPICS.news(this.key));
+    this.signals.fire(TOPICS.queue);
+  }
+
   isRuledOut(conversationId: string): boolean {
     return this.ruledOut.has(conversationId);
   }
@@ -59,17 +110,24 @@ export class Progress {
 
   /** False if its text does not join on to what is here. */
   note(sighting: Sighting, binding: Binding): boolean {
-    const { documentId, sequence, status, isLive, source, trouble, partial, thoughts } = sighting;
+    const { documentId, sequence, status, isLive, source, trouble, partial, thoughts, pendingWork, isStopUnconfirmed } =
+      sighting;
     const wasRunning = this.byDocument.get(documentId)?.status === 'generating';
     this.byDocument.delete(documentId);
-    this.byDocument.set(documentId, { sequence, status, isLive, source, trouble });
+    this.byDocument.set(documentId, { sequence, status, isLive, source, trouble, pendingWork, isStopUnconfirmed });
     if (this.byDocument.size > MAX_DOCUMENTS) this.byDocument.delete(this.byDocument.keys().next().value as string);
     if (status !== 'absent') {
       const isBetter = !this.binding?.tab || (this.seen?.status ?? 'absent') === 'absent';
       if (isBetter) this.binding = binding;
       this.lastActivityAt = Date.now();
     }
-    if (wasRunning && status === 'generating') this.setQuiet(false);
+    if (status === 'generating') {
+      this.toolUses = sighting.toolUses ?? this.toolUses;
+      const wasPending = this.pendingWork !== undefined;
+      this.pendingWork = pendingWork;
+      if (pendingWork && pendingWork !== 'image') this.setQuiet(true);
+      else if ((wasRunning || wasPending) && !this.isStalled) this.setQuiet(false);
+    } else if (status === 'stalled' && !isLive && this.pendingWork !== 'research') this.pendingWork = undefined;
     const fits = [
       !partial || (source === 'page' ? this.shownAnswer : this.answer).apply(partial),
       !thoughts || this.thoughts.apply(thoughts),
@@ -110,6 +168,10 @@ export class ProgressStore {
     const progress = this.byKey.get(key) ?? new Progress(key, this.signals);
     this.byKey.set(key, progress);
     return progress;
+  }
+
+  waits(): Wait[] {
+    return [...this.byKey.values()].flatMap(({ wait }) => wait ?? []);
   }
 
   drop(key: string): void {

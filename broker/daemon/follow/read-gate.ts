@@ -1,6 +1,7 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Provider } from '../providers/provider.js';
+import type { Binding } from '../targets/binding.js';
 import type { Wait } from '../turns/wait.js';
 
 export type Reader = { provider: Provider; wait?: undefined } | { provider?: undefined; wait: Wait };
@@ -14,5 +15,6 @@ export interface ReadGate {
   noteRead(turn: TurnRecord, providerId: string): void;
   /** Gives how often in a row this has happened. */
   noteFailedRead(turn: TurnRecord, providerId: string, cause: unknown): number;
-  noteFailedTurn(turn: TurnRecord, providerId: string, trouble: Trouble): void;
+  noteFailedTurn(turn: TurnRecord, page: Binding, trouble: Trouble): void;
+  noteDelivery(turn: TurnRecord, providerId: string): void;
 }

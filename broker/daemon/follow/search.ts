@@ -24,6 +24,9 @@ import type { ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
 
 const NEWEST_CHATS = 5;
+const NEWEST_CHATS_FOR_RESEND = 20;
+/** How far the server's clock may be behind this machine's. */
+const CLOCK_SKEW_MS = 10 * 60_000;
 const SEARCHER = 'tabtether.search';
 
 export interface Look {
@@ -32,6 +35,8 @@ export interface Look {
   trustPage?: boolean;
   /** Where a person says that the prompt is. */
   vouchedIn?: Identity;
+  /** Finding nothing will be acted on, so every new chat since the press is read. */
+  isForResend?: boolean;
 }
 
 export interface Finding {
@@ -39,6 +44,8 @@ export interface Finding {
   status: Sighting['status'];
   /** It rests on what the server holds now. */
   isFresh?: boolean;
+  /** For a new chat: the list reached back to the press, and each chat since then was read. */
+  isThorough?: boolean;
 }
 
 export class Search {
@@ -59,7 +66,7 @@ export class Search {
   ): Promise<Finding> {
     const watch = { ...watchOf(this.base.journal, this.base.journal.turns.get(key)), ...overrides };
     const { sighting } = await binding.run({ kind: 'watch', watch, stay });
-    this.evidence.apply(binding.provider, sighting, watch.vouched);
+    this.evidence.apply(binding.provider, sighting, { vouched: watch.vouched, isAsked: true });
     return { binding, status: sighting.status };
   }
 
@@ -81,12 +88,17 @@ export class Search {
   async look(key: string, provider: Provider, how: Look): Promise<Finding> {
     const turn = this.base.journal.turns.get(key);
     const { identity } = turn;
+    if (turn.request.temporary) {
+      const page = await this.targets.temporaryChatOf(turn);
+      return { ...(await this.watchIn(key, page, { stay: true, trustPage: how.trustPage })), isFresh: true };
+    }
     const known = how.vouchedIn ?? conversationOf(turn) ?? (identity && this.targets.directory.resolve(identity));
     if (known?.namespace !== 'chatgpt.conversation') return this.forNewChat(turn, provider, how);
     const finding = await this.inConversation(turn, provider, known, how);
     const mayBeMisled = identity?.namespace === 'chatgpt.bootstrap' && finding.isFresh && !how.vouchedIn;
     if (finding.status !== 'absent' || !mayBeMisled) return finding;
-    return (await this.inNewestChats(turn, provider)) ?? finding;
+    const elsewhere = await this.inNewestChats(turn, provider, how);
+    return elsewhere.binding ? elsewhere : finding;
   }
 
   private inConversation(turn: TurnRecord, provider: Provider, identity: Identity, look: Look) {
@@ -119,7 +131,6 @@ export class Search {
   private async forNewChat(turn: TurnRecord, provider: Provider, how: Look): Promise<Finding> {
     const { key, identity, permit } = turn;
     const ownTab = () => identity && tabsOf(provider, identity)[0];
-    // After a restart of the worker, its content scripts call in a moment after its first heartbeat.
     const isHeard = (): boolean => ownTab()?.status !== 'loaded' || ownTab()?.document !== undefined;
     await this.base.signals.until([TOPICS.providers], isHeard, { deadlineMs: SCRIPT_DEADLINE_MS });
     const open = await this.inOpenTabs(turn);
@@ -128,7 +139,8 @@ export class Search {
     const presser = permit && new Binding(provider, permit.documentId);
     const fallback: Finding = open ?? { binding: presser?.tab && presser, status: 'absent' };
     if (fallback.binding && !how.fresh) return fallback;
-    return { ...((await this.inNewestChats(turn, provider)) ?? fallback), isFresh: true };
+    const listed = await this.inNewestChats(turn, provider, how);
+    return { ...(listed.binding ? listed : fallback), isThorough: listed.isThorough, isFresh: true };
   }
 
   private isAnothers(turn: TurnRecord, conversationId: string): boolean {
@@ -138,9 +150,9 @@ export class Search {
   }
 
   /** A chat that died on its provisional address can be found only by opening the newest of the account's list. */
-  private async inNewestChats(turn: TurnRecord, provider: Provider): Promise<Finding | undefined> {
+  private async inNewestChats(turn: TurnRecord, provider: Provider, { isForResend }: Look): Promise<Finding> {
     const { key, identity, request, userMessageId } = turn;
-    if (identity?.namespace !== 'chatgpt.bootstrap' || !(request.marker || userMessageId)) return undefined;
+    if (identity?.namespace !== 'chatgpt.bootstrap' || !(request.marker || userMessageId)) return { status: 'absent' };
     const progress = this.progressStore.find(key);
     const lastShown = tabsOf(provider, identity).flatMap((tab) => conversationIn(tab)?.conversationId ?? []);
     // Only a fresh load shows that the server has what the pressing page shows.
@@ -152,10 +164,19 @@ export class Search {
       () => true,
       (binding) => binding.run({ kind: 'list_chats', identity: lister }),
     );
-    const candidates = [...new Set([...lastShown, ...listed.conversationIds])].filter(
-      (id) => !this.isAnothers(turn, id),
+    const pressedAt = (turn.sentAt ?? 0) - CLOCK_SKEW_MS;
+    const older = new Set(
+      listed.chats?.flatMap((chat) => (Date.parse(chat.updatedAt ?? '') < pressedAt ? chat.conversationId : [])),
     );
-    for (const conversationId of candidates.slice(0, NEWEST_CHATS)) {
+    const candidates = [...new Set([...lastShown, ...listed.conversationIds])].filter(
+      (id) => !this.isAnothers(turn, id) && !(isForResend && older.has(id)),
+    );
+    // A refusal is proof by itself, so it is not worth many loads.
+    const most = isForResend && !turn.refused ? NEWEST_CHATS_FOR_RESEND : NEWEST_CHATS;
+    const reachesPress =
+      listed.hasMore === false || older.size > 0 || listed.conversationIds.some((id) => this.endedBefore(turn, id));
+    let isThorough = listed.isListed === true && reachesPress && candidates.length <= most;
+    for (const conversationId of candidates.slice(0, most)) {
       if (progress?.isRuledOut(conversationId) || this.isAnothers(turn, conversationId)) continue;
       await this.base.signals.pause(this.base.settings.config.pacing.minGapMs);
       const chat = conversationTarget({ conversationId, conversationUrl: conversationUrlOf(conversationId) });
@@ -167,9 +188,15 @@ export class Search {
         progress?.ruleOut(conversationId);
       } catch (error) {
         if (!hasCode(error, 'cannot_load', UNAVAILABLE)) throw error;
+        isThorough = false;
       }
     }
-    return undefined;
+    return { status: 'absent', isThorough };
+  }
+
+  /** The list is by last change, so a chat whose last turn is older than the press shows that it reaches that far. */
+  private endedBefore({ sentAt = 0 }: TurnRecord, conversationId: string): boolean {
+    return (this.base.journal.turns.sentIn(conversationId, 'last')?.endedAt ?? Infinity) < sentAt;
   }
 
   /** In a tab that is closed again as soon as no turn needs it. */

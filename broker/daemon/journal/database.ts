@@ -1,7 +1,10 @@
 import type Sqlite from 'libsql';
-import { TabtetherError } from '../../../shared/errors.js';
+import type { ErrorInfo } from '../../../shared/errors.js';
+import { describeError, TabtetherError } from '../../../shared/errors.js';
 
 type Value = string | number | null | undefined;
+
+const FAILURE_SHOWN_MS = 5 * 60_000;
 
 /** Statements and transactions on an open journal. Every failure comes out as a `journal_…` error. */
 export class Database {
@@ -9,7 +12,16 @@ export class Database {
   private announcements?: (() => void)[];
   private refusal?: TabtetherError;
 
+  private lastFailure?: { error: ErrorInfo; at: number };
+
   constructor(private readonly sqlite: Sqlite.Database) {}
+
+  /** Why the last write failed, while none has worked since and that is still news. */
+  get failure(): ErrorInfo | undefined {
+    return this.lastFailure && performance.now() - this.lastFailure.at < FAILURE_SHOWN_MS
+      ? this.lastFailure.error
+      : undefined;
+  }
 
   /** Gives the number of rows changed. */
   run(sql: string, ...values: Value[]): number {
@@ -34,6 +46,7 @@ export class Database {
     try {
       result = work();
       this.run('COMMIT');
+      this.lastFailure = undefined;
     } catch (error) {
       // A full disk rolls back by itself.
       if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
@@ -71,7 +84,9 @@ export class Database {
       this.statements.clear();
       const { message } = error as Error;
       if (!/malformed|not a database/.test(message)) {
-        throw new TabtetherError('journal_write_failed', `The journal cannot be written: ${message}.`);
+        const failure = describeError('journal_write_failed', `The journal cannot be written: ${message}.`);
+        this.lastFailure = { error: failure, at: performance.now() };
+        throw TabtetherError.from(failure);
       }
       this.refusal = new TabtetherError('journal_damaged', `journal.db is damaged: ${message}.`);
       throw this.refusal;

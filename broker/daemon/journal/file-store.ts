@@ -33,7 +33,7 @@ async function* readSource(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** The bytes of attachments, by digest, so that a turn sends what its request held however the file changes later. */
+/** The bytes of attachments and artifacts, by digest. A turn sends what its request held, however the file changes later. */
 export class FileStore {
   constructor(private readonly dir: string) {}
 
@@ -43,15 +43,19 @@ export class FileStore {
   }
 
   async store(name: string, mimeType: string, bytes: Bytes): Promise<StoredFile> {
+    return { name, mimeType, ...(await this.storeBytes(name, bytes, checkSize)) };
+  }
+
+  async storeBytes(name: string, bytes: Bytes, check?: typeof checkSize): Promise<{ size: number; digest: string }> {
     const draft = join(this.dir, randomUUID());
     try {
       await mkdir(this.dir, { recursive: true, mode: 0o700 });
       const { size, digest } = await writeDurably(draft, bytes);
-      checkSize(name, size);
+      check?.(name, size);
       await rename(draft, join(this.dir, digest));
       const folder = await open(this.dir);
       await folder.sync().finally(() => folder.close());
-      return { name, mimeType, size, digest };
+      return { size, digest };
     } catch (error) {
       await rm(draft, { force: true });
       if (error instanceof TabtetherError) throw error;

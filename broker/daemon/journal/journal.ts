@@ -3,7 +3,7 @@ import type { Signals } from '../signals.js';
 import { Database } from './database.js';
 import { EntryStore } from './entry-store.js';
 import { EventStore } from './event-store.js';
-import type { PaceRecord, ProviderRecord, TargetRecord } from './records.js';
+import type { Chore, EffortRecord, PaceRecord, ProviderRecord, TargetRecord } from './records.js';
 import { TextStore } from './text-store.js';
 import { TurnStore } from './turn-store.js';
 
@@ -18,6 +18,9 @@ export interface Journal {
   paces: EntryStore<PaceRecord>;
   /** Text that tabtether has typed, by its print, with the names of the files that went with it. */
   drafts: EntryStore<string[]>;
+  /** By account. */
+  efforts: EntryStore<EffortRecord>;
+  chores: EntryStore<Chore>;
   /** Acknowledged cursors. */
   consumers: EntryStore<number>;
   switches: EntryStore<boolean>;
@@ -35,6 +38,8 @@ export function createJournal(sqlite: Sqlite.Database, signals: Signals): Journa
     targets: new EntryStore(db, 'targets'),
     paces: new EntryStore(db, 'paces'),
     drafts: new EntryStore(db, 'drafts'),
+    efforts: new EntryStore(db, 'efforts'),
+    chores: new EntryStore(db, 'chores'),
     consumers: new EntryStore(db, 'consumers'),
     switches: new EntryStore(db, 'switches'),
   };

@@ -115,7 +115,9 @@ export interface ProviderRecord {
   browserProduct: string;
   build: string;
   capabilities: string[];
+  /** Of the account that its newest page showed, and when the first such page was loaded. */
   fingerprint?: string;
+  fingerprintAt?: number;
   /** Absent while it is connected, and so after a broker that died meanwhile. */
   leftAt?: number;
 }
@@ -160,7 +162,7 @@ export interface EffortRecord extends EffortChange {
 /** Work on a conversation that sends nothing, and is safe to repeat. With a `key`, it was asked for with that turn. */
 export type Chore = { id: string; key?: string } & (
   | { kind: 'files' | 'partial'; key: string }
-  | { kind: 'rename' | 'archive'; account: string; identity: Identity; title?: string }
+  | { kind: 'rename' | 'archive'; owner: Owner; identity: Identity; title?: string }
 );
 
 export function attemptIdOf({ seq, attempt }: TurnRecord): string {

@@ -16,11 +16,13 @@ export class Registry {
   private readonly records: Map<string, ProviderRecord>;
   private readonly connections = new Map<string, Provider>();
   private readonly startedAt = Date.now();
+  private readonly newestLoads = new Map<string, number>();
   private readonly missedSince = new Map<string, number>();
 
   constructor(private readonly base: Base) {
     const stored = base.journal.providers.entries();
     this.records = new Map(stored.map(([id, record]) => [id, { leftAt: Date.now(), ...record }]));
+    base.signals.on(TOPICS.providers, () => this.noteFingerprints());
     base.signals.on(TOPICS.config, () => {
       for (const provider of this.connections.values()) provider.configure(this.pageSettings());
     });
@@ -30,7 +32,7 @@ export class Registry {
     const { providerId: id, browserProduct, build, capabilities } = registration;
     const before = this.records.get(id);
     const generation = (before?.generation ?? 0) + 1;
-    this.save({ id, label: before?.label, generation, browserProduct, build, capabilities });
+    this.save({ ...before, id, leftAt: undefined, generation, browserProduct, build, capabilities });
     const provider = new Provider(registration, this.base.signals);
     this.connections.get(id)?.close();
     this.connections.set(id, provider);
@@ -71,6 +73,15 @@ export class Registry {
     return this.records.get(id)?.label ?? id;
   }
 
+  fingerprintOf(id: string): string | undefined {
+    return this.records.get(id)?.fingerprint;
+  }
+
+  /** Its newest page showed another account than this. What is not known contradicts nothing. */
+  contradicts(id: string, fingerprint: string | undefined): boolean {
+    return fingerprint !== undefined && (this.fingerprintOf(id) ?? fingerprint) !== fingerprint;
+  }
+
   /** A worker or host that has just died is back in a moment, and so is every provider after the broker starts. */
   async awaitReturns(graceMs: number, account?: string): Promise<void> {
     const since = (record: ProviderRecord): number => this.missedSince.get(record.id) ?? this.startedAt;
@@ -101,7 +112,7 @@ export class Registry {
 
   describe(): ProviderInfo[] {
     return this.known().map((record) => {
-      const { id, browserProduct, build, generation, capabilities, leftAt } = record;
+      const { id, browserProduct, build, generation, capabilities, leftAt, fingerprint } = record;
       const provider = this.connection(id);
       const tabs = provider?.tabs ?? [];
       return {
@@ -115,9 +126,24 @@ export class Registry {
         lastSeenAt: new Date(leftAt ?? Date.now()).toISOString(),
         tabs: tabs.length,
         ownedTabs: tabs.filter((tab) => tab.ownerToken).length,
+        fingerprint,
         signedIn: isSignedIn(tabs),
       };
     });
+  }
+
+  /** An old page goes on showing the account that it was loaded for, also once the newer page has been closed. */
+  private noteFingerprints(): void {
+    for (const { id, tabs } of this.connections.values()) {
+      for (const { fingerprint, loadedAt } of tabs.flatMap(({ document }) => document ?? [])) {
+        const record = this.recordOf(id);
+        const newestAt = this.newestLoads.get(id) ?? record.fingerprintAt ?? 0;
+        // A time in the future is from before the clock was set back.
+        if (!fingerprint || loadedAt > Date.now() || (loadedAt <= newestAt && newestAt <= Date.now())) continue;
+        this.newestLoads.set(id, loadedAt);
+        if (fingerprint !== record.fingerprint) this.save({ ...record, fingerprint, fingerprintAt: loadedAt });
+      }
+    }
   }
 
   private recordOf(id: string): ProviderRecord {

@@ -1,4 +1,6 @@
 import { describeError, type ErrorInfo, toErrorInfo } from '../../../shared/errors.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import type { TabReport } from '../../../shared/wire/provider.js';
 import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import type { Registry } from '../providers/registry.js';
@@ -11,6 +13,9 @@ import { MAY_BE_BROWSER_WIDE, retryRuleFor } from './retry-rules.js';
 
 export interface Hold extends Wait {
   retryAt: number;
+  /** The same moment on the clock that nobody can set back. */
+  dueAt: number;
+  placedAt: number;
   error: ErrorInfo;
   /** How often in a row this code has come. */
   repeats: number;
@@ -26,6 +31,7 @@ export interface Hold extends Wait {
 
 /** Shorter than a turn's own, so that two turns with trouble of their own cannot take every try. */
 const LONGEST_PROVIDER_PAUSE = 12;
+const CLOCK_SLACK_MS = 1000;
 
 /** Turns and providers that met trouble: each is tried again after a growing pause, or as soon as its page clears. */
 export class Holds {
@@ -39,9 +45,7 @@ export class Holds {
   ) {
     base.journal.turns.onChange((turn) => isSettled(turn) && this.clearTurn(turn.key));
     base.signals.on(TOPICS.providers, () => this.noticeTabs());
-    base.signals.on(TOPICS.config, () => {
-      for (const hold of [...this.byTurn.values(), ...this.byProvider.values()]) this.lift(hold);
-    });
+    base.signals.on(TOPICS.config, () => this.liftAll());
   }
 
   ofTurn(key: string): Hold | undefined {
@@ -76,16 +80,40 @@ export class Holds {
     return hold && NEEDS_SIGN_IN.includes(hold.error.code) ? hold : undefined;
   }
 
+  liftAll(): void {
+    for (const hold of [...this.byTurn.values(), ...this.byProvider.values()]) this.lift(hold);
+  }
+
+  /** It was loaded before its account was refused, signed out or changed, and may not show that. */
+  isOutdated({ documentId, loadedAt, fingerprint }: DocumentState): boolean {
+    const provider = this.registry.connected().find((one) => one.tabShowing(documentId));
+    if (!provider) return false;
+    const isNewerBlock = ({ document }: TabReport): boolean => {
+      const { blocker, blockedAt = 0 } = document ?? {};
+      return (
+        NEEDS_SIGN_IN.includes(blocker?.code ?? '') &&
+        loadedAt < blockedAt &&
+        blockedAt <= Date.now() &&
+        document?.documentId !== documentId
+      );
+    };
+    if (loadedAt < this.pacing.refusedAt(this.registry.accountOfProvider(provider.id))) return true;
+    return provider.tabs.some(isNewerBlock) || this.registry.contradicts(provider.id, fingerprint);
+  }
+
   /** Lets one turn try a held provider, and keeps the others back meanwhile. */
   probe(providerId: string): void {
     const hold = this.byProvider.get(providerId);
-    if (hold) hold.retryAt = Date.now() + this.base.settings.config.timing.loadMs;
+    if (hold) Object.assign(hold, dueIn(this.base.settings.config.timing.loadMs));
   }
 
   /** A page that opens disproves a sign-in hold. Any other takes a send. */
   clearProvider(providerId: string, proof: 'opened' | 'sent'): void {
-    if ((proof === 'sent' || this.signInHold(providerId)) && this.byProvider.delete(providerId))
-      this.base.signals.fire(TOPICS.queue);
+    const hold = proof === 'sent' ? this.ofProvider(providerId) : this.signInHold(providerId);
+    if (!hold) return;
+    this.byProvider.delete(providerId);
+    this.base.signals.fire(TOPICS.queue);
+    this.tell('hold_cleared', hold);
   }
 
   private put(holds: Map<string, Hold>, name: string, providerId: string, cause: unknown): Hold {
@@ -98,14 +126,28 @@ export class Holds {
     // A lost tab or a missed permit is most often a single mishap.
     const units = streak === 1 && waitingFor === 'browser' ? 0 : 2 ** (streak - 1);
     const longest = isProviderWide ? Math.min(longestPause, LONGEST_PROVIDER_PAUSE) : longestPause;
-    const retryAt = Date.now() + Math.min(units, longest) * this.base.settings.config.timing.retryMs;
+    const due = dueIn(Math.min(units, longest) * this.base.settings.config.timing.retryMs);
     const { tabId, documentId }: Partial<TabTrouble> = cause instanceof TabTrouble ? cause : {};
-    const where = { providerId, isProviderWide, tabId, documentId };
-    const hold: Hold = { waitingFor, retryAt, error, repeats, streak, ...where, clearBefore: new Set() };
+    const where = { placedAt: Date.now(), providerId, isProviderWide, tabId, documentId };
+    const hold: Hold = { waitingFor, ...due, error, repeats, streak, ...where, clearBefore: new Set() };
     hold.clearBefore = this.clearDocuments(hold);
     holds.set(name, hold);
     this.base.signals.fire(TOPICS.queue);
+    if (isProviderWide && repeats === 1) this.tell('held', hold);
     return hold;
+  }
+
+  private tell(type: string, { providerId, error }: Hold): void {
+    this.withoutFailing(() => this.base.journal.events.append({ type, detail: { providerId, code: error.code } }));
+  }
+
+  /** Holds go on working while the disk is full. */
+  private withoutFailing(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.base.log.fault('noting a hold', error);
+    }
   }
 
   private clearDocuments({ providerId, tabId, isProviderWide }: Hold): Set<string> {
@@ -122,24 +164,32 @@ export class Holds {
       if ([...hold.clearBefore].some((documentId) => !before.has(documentId))) this.lift(hold);
     }
     for (const { id, tabs } of this.registry.connected()) {
-      const limited = tabs.find(({ document }) => document?.blocker?.code === 'rate_limit')?.document;
-      try {
-        if (limited?.blocker)
-          this.pacing.noteLimit(limited.blocker, this.registry.accountOfProvider(id), '', limited.blockedAt);
-      } catch (error) {
-        this.base.log.fault('noting a rate limit', error);
-      }
+      const account = this.registry.accountOfProvider(id);
+      const documents = tabs.flatMap(({ document }) => document ?? []);
+      this.withoutFailing(() => {
+        for (const document of documents) this.pacing.notePage(account, document);
+        const limited = documents.find(({ blocker }) => blocker?.code === 'rate_limit');
+        if (limited?.blocker) this.pacing.noteLimit(limited.blocker, account, '', limited.blockedAt);
+      });
     }
   }
 
   private lift(hold: Hold): void {
-    hold.retryAt = Date.now();
+    Object.assign(hold, dueIn(0));
     this.base.signals.fire(TOPICS.queue);
   }
 }
 
+const dueIn = (ms: number): Pick<Hold, 'retryAt' | 'dueAt'> => ({
+  retryAt: Date.now() + ms,
+  dueAt: performance.now() + ms,
+});
+
 export function isInForce(hold: Hold | undefined): boolean {
-  return hold !== undefined && hold.retryAt > Date.now();
+  if (!hold) return false;
+  const leftMs = hold.dueAt - performance.now();
+  if (hold.retryAt - Date.now() > leftMs + CLOCK_SLACK_MS) hold.retryAt = Date.now() + Math.ceil(leftMs);
+  return hold.retryAt > Date.now();
 }
 
 export function waitOf({ waitingFor, retryAt, error }: Hold): Wait {

@@ -1,11 +1,13 @@
-import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { toErrorInfo } from '../../../shared/errors.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Reader, ReadGate } from '../follow/read-gate.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Registry } from '../providers/registry.js';
-import { NEEDS_SIGN_IN } from '../targets/readiness.js';
+import type { Binding } from '../targets/binding.js';
+import { HOLDS_ACCOUNT, NEEDS_SIGN_IN, TabTrouble } from '../targets/readiness.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
+import { OTHER_ACCOUNT } from '../turns/wait.js';
 import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
 import type { Pacing } from './pacing.js';
 import type { Slots } from './slots.js';
@@ -22,13 +24,16 @@ export class Readers implements ReadGate {
 
   readerFor(turn: TurnRecord, fresh: boolean): Reader {
     const { registry, accounts, holds, pacing, slots } = this;
-    const account = accounts.nameOf(turn.owner);
+    const account = accounts.nameOf(turn.owner) ?? accounts.withFingerprint(turn.fingerprint);
     const presser = turn.permit && registry.connection(turn.permit.providerId);
     const providers = [presser ?? [], registry.connected(account)].flat();
-    const provider = providers.find(({ id }) => !isInForce(holds.signInHold(id))) ?? providers[0];
+    const fitting = providers.filter(({ id }) => !registry.contradicts(id, turn.fingerprint));
+    const provider = fitting.find(({ id }) => !isInForce(holds.signInHold(id))) ?? fitting[0] ?? providers[0];
     if (!provider) return { wait: noBrowser(account) };
 
-    const needsNoLoad = !fresh && turn.permit && provider.tabShowing(turn.permit.documentId);
+    const needsNoLoad =
+      turn.request.temporary || (!fresh && turn.permit && provider.tabShowing(turn.permit.documentId));
+    if (fitting.length === 0 && !needsNoLoad) return { wait: OTHER_ACCOUNT };
     const limit = needsNoLoad ? undefined : pacing.rateLimit(registry.accountOfProvider(provider.id));
     if (limit) return { wait: limit };
     const hold = [holds.signInHold(provider.id), holds.ofTurn(turn.key)].find(isInForce);
@@ -56,8 +61,15 @@ export class Readers implements ReadGate {
     return this.holds.place(key, providerId, cause).repeats;
   }
 
-  noteFailedTurn({ key, request }: TurnRecord, providerId: string, trouble: Trouble): void {
-    this.pacing.noteLimit(trouble, this.registry.accountOfProvider(providerId), request.model);
-    if (NEEDS_SIGN_IN.includes(trouble.code)) this.holds.place(key, providerId, TabtetherError.from(trouble));
+  noteFailedTurn(turn: TurnRecord, { provider, tab }: Binding, trouble: Trouble): void {
+    if (!HOLDS_ACCOUNT.includes(trouble.code)) return;
+    const where = { providerId: provider.id, tabId: tab?.tabId };
+    this.pacing.noteRefusal(trouble, this.registry.accountOfProvider(provider.id), turn, where);
+    if (NEEDS_SIGN_IN.includes(trouble.code))
+      this.holds.place(turn.key, provider.id, new TabTrouble(trouble, provider, tab));
+  }
+
+  noteDelivery(turn: TurnRecord, providerId: string): void {
+    this.pacing.noteDelivery(this.registry.accountOfProvider(providerId), turn);
   }
 }

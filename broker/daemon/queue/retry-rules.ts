@@ -17,6 +17,9 @@ const rule = (waitingFor: WaitingFor, longestPause: number, tries = Infinity): R
 
 const RETRY_RULES: Partial<Record<ErrorCode, RetryRule>> = {
   signed_out: rule('login', 15),
+  account_changed: rule('login', 15),
+  approval_needed: rule('approval', 30),
+  list_unavailable: rule('conversation', 150, 9),
   challenge: rule('challenge', 30),
   composer_not_empty: rule('draft', 30),
   provider_busy: rule('conversation', 30),
@@ -36,6 +39,7 @@ const RETRY_RULES: Partial<Record<ErrorCode, RetryRule>> = {
   provider_disconnected: rule('browser', 1),
   broker_unavailable: rule('browser', 1),
   journal_write_failed: rule('browser', 5),
+  tab_not_open: rule('browser', 15, 10),
   tab_lost: rule('browser', 15, 10),
   tab_in_view: rule('browser', 15, 10),
   command_timeout: rule('browser', 15, 6),

@@ -6,15 +6,19 @@ import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
+import type { Registry } from '../providers/registry.js';
 import { sendByPassed } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf } from '../turns/destination.js';
 import { isLive } from '../turns/phases.js';
+import { isResendable, newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
 import type { Wait } from '../turns/wait.js';
+import { OTHER_ACCOUNT } from '../turns/wait.js';
 import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
 import type { Pacing } from './pacing.js';
+import { BEHIND_ANOTHER, cannotSteer, predecessorFailed, waitBehind, waitForResend } from './predecessors.js';
 import type { Sender } from './sender.js';
 import type { Slots } from './slots.js';
 
@@ -22,8 +26,14 @@ import type { Slots } from './slots.js';
 const LONG_QUEUE = 500;
 const REST_PER_PASS_MS = 5;
 
-const BEHIND_ANOTHER: Wait = { waitingFor: 'conversation' };
+const FORGOTTEN: ErrorInfo = {
+  ...describeError('account_changed', 'The browser profile for which the turn was accepted is forgotten.'),
+  fix: '`tabtether retry KEY` sends it in the account that is connected now.',
+};
 const BY_HAND: Wait = { waitingFor: 'draft' };
+
+/** A resend keeps the place of its first send. */
+const placeOf = ({ seq, request }: TurnRecord): number => request.resend?.seq ?? seq;
 
 /** Decides which queued turns go now, and what each of the others waits for. */
 export class Scheduler {
@@ -38,6 +48,7 @@ export class Scheduler {
 
   constructor(
     private readonly base: Base,
+    private readonly registry: Registry,
     private readonly accounts: Accounts,
     private readonly targets: Targets,
     private readonly progressStore: ProgressStore,
@@ -65,7 +76,7 @@ export class Scheduler {
     this.cancelAlarm();
     const queue = journal.turns.unsettled().filter(({ state }) => state === 'queued');
     if (queue.length === 0) return;
-    queue.sort((one, other) => other.request.priority - one.request.priority || one.seq - other.seq);
+    queue.sort((one, other) => other.request.priority - one.request.priority || placeOf(one) - placeOf(other));
     this.taken = this.slots.takenTargets();
     this.full.clear();
     this.sharedDrafts.clear();
@@ -89,22 +100,29 @@ export class Scheduler {
   private consider(turn: TurnRecord): Wait | undefined {
     const { slots, targets, accounts, pacing, holds } = this;
     const { key, request } = turn;
+    const { turns } = this.base.journal;
     if (turn.sendBy !== undefined && Date.now() >= turn.sendBy) return this.refuse(key, sendByPassed());
     this.noteSharedDraft(turn);
     if (slots.isAdmitted(key)) return undefined;
     if (request.manual) return BY_HAND;
 
-    const before = request.after === undefined ? undefined : this.base.journal.turns.get(request.after);
-    if (before && isLive(before)) return BEHIND_ANOTHER;
+    if (request.steers !== undefined) return this.considerSteer(turn, turns.get(request.steers));
+
+    const before = request.after === undefined ? undefined : newestResendOf(turns, turns.get(request.after));
+    if (before && isLive(before)) return waitBehind(before.key, this.progressStore);
+    if (before && isResendable(before)) return waitForResend(before);
+    if (before && before.state !== 'done') return this.refuse(key, predecessorFailed(before));
     const destination = turn.identity ?? (before && conversationOf(before));
-    if (!destination || (before && before.state !== 'done')) {
-      return this.refuse(key, describeError('predecessor_failed', `The turn ${request.after} is ${before?.state}.`));
-    }
+    if (!destination)
+      return this.refuse(key, describeError('predecessor_failed', `The turn ${request.after} has no conversation.`));
     if (pacing.isPaused) return { waitingFor: 'resume' };
 
     // Only the target port hands out bootstrap keys, and it adds no marker.
     const identity = request.marker ? destination : targets.directory.resolve(destination);
-    let account = accounts.nameOf(turn.owner ?? before?.owner);
+    const owner = turn.owner ?? before?.owner;
+    const fingerprint = turn.fingerprint ?? before?.fingerprint;
+    let account = accounts.nameOf(owner) ?? accounts.withFingerprint(fingerprint);
+    if (account === undefined && owner) return fingerprint ? OTHER_ACCOUNT : this.refuse(key, FORGOTTEN);
     try {
       account ??= accounts.soleConnected()?.account;
     } catch (error) {
@@ -118,14 +136,32 @@ export class Scheduler {
     const providers = account === undefined ? [] : targets.ranked(account, identity);
     if (account === undefined || providers.length === 0) return noBrowser(account);
 
-    const provider = this.choose(key, providers);
+    const fitting = providers.filter(({ id }) => !this.registry.contradicts(id, fingerprint));
+    if (fitting.length === 0) return OTHER_ACCOUNT;
+    const provider = this.choose(key, fitting);
     const hold = holds.ofTurn(key);
-    if (!provider) return providers.flatMap(({ id }) => holds.ofProvider(id) ?? []).map(waitOf)[0];
-    if (isBehind) return BEHIND_ANOTHER;
+    if (!provider) return fitting.flatMap(({ id }) => holds.ofProvider(id) ?? []).map(waitOf)[0];
+    if (isBehind) return waitBehind(slots.keyAt(targetId), this.progressStore);
     const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
     if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
     const wait = this.waitIn(account, request.model);
     if (hold && isInForce(hold) && wait?.waitingFor !== 'limit') return waitOf(hold);
+    if (!wait) this.start(turn, provider, account, identity);
+    return wait;
+  }
+
+  /** It goes into the running turn's own page, and takes no slot. */
+  private considerSteer(turn: TurnRecord, running: TurnRecord): Wait | undefined {
+    const error = cannotSteer(running);
+    if (error) return this.refuse(turn.key, error);
+    const identity = running.request.temporary ? running.identity : conversationOf(running);
+    if (running.state !== 'generating' || !identity) return BEHIND_ANOTHER;
+    const provider = this.progressStore.find(running.key)?.binding?.provider;
+    if (!provider || provider.isGone)
+      return { ...noBrowser(undefined), retryAt: Date.now() + this.base.settings.config.timing.retryMs };
+    const account = this.registry.accountOfProvider(provider.id);
+    const hold = this.holds.ofTurn(turn.key);
+    const wait = hold && isInForce(hold) ? waitOf(hold) : this.pacing.waitIn(account, running.request.model);
     if (!wait) this.start(turn, provider, account, identity);
     return wait;
   }

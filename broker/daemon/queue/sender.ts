@@ -2,6 +2,7 @@ import { hasCode, TabtetherError, toErrorInfo } from '../../../shared/errors.js'
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Base } from '../base.js';
+import type { ResendProof } from '../follow/resend-proof.js';
 import type { Search } from '../follow/search.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Provider } from '../providers/provider.js';
@@ -13,9 +14,11 @@ import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
 import { TabTrouble } from '../targets/readiness.js';
 import type { Targets } from '../targets/targets.js';
+import { newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
 import type { Hold, Holds } from './holds.js';
 import type { Pacing } from './pacing.js';
+import type { Prewarm } from './prewarm.js';
 import { retryRuleFor } from './retry-rules.js';
 
 /** A page that has refused this often may only be out of date. */
@@ -41,6 +44,8 @@ export class Sender {
     private readonly search: Search,
     private readonly holds: Holds,
     private readonly pacing: Pacing,
+    private readonly resendProof: ResendProof,
+    private readonly prewarm: Prewarm,
   ) {}
 
   /** Takes one queued turn as far as its permit, or decides when it is tried again. It never throws. */
@@ -49,6 +54,7 @@ export class Sender {
       await this.send(this.base.journal.turns.get(key), provider, identity);
       this.holds.clearTurn(key);
       this.holds.clearProvider(provider.id, 'sent');
+      void this.prewarm.after(key, provider, identity);
     } catch (error) {
       await this.decide(key, provider, error).catch((failure: unknown) => {
         this.base.log.fault('putting a turn back', failure);
@@ -58,22 +64,34 @@ export class Sender {
   }
 
   private async send(turn: TurnRecord, provider: Provider, identity: Identity): Promise<void> {
-    const { targets, sends, holds } = this;
+    const { targets, holds } = this;
     const { key, request } = turn;
-    if (turn.draftLeft && request.marker) {
+    if (turn.isAttemptUsed && request.marker) {
       // A person may have pressed Send on the draft that an earlier attempt left.
       const status = (await this.search.inOpenTabs(turn))?.status;
       if (this.base.journal.turns.get(key).state !== 'queued') return;
       if (status === 'pending') throw new TabtetherError('provider_busy', 'The prompt is being sent by hand.');
     }
+    if (request.resend && !turn.isResendProven) await this.proveResend(key, request.resend.of, provider);
+    const earlier = request.steers ?? (request.temporary ? request.after : undefined);
+    if (earlier !== undefined) return this.sendInPageOf(earlier, turn, provider, identity);
+
     const hold = holds.ofTurn(key);
+    const mayHaveMissed = (document: DocumentState): boolean =>
+      (request.ifLastMessage !== undefined && document.loadedAt < turn.createdAt) ||
+      targets.isStale(document, identity, turn.createdAt);
+    let staleId: string | undefined;
     const isStale = (document: DocumentState): boolean => {
-      // The notice may be about another model. Only a fresh page can cap this turn's.
-      if (document.blocker?.code === 'usage_cap') return true;
-      if (hold?.documentId === document.documentId) return this.mayBeOutOfDate(hold, document, identity);
-      if (request.ifLastMessage && document.loadedAt < turn.createdAt) return true;
-      return targets.isBehind(document, identity);
+      // The notice may be about another model, or a rest that has ended. Only a fresh page can hold this turn.
+      if (document.blocker) return true;
+      const isHeldHere = hold?.documentId === document.documentId;
+      if (isHeldHere && this.mayBeOutOfDate(hold, document, identity)) return true;
+      if (!mayHaveMissed(document)) return false;
+      staleId = document.documentId;
+      // A load could lose a person's draft, or cut off the answer that they are waiting for.
+      return !document.hasDraft && (!document.isGenerating || targets.isBehind(document, identity));
     };
+    await this.prewarm.take(provider, identity, request.clientId);
     const how: Opening = {
       need: 'write',
       create: true,
@@ -86,11 +104,41 @@ export class Sender {
       holds.clearProvider(provider.id, 'opened');
       await this.awaitSavedDraft(hold, binding);
       refuseIfUnchanged(hold, binding);
-      await sends.dispatch(key, binding, identity).catch(async (error: unknown) => {
-        if (hasCode(error, 'already_delivered')) await this.search.watchIn(key, binding, { stay: true });
-        throw error;
-      });
+      await this.dispatch(key, binding, identity, binding.documentId === staleId);
     });
+  }
+
+  private dispatch(key: string, binding: Binding, identity: Identity, isStale?: boolean): Promise<void> {
+    return this.sends.dispatch(key, binding, identity, isStale).catch(async (error: unknown) => {
+      if (hasCode(error, 'already_delivered')) await this.search.watchIn(key, binding, { stay: true });
+      throw error;
+    });
+  }
+
+  private async proveResend(key: string, earlierKey: string, provider: Provider): Promise<void> {
+    const { turns } = this.base.journal;
+    await this.resendProof.prove(turns.get(earlierKey), provider);
+    turns.change(turns.get(key), { isResendProven: true }, { type: 'resend_proven' });
+  }
+
+  /** A running turn is steered in the page that shows it, and a temporary chat lives only in its own. */
+  private async sendInPageOf(
+    earlierKey: string,
+    { key, request }: TurnRecord,
+    provider: Provider,
+    identity: Identity,
+  ): Promise<void> {
+    if (!request.temporary) {
+      const how: Opening = {
+        need: 'read',
+        create: false,
+        preferredDocumentId: this.base.journal.turns.get(earlierKey).permit?.documentId,
+      };
+      return this.targets.use(provider, identity, how, (binding) => this.dispatch(key, binding, identity));
+    }
+    const { turns } = this.base.journal;
+    const page = await this.targets.temporaryChatOf(newestResendOf(turns, turns.get(earlierKey)));
+    return this.targets.usePage(identity, () => this.dispatch(key, page, identity));
   }
 
   /** A person's draft and another's answer last long, so their pages are left alone for long. */

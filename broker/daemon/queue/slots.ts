@@ -2,10 +2,11 @@ import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Base } from '../base.js';
 import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
+import { attemptIdOf } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import { TOPICS } from '../signals.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
-import { isLive } from '../turns/phases.js';
+import { isIn, isLive } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
 import type { Pacing } from './pacing.js';
 
@@ -49,11 +50,34 @@ export class Slots {
     return new Set([...admitted, ...[...this.started.values()].flatMap(targetIdsOfTurn)]);
   }
 
+  /** A turn that waits long for ChatGPT or a person lends its tab. A temporary chat cannot: it lives only there. */
+  neededTargets(): Set<string> {
+    const isNeeded = ({ key, request }: TurnRecord): boolean =>
+      request.temporary || (this.started.has(key) && !this.progressStore.find(key)?.isParked);
+    const admitted = [...this.admitted.values()].map(({ targetId }) => targetId);
+    return new Set([...admitted, ...this.base.journal.turns.unsettled().filter(isNeeded).flatMap(targetIdsOfTurn)]);
+  }
+
+  /** The started turn that has this target. */
+  keyAt(targetId: string): string | undefined {
+    return [...this.started.values()].find((turn) => targetIdsOfTurn(turn).includes(targetId))?.key;
+  }
+
+  isPressUnanswered(account: string, exceptAttemptId: string): boolean {
+    const isUnanswered = (turn: TurnRecord): boolean =>
+      isIn(turn, 'permitted') && Math.abs(Date.now() - (turn.sentAt ?? 0)) < PERMIT_LIFETIME_MS;
+    return [...this.started.values()].some(
+      (turn) =>
+        isUnanswered(turn) && attemptIdOf(turn) !== exceptAttemptId && this.accounts.nameOf(turn.owner) === account,
+    );
+  }
+
   /** Another turn is typing into this target's page, or being answered in it. */
   isPageInUse(targetId: string, exceptKey?: string): boolean {
     const usesPage = (turn: TurnRecord): boolean => {
-      const status = this.progressStore.find(turn.key)?.seen?.status;
-      if (turn.state === 'generating') return status !== 'stalled' && status !== 'absent';
+      const { seen, isQuiet } = this.progressStore.find(turn.key) ?? {};
+      const status = seen?.status;
+      if (turn.state === 'generating') return status !== 'stalled' && status !== 'absent' && !isQuiet;
       const isJustPressed = Date.now() - (turn.sentAt ?? Date.now()) < PERMIT_LIFETIME_MS;
       return turn.state === 'sending' && (isJustPressed || status === 'pending');
     };
@@ -83,10 +107,14 @@ export class Slots {
     // One that is on its way to a press has its gap too, or two would be typed and one of them refused.
     const retryAt = Math.min(this.lastAdmittedAt.get(account) ?? 0, Date.now()) + minGapMs;
     if (takers.size > 0 && retryAt > Date.now()) return { waitingFor: 'pacing', retryAt };
+    let isOneOnItsWay = takers.size > 0;
     for (const { key, state, owner } of this.started.values()) {
       const takesSlot = state !== 'unknown' && !this.progressStore.find(key)?.isQuiet;
-      if (takesSlot && this.accounts.nameOf(owner) === account) takers.add(key);
+      if (!takesSlot || this.accounts.nameOf(owner) !== account) continue;
+      takers.add(key);
+      isOneOnItsWay ||= state === 'sending';
     }
+    if (isOneOnItsWay && this.pacing.isUnproven(account, model)) return { waitingFor: 'pacing' };
     return takers.size >= maxGenerating ? { waitingFor: 'pacing' } : undefined;
   }
 }

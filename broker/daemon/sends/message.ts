@@ -18,9 +18,18 @@ export function typedText(journal: Journal, turn: TurnRecord): string {
 }
 
 export function draftOf(journal: Journal, turn: TurnRecord): Draft {
-  const { mode, files, ifLastMessage } = turn.request;
-  const attached = turn.promptFile ? [turn.promptFile, ...files] : files;
-  return { text: typedText(journal, turn), mode, files: attached, ifLastMessage, ...optionsIn(turn.request) };
+  const { request, promptFile, fingerprint } = turn;
+  const { mode, ifLastMessage, steers, resend, temporary, after } = request;
+  return {
+    ...optionsIn(request),
+    text: typedText(journal, turn),
+    files: promptFile ? [promptFile, ...request.files] : request.files,
+    mode,
+    ifLastMessage,
+    fingerprint,
+    follows: temporary && !after && !steers ? null : resend?.baseline,
+    steers: steers === undefined ? undefined : watchOf(journal, journal.turns.get(steers)),
+  };
 }
 
 export function watchOf(journal: Journal, turn: TurnRecord): Watch {

@@ -1,5 +1,6 @@
 import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
 import type { ResultOf } from '../../../shared/wire/commands.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { ProviderParams } from '../../../shared/wire/provider.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf } from '../journal/records.js';
@@ -12,6 +13,9 @@ import { errorOf } from '../turns/wait.js';
 export interface PressGate {
   waitIn(account: string, model: string | undefined): Wait | undefined;
   notePress(account: string): void;
+  isOutdated(document: DocumentState): boolean;
+  /** Another turn of the account has just been pressed, and the server has not yet taken or refused it. */
+  isPressUnanswered(account: string, exceptAttemptId: string): boolean;
 }
 
 /** Grants permits and takes them back. Whether a prompt can be sent twice is decided in this file. */
@@ -35,11 +39,19 @@ export class Permits {
     const account = this.registry.accountOfProvider(providerId);
     const wait = this.gate.waitIn(account, turn.request.model);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
+    const document = this.registry.connection(providerId)?.tabShowing(documentId)?.document;
+    if (turn.offer.isStale || (document && this.gate.isOutdated(document))) {
+      throw new TabtetherError('paced', 'The page may be out of date, so it is loaded again first.');
+    }
+    if (turn.request.resend && turn.request.resend.baseline !== baseline) {
+      throw new TabtetherError('conversation_moved', 'The conversation has moved on since the first send.');
+    }
     db.transaction(() => {
-      const permit = { nonce, providerId, documentId, baseline };
+      const permit = { nonce, providerId, documentId, baseline, loadedAt: document?.loadedAt };
       const changes = { permit, offer: undefined, sentAt: Date.now(), draftLeft: undefined };
       this.gate.notePress(account);
-      turns.change(turn, changes, { type: 'armed', detail: { providerId, baseline } });
+      const fingerprint = turn.fingerprint ?? document?.fingerprint;
+      turns.change(turn, { ...changes, fingerprint }, { type: 'armed', detail: { providerId, baseline } });
     });
     return { nonce };
   }

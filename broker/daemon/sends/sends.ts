@@ -1,16 +1,20 @@
-import { describeError, toErrorInfo } from '../../../shared/errors.js';
+import { describeError, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import type { ComposerContent, ComposerTrouble, Draft } from '../../../shared/wire/command-parts.js';
+import type { ResultOf } from '../../../shared/wire/commands.js';
 import { COMMANDS } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { ProviderParams } from '../../../shared/wire/provider.js';
 import type { Base } from '../base.js';
 import { writeOnceThereIsRoom } from '../journal/full-disk.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Registry } from '../providers/registry.js';
+import { TOPICS } from '../signals.js';
 import type { Binding } from '../targets/binding.js';
 import { TabTrouble } from '../targets/readiness.js';
 import { isIn, isPressed } from '../turns/phases.js';
 import { endUnsent, offer, revoke } from '../turns/transitions.js';
+import { Efforts } from './efforts.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
 import type { PressGate } from './permit.js';
@@ -22,22 +26,44 @@ const UPLOAD_MS_PER_FILE = 120_000;
 /** A slow line: 100 KB a second. */
 const UPLOAD_BYTES_PER_MS = 100;
 const TYPED_CHARACTERS_PER_MS = 50;
+/** Well inside the time for which a page waits for its permit. */
+const ANSWER_WAIT_MS = 2000;
+/** The released extension would drop these unseen. */
+const NEWER_OPTIONS = ['tool', 'app', 'temporary'] as const;
 /** A saved draft can come back while the one before it is being replaced. */
 const MAX_REPLACEMENTS = 3;
 
 /** The one way to press Send. */
 export class Sends {
   readonly leftovers: Leftovers;
-  readonly permits: Permits;
+  private readonly permits: Permits;
+  private readonly efforts: Efforts;
   private readonly newChats = new Lanes();
 
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
-    gate: PressGate,
+    private readonly gate: PressGate,
   ) {
     this.leftovers = new Leftovers(base.journal);
     this.permits = new Permits(base.journal, registry, gate);
+    this.efforts = new Efforts(base.journal);
+  }
+
+  /** Presses go singly, so that one refusal holds back the rest. A press that stays unanswered holds nobody for long. */
+  async arm(providerId: string, request: ProviderParams<'arm'>): Promise<{ nonce: string }> {
+    const account = this.registry.accountOfProvider(providerId);
+    const isFree = (): boolean => !this.gate.isPressUnanswered(account, request.attemptId);
+    const endAt = performance.now() + ANSWER_WAIT_MS;
+    while (!isFree() && performance.now() < endAt) {
+      await this.base.signals.until([TOPICS.queue], isFree, { timeoutMs: Math.ceil(endAt - performance.now()) });
+    }
+    return this.permits.arm(providerId, request);
+  }
+
+  settle(providerId: string, report: ResultOf<'dispatch'>): void {
+    this.permits.settle(report);
+    if (report.effortChange) this.efforts.note(this.registry.accountOfProvider(providerId), report.effortChange);
   }
 
   /** For an attempt whose dispatch died with the last broker. A page that still asks for the permit is refused. */
@@ -63,14 +89,23 @@ export class Sends {
     });
   }
 
-  /** Resolves once a permit is out, or the turn is no longer to be sent. Throws only when it is certain that none is. */
-  dispatch(key: string, binding: Binding, identity: Identity): Promise<void> {
+  /**
+   * Resolves once a permit is out, or the turn is no longer to be sent. Throws only when it is certain that none is.
+   * A stale page gets no permit: it is used only to take a draft out of the way before it is loaded again.
+   */
+  dispatch(key: string, binding: Binding, identity: Identity, isStale = false): Promise<void> {
     const { turns } = this.base.journal;
     return this.inTurn(binding, identity, async () => {
       const before = turns.get(key);
       if (!isIn(before, 'queued', 'filling')) return;
-      const first = draftOf(this.base.journal, before);
-      const attemptId = attemptIdOf(this.offer(before, binding, identity, first));
+      const { capabilities, providerId } = binding.provider.registration;
+      const unknown = NEWER_OPTIONS.find((name) => before.request[name] && !capabilities.includes(`option:${name}`));
+      if (unknown) throw new TabtetherError('version_mismatch', `The extension is too old for the option ${unknown}.`);
+      const account = this.registry.accountOfProvider(providerId);
+      const keepsEffort = before.request.effort || before.request.steers;
+      const undoEffort = keepsEffort ? undefined : this.efforts.toUndo(account, binding.tab?.document?.loadedAt);
+      const first = { ...draftOf(this.base.journal, before), undoEffort };
+      const attemptId = attemptIdOf(this.offer(before, binding, identity, first, isStale));
       const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
         const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;
         const { refusal, nonce } = await binding.run(order, this.extraMsFor(draft));
@@ -81,6 +116,7 @@ export class Sends {
       let draftLeft = true;
       try {
         const refusal = await this.fill(identity, first, press, stash);
+        if (!refusal && undoEffort) this.efforts.noteUndone(account);
         if (!refusal) return;
         draftLeft = refusal.draftLeft ?? false;
         throw new TabTrouble(refusal, binding.provider, binding.tab);
@@ -95,10 +131,16 @@ export class Sends {
     });
   }
 
-  private offer(turn: TurnRecord, { provider, documentId }: Binding, identity: Identity, draft: Draft): TurnRecord {
+  private offer(
+    turn: TurnRecord,
+    { provider, documentId }: Binding,
+    identity: Identity,
+    draft: Draft,
+    isStale: boolean,
+  ): TurnRecord {
     const { journal } = this.base;
     const changes = {
-      offer: { providerId: provider.id, documentId },
+      offer: { providerId: provider.id, documentId, isStale: isStale || undefined },
       owner: { account: this.registry.accountOfProvider(provider.id), providerId: provider.id },
       textPrint: printOf(draft.text),
       ...(identity.namespace === 'chatgpt.conversation' && {

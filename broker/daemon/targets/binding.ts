@@ -1,6 +1,7 @@
 import { hasCode } from '../../../shared/errors.js';
 import type { PageCommandKind, ResultOf } from '../../../shared/wire/commands.js';
 import type { TabReport } from '../../../shared/wire/provider.js';
+import type { PermitRecord } from '../journal/records.js';
 import { disconnected, type Order, type Provider, tabLost } from '../providers/provider.js';
 
 /** After that, a tab that was only busy gets another chance. */
@@ -33,6 +34,14 @@ export class Binding {
     );
   }
 
+  /** The page that had this permit, if it still lives. It may be frozen. */
+  static ofPermit(provider: Provider, { documentId, loadedAt }: PermitRecord): Binding | undefined {
+    const documents = provider.tabs.flatMap(({ document }) => document ?? []);
+    const found =
+      documents.find((one) => one.documentId === documentId) ?? documents.find((one) => one.loadedAt === loadedAt);
+    return found && new Binding(provider, found.documentId);
+  }
+
   /** Absent once the document is out of reach. */
   get tab(): TabReport | undefined {
     return this.provider.tabShowing(this.documentId);
@@ -50,4 +59,17 @@ export class Binding {
       throw error;
     }
   }
+}
+
+/** After a restart of the worker, its content scripts call in a moment after its first heartbeat. */
+export const isUnheard = ({ status, document }: TabReport): boolean =>
+  !document && (status === 'loaded' || status === 'frozen');
+
+/** No tab holds the page that had this permit, and none of tabtether's could be holding it unheard. */
+export function hasPageGone(provider: Provider, permit: PermitRecord): boolean {
+  return (
+    !provider.isGone &&
+    !Binding.ofPermit(provider, permit) &&
+    !provider.tabs.some((tab) => isUnheard(tab) && tab.clients.length > 0)
+  );
 }

@@ -105,7 +105,7 @@ export class Opener {
     if (!document) return tab.status === 'dormant';
     const lack = lackOf(tab, document, identity, how.need);
     if (lack && this.reloads.isDue(provider, identity, document, lack)) return true;
-    return (!lack || lack.code === 'usage_cap') && (how.isStale?.(document) ?? false);
+    return (!lack || lack.code === 'usage_cap' || lack.code === 'rate_limit') && (how.isStale?.(document) ?? false);
   }
 
   private async awaitReady(provider: Provider, tabId: number, identity: Identity, need: Need): Promise<Binding> {

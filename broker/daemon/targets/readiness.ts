@@ -12,6 +12,8 @@ export type Need = 'look' | 'read' | 'write';
 export const UNAVAILABLE = 'COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE';
 /** These stop the whole browser, and only a person can lift them. */
 export const NEEDS_SIGN_IN = ['signed_out', 'challenge'];
+/** After a send is refused for one of these, every other would be too. */
+export const HOLDS_ACCOUNT = [...NEEDS_SIGN_IN, 'rate_limit', 'usage_cap'];
 const KEEPS_FROM_LOADING = [...NEEDS_SIGN_IN, 'rate_limit', 'cannot_load'];
 
 /** While a page hydrates, it may show Stop for no reason, or none of its layout. */

@@ -21,7 +21,7 @@ export class Reloads {
 
   isDue(provider: Provider, identity: Identity, document: DocumentState, lack: Lack): boolean {
     const { loadMs, retryMs, rateLimitMs } = this.settings.config.timing;
-    const shownMs = Date.now() - ((lack.isFinal && document.blockedAt) || document.loadedAt);
+    const shownMs = Math.abs(Date.now() - ((lack.isFinal && document.blockedAt) || document.loadedAt));
     if (lack.code === 'rate_limit') return shownMs >= (lack.retryAfterMs ?? rateLimitMs);
     // Some challenges pass by themselves, if they are left alone.
     const leastMs = lack.isFinal ? retryMs * (lack.code === 'challenge' ? 5 : 2) : loadMs + retryMs;
@@ -50,7 +50,7 @@ export class Reloads {
 }
 
 function isTargetsOwn({ code }: Lack): boolean {
-  return ['cannot_load', UNAVAILABLE, 'conversation_full', 'answer_choice'].includes(code);
+  return ['cannot_load', UNAVAILABLE, 'conversation_full', 'answer_choice', 'approval_needed'].includes(code);
 }
 
 function nameOf(provider: Provider, identity: Identity, lack: Lack): string {

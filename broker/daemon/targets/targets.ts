@@ -3,25 +3,26 @@ import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Base } from '../base.js';
-import type { Owner } from '../journal/records.js';
+import type { Owner, PermitRecord, TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
 import { disconnected, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { TOPICS } from '../signals.js';
 import type { Wait } from '../turns/wait.js';
-import type { Binding } from './binding.js';
+import { Binding, isUnheard } from './binding.js';
 import { Directory } from './directory.js';
-import { Opener, type Opening, tabsOf } from './opener.js';
+import { Opener, type Opening, SCRIPT_DEADLINE_MS, tabsOf } from './opener.js';
 import { Pool } from './pool.js';
 
 /** Faults of one browser. A limit or a conversation's own trouble would be the same in the next. */
 const isProviderFault = (error: unknown): boolean =>
   hasCode(error, 'provider_disconnected', 'tab_not_open', 'tab_lost', 'tab_pool_full', 'command_timeout', 'signed_out');
 
-/** The queue's word on pages: whether an account may load more, and which are taken by turns. */
+/** The queue's word on pages: whether an account may load more, and which its turns need. */
 export interface LoadGate {
   rateLimit(account: string): Wait | undefined;
-  takenTargets(): Set<string>;
+  neededTargets(): Set<string>;
   /** It was loaded before its account was refused, signed out or changed, and may not show that. */
   isOutdated(document: DocumentState): boolean;
 }
@@ -41,7 +42,7 @@ export class Targets {
   ) {
     this.directory = new Directory(base.journal);
     this.pool = new Pool(base, registry, () => {
-      const taken = gate.takenTargets();
+      const taken = gate.neededTargets();
       return (targetId) => taken.has(targetId) || this.isBusy(targetId);
     });
     this.opener = new Opener(base, this.pool);
@@ -57,6 +58,29 @@ export class Targets {
 
   use<Value>(provider: Provider, identity: Identity, how: Opening, work: (binding: Binding) => Promise<Value>) {
     return this.lanes.run(targetIdOf(identity), async () => work(await this.opener.open(provider, identity, how)));
+  }
+
+  /** For work that only this very page can do. */
+  usePage<Value>(identity: Identity, work: () => Promise<Value>): Promise<Value> {
+    return this.lanes.run(targetIdOf(identity), work);
+  }
+
+  /** The page that had this permit, once every tab has had the time to say what it holds. */
+  async pageOf(provider: Provider, permit: PermitRecord): Promise<Binding | undefined> {
+    const isKnown = (): unknown => Binding.ofPermit(provider, permit) ?? !provider.tabs.some(isUnheard);
+    await this.base.signals.until([TOPICS.providers], isKnown, { deadlineMs: SCRIPT_DEADLINE_MS });
+    if (provider.isGone) throw disconnected();
+    return Binding.ofPermit(provider, permit);
+  }
+
+  /** It cannot be loaded, so the page that sent the turn is its only copy. */
+  async temporaryChatOf({ permit }: TurnRecord): Promise<Binding> {
+    const presser = permit && this.registry.connection(permit.providerId);
+    if (!presser) throw disconnected();
+    const page = await this.pageOf(presser, permit);
+    if (!page) throw new TabtetherError('temporary_chat_lost', "The temporary chat's tab was closed or loaded anew.");
+    if (page.tab) this.pool.touch(page.tab);
+    return page;
   }
 
   /** For work that is safe to repeat: it moves on to the account's next provider, or to the same one come back. */

@@ -1,6 +1,6 @@
 // One key is one request, for ever.
 
-import { createHash } from 'node:crypto';
+import { createHash, randomInt } from 'node:crypto';
 import { describeError, TabtetherError } from '../../../shared/errors.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord, TurnRequest } from '../journal/records.js';
@@ -52,4 +52,12 @@ export function journalOnce(
     texts.keepFiles(turn, [turn.promptFile ?? [], turn.request.files].flat());
     return { turn, isRepeat: earlier !== undefined };
   });
+}
+
+const MARKER_LETTERS = 'abcdefghijklmnopqrstuvwxyz0123456789';
+const MARKER_LENGTH = 14;
+
+/** Letters and digits pass through ChatGPT's editor and Markdown unchanged. */
+export function mintMarker(): string {
+  return `tt${Array.from({ length: MARKER_LENGTH }, () => MARKER_LETTERS[randomInt(MARKER_LETTERS.length)]).join('')}`;
 }

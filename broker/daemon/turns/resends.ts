@@ -1,6 +1,87 @@
+// A second press for one prompt. It is a turn of its own, under its own permit, and only ever made when asked for.
+
+import { randomUUID } from 'node:crypto';
+import { MAX_KEY_LENGTH } from '../../../shared/limits.js';
+import type { Journal } from '../journal/journal.js';
 import type { TurnRecord } from '../journal/records.js';
-import type { TurnStore } from '../journal/turn-store.js';
+import type { TurnFields, TurnStore } from '../journal/turn-store.js';
+import { journalOnce, keyConflict } from './keys.js';
+import { isIn } from './phases.js';
+import { handOver } from './transitions.js';
+
+/** With the growing rests between them, they span hours. */
+const MAX_UNATTENDED_RESENDS = 5;
 
 export function newestResendOf(turns: TurnStore, turn: TurnRecord): TurnRecord {
   return turn.resentAs === undefined ? turn : newestResendOf(turns, turns.get(turn.resentAs));
+}
+
+/** The turn that stands for a key: its newest resend, if its caller left resending to the broker. */
+export function standInFor(turns: TurnStore, turn: TurnRecord): TurnRecord {
+  return turn.request.resendRefused ? newestResendOf(turns, turn) : turn;
+}
+
+/** As far as the journal can tell. A fresh load has the last word: see follow/resend-proof.ts. */
+export function whyNotResendable(turn: TurnRecord): string | undefined {
+  const { request, permit, refused, error } = turn;
+  const isNewChat = turn.identity?.namespace === 'chatgpt.bootstrap';
+  const reasons: [unknown, string][] = [
+    [turn.resentAs, `It was sent again as ${turn.resentAs}.`],
+    [turn.confirmedAt !== undefined, 'ChatGPT has its prompt.'],
+    [!permit, `Send was not pressed${turn.state === 'not_sent' ? ', so `retry` is the way to send it' : ''}.`],
+    [!isIn(turn, 'failed', 'searching', 'not_found'), 'Its prompt may still arrive, or has not yet been looked for.'],
+    [error?.code === 'abandoned', 'It was given up.'],
+    [error?.code === 'message_too_long', 'ChatGPT would refuse its length again.'],
+    [turn.pruned, 'Its prompt was removed for age.'],
+    [request.steers, 'It was meant for a turn that was running then.'],
+    [permit?.baseline === undefined, 'The page could not tell where the conversation ended when it was sent.'],
+    [request.temporary && (!refused || request.after), 'A temporary chat cannot be loaded to see what it holds.'],
+    [isNewChat && !refused && !request.marker, 'Without a marker, a lost new chat cannot be told from others.'],
+  ];
+  return reasons.find(([applies]) => applies)?.[1];
+}
+
+export const isResendable = (turn: TurnRecord): boolean =>
+  isIn(turn, 'failed', 'searching', 'not_found') && !whyNotResendable(turn);
+
+function freeKeyAfter({ turns }: Journal, { key, request }: TurnRecord, count: number): string {
+  const stem = [...(request.resend ? key.replace(/~\w+$/, '') : key)].slice(0, MAX_KEY_LENGTH / 2 - 10).join('');
+  const plain = `${stem}~${count + 1}`;
+  return turns.find(plain) ? `${stem}~${randomUUID().slice(0, 8)}` : plain;
+}
+
+/** It keeps the marker, so that the page knows the first send if that turns up after all, and the digest, so that repeats join. */
+export function journalResend(
+  journal: Journal,
+  turn: TurnRecord,
+  newKey?: string,
+  isResendProven?: boolean,
+): TurnRecord {
+  const { digest, identity, owner, fingerprint, promptFile, conversationId, conversationUrl, request } = turn;
+  const count = (request.resend?.count ?? 0) + 1;
+  const key = newKey ?? freeKeyAfter(journal, turn, count);
+  if (journal.turns.find(key)?.digest) throw keyConflict(key);
+  const resend = { of: turn.key, count, seq: request.resend?.seq ?? turn.seq, baseline: turn.permit?.baseline ?? null };
+  const same = { digest, identity, owner, fingerprint, promptFile, conversationId, conversationUrl };
+  const sendBy = request.resendRefused || (turn.sendBy ?? 0) > Date.now() ? turn.sendBy : undefined;
+  const fields: TurnFields = {
+    ...same,
+    key,
+    sendBy,
+    isResendProven,
+    attempt: 1,
+    request: { ...request, origin: 'ask', mode: 'send', resend },
+  };
+  return journal.db.transaction(() => {
+    const successor = journalOnce(journal, fields, journal.texts.get(turn, 'prompt') ?? '').turn;
+    handOver(journal, turn, key);
+    return successor;
+  });
+}
+
+/** Call it in the transaction that fails the turn, so that no waiter sees the refusal without its resend. */
+export function resendIfAsked(journal: Journal, turn: TurnRecord): void {
+  const { request, refused, wish } = turn;
+  const isWanted = request.resendRefused && refused && !wish && (request.resend?.count ?? 0) < MAX_UNATTENDED_RESENDS;
+  if (isWanted && isResendable(turn)) journalResend(journal, turn);
 }

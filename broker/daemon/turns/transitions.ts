@@ -1,9 +1,11 @@
 // The only writer of a turn's state. Each function is one conditional transaction.
+
 import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { TurnState } from '../../../shared/wire/turn.js';
 import type { Step } from '../journal/event-store.js';
 import type { Journal } from '../journal/journal.js';
+import type { Owner } from '../journal/records.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { TurnChanges, TurnFields } from '../journal/turn-store.js';
 import { isIn, isPressed, isStopAsked } from './phases.js';
@@ -78,17 +80,24 @@ export function takePermitBack(journal: Journal, turn: TurnRecord, cause: ErrorI
   });
 }
 
-export function queueAgain(journal: Journal, turn: TurnRecord): void {
+export function queueAgain(journal: Journal, turn: TurnRecord, owner: Owner | undefined): void {
   const fresh = { attempt: turn.attempt + 1, isAttemptUsed: false, error: undefined, endedAt: undefined };
   const sendBy = (turn.sendBy ?? 0) > Date.now() ? turn.sendBy : undefined;
   const step = { type: 'queued', detail: { follows: attemptIdOf(turn) } };
-  move(journal, turn, 'queued', { ...fresh, sendBy, request: { ...turn.request, origin: 'ask' } }, step);
+  move(journal, turn, 'queued', { ...fresh, sendBy, owner, request: { ...turn.request, origin: 'ask' } }, step);
 }
 
 /** The server has the prompt. A turn that has broken off stays so until its whole answer is seen. */
 export function confirm(journal: Journal, turn: TurnRecord, learnt: TurnChanges, detail: Step['detail']): TurnRecord {
   const now = Date.now();
-  const changes = { ...learnt, confirmedAt: now, sentAt: turn.sentAt ?? now, offer: undefined, draftLeft: undefined };
+  const changes = {
+    ...learnt,
+    refused: undefined,
+    confirmedAt: now,
+    sentAt: turn.sentAt ?? now,
+    offer: undefined,
+    draftLeft: undefined,
+  };
   if (isIn(turn, 'stopped', 'failed')) return journal.turns.change(turn, changes, { type: 'late_report', detail });
   const cleared = { error: undefined, endedAt: undefined };
   return move(journal, turn, 'generating', { ...changes, ...cleared }, { type: 'generating', detail });
@@ -105,9 +114,22 @@ export function declareUnknown(journal: Journal, turn: TurnRecord, searches?: nu
   move(journal, turn, 'unknown', { searches, error, endedAt: turn.endedAt ?? Date.now() }, step);
 }
 
+/** From now on the prompt is the other key's, and this turn is not looked for again. */
+export function handOver(journal: Journal, turn: TurnRecord, resentAs: string): void {
+  const cause = turn.refused && turn.error ? turn.error : describeError('resent', 'Its prompt was lost on the way.');
+  const error = { ...cause, fix: `It was sent again: \`tabtether wait ${resentAs}\` gives the answer.` };
+  move(journal, turn, 'failed', { resentAs, error }, { type: 'resent', detail: { resentAs } });
+}
+
 export function finish(journal: Journal, turn: TurnRecord, answer: Answer): void {
   const { source, model, lossy, markdown } = answer;
-  const changes = { error: undefined, pruned: undefined, endedAt: Date.now(), lastActivityAt: Date.now() };
+  const changes = {
+    error: undefined,
+    pruned: undefined,
+    stopUnconfirmed: undefined,
+    endedAt: Date.now(),
+    lastActivityAt: Date.now(),
+  };
   const detail = { source, model, lossy: lossy !== undefined, length: markdown.length };
   journal.db.transaction(() => {
     journal.texts.set(turn, 'answer', answer);
@@ -121,11 +143,12 @@ export function breakOff(
   turn: TurnRecord,
   error: ErrorInfo,
   { partial, lastActivityAt }: { partial?: string; lastActivityAt?: number } = {},
-): void {
+  marks: Pick<TurnRecord, 'refused' | 'stopUnconfirmed'> = {},
+): TurnRecord {
   const state = error.code === 'stopped' ? 'stopped' : 'failed';
   const step = { type: state, detail: { code: error.code } };
-  journal.db.transaction(() => {
+  return journal.db.transaction(() => {
     if (partial) journal.texts.set(turn, 'partial', partial);
-    move(journal, turn, state, { error, endedAt: Date.now(), lastActivityAt }, step);
+    return move(journal, turn, state, { ...marks, error, endedAt: Date.now(), lastActivityAt }, step);
   });
 }

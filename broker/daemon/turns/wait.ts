@@ -15,3 +15,8 @@ export function errorOf({ waitingFor, error }: Wait): ErrorInfo {
     ? describeError('paused', 'Sending is paused.')
     : describeError('paced', 'The account has sent too recently, or has too many answers running.');
 }
+
+export const OTHER_ACCOUNT: Wait = {
+  waitingFor: 'login',
+  error: describeError('account_changed', 'The browser is signed in to another ChatGPT account than the turn is for.'),
+};

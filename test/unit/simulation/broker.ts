@@ -8,7 +8,7 @@ import { TabtetherError } from '../../../shared/errors.js';
 import { pause } from './clock.js';
 import { createWire } from './wire.js';
 
-const TABLES = ['turns', 'counts', 'texts', 'events', 'entries'];
+const TABLES = ['turns', 'counts', 'texts', 'events', 'entries', 'unindexed'];
 
 // One database serves every schedule: preparing its statements again would take most of the time.
 const sqlite = new Sqlite(':memory:');

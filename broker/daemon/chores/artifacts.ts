@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { PassThrough } from 'node:stream';
+import type { ErrorInfo } from '../../../shared/errors.js';
+import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
+import { MAX_FILE_BYTES } from '../../../shared/limits.js';
+import type { Artifact } from '../../../shared/wire/answer.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
+import type { ProviderParams } from '../../../shared/wire/provider.js';
+import type { Base } from '../base.js';
+import type { TurnRecord } from '../journal/records.js';
+import type { Readers } from '../queue/readers.js';
+import { watchOf } from '../sends/message.js';
+import type { Binding } from '../targets/binding.js';
+import type { Opening } from '../targets/opener.js';
+import type { Targets } from '../targets/targets.js';
+import { conversationOf } from '../turns/destination.js';
+import { errorOf } from '../turns/wait.js';
+
+/** These will not change on another try, or only with a person's help. */
+const FINAL = [
+  'file_too_large',
+  'file_expired',
+  'file_unavailable',
+  'temporary_chat_lost',
+  'version_mismatch',
+] as const;
+
+/** Brings the bytes of an answer's images and files from the page into the file store. */
+export class Artifacts {
+  private readonly transfers = new Map<string, { bytes: PassThrough; size: number }>();
+
+  constructor(
+    private readonly base: Base,
+    private readonly targets: Targets,
+    private readonly readers: Readers,
+  ) {}
+
+  /** The reply waits for the disk, so a large file never gathers in memory. */
+  async putChunk({ transferId, offset, base64 }: ProviderParams<'put_chunk'>): Promise<void> {
+    const transfer = this.transfers.get(transferId);
+    if (!transfer || offset > transfer.size) throw new TabtetherError('tab_lost', 'The transfer has broken off.');
+    if (offset < transfer.size) return;
+    const piece = Buffer.from(base64, 'base64');
+    transfer.size += piece.length;
+    if (transfer.size > MAX_FILE_BYTES)
+      throw new TabtetherError('file_too_large', 'The file is over the limit of 100 MB.');
+    await new Promise((resolve) => transfer.bytes.write(piece, resolve));
+  }
+
+  /** Each is journaled as it comes, so a restart goes on with the next. */
+  async fetchAll(key: string): Promise<void> {
+    for (const { ref, sha256 } of this.of(key)) {
+      if (sha256) continue;
+      const outcome = await this.fetch(this.base.journal.turns.get(key), ref).catch((error: unknown) => {
+        if (!hasCode(error, ...FINAL)) throw error;
+        return { problem: error.message };
+      });
+      this.note(key, ref, outcome);
+    }
+  }
+
+  giveUp(key: string, { message }: ErrorInfo): void {
+    for (const { ref, sha256 } of this.of(key)) if (!sha256) this.note(key, ref, { problem: message });
+  }
+
+  of(key: string): Artifact[] {
+    const { turns, texts } = this.base.journal;
+    return texts.get(turns.get(key), 'answer')?.artifacts ?? [];
+  }
+
+  private async fetch(turn: TurnRecord, ref: string): Promise<Partial<Artifact>> {
+    const { provider, wait } = this.readers.readerFor(turn, false);
+    if (wait) throw TabtetherError.from(errorOf(wait));
+    const artifact = this.of(turn.key).find((one) => one.ref === ref) as Artifact;
+    const transfer = (page: Binding, identity: Identity) => this.transfer(page, identity, turn, artifact);
+    const conversation = conversationOf(turn);
+    if (conversation) {
+      // A page remembers a failed download, and one from before the answer does not show it.
+      const isStale = (document: DocumentState): boolean =>
+        !this.readers.isPageInUse(targetIdOf(conversation), turn.key) &&
+        (artifact.problem
+          ? Date.now() - document.loadedAt > this.base.settings.config.timing.loadMs
+          : this.targets.isBehind(document, conversation));
+      const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: turn.request.clientId, isStale };
+      return this.targets.use(provider, conversation, how, (page) => transfer(page, conversation));
+    }
+    const page = await this.targets.temporaryChatOf(turn);
+    return transfer(page, turn.identity as Identity);
+  }
+
+  private async transfer(
+    page: Binding,
+    identity: Identity,
+    turn: TurnRecord,
+    artifact: Artifact,
+  ): Promise<Partial<Artifact>> {
+    const transferId = randomUUID();
+    const transfer = { bytes: new PassThrough(), size: 0 };
+    this.transfers.set(transferId, transfer);
+    const storing = this.base.files.storeBytes(artifact.name ?? artifact.kind, transfer.bytes);
+    const order = {
+      kind: 'fetch_artifact',
+      identity,
+      watch: watchOf(this.base.journal, turn),
+      artifact,
+      transferId,
+    } as const;
+    const sending = page.run(order).then((result) => {
+      if (result.size !== transfer.size) throw new TabtetherError('tab_lost', 'The transfer has broken off.');
+      transfer.bytes.end();
+      return result;
+    });
+    try {
+      const [{ size, digest }, { name, mimeType }] = await Promise.all([storing, sending]);
+      return { size, sha256: digest, mimeType, name: artifact.name ?? name, problem: undefined };
+    } finally {
+      transfer.bytes.destroy();
+      this.transfers.delete(transferId);
+    }
+  }
+
+  private note(key: string, ref: string, changes: Partial<Artifact>): void {
+    const { db, turns, texts, events } = this.base.journal;
+    const turn = turns.get(key);
+    const answer = texts.get(turn, 'answer');
+    if (!answer) return;
+    const { sha256: digest, size = 0 } = changes;
+    db.transaction(() => {
+      texts.set(turn, 'answer', {
+        ...answer,
+        artifacts: answer.artifacts?.map((one) => (one.ref === ref ? { ...one, ...changes } : one)),
+      });
+      if (digest) texts.keepFiles(turn, [{ name: '', mimeType: '', size, digest }]);
+      events.append({ type: digest ? 'file_stored' : 'file_failed', detail: { size } }, turn);
+    });
+  }
+}

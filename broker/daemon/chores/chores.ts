@@ -1,0 +1,167 @@
+import type { ErrorInfo } from '../../../shared/errors.js';
+import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
+import type { ChatState } from '../../../shared/wire/page-reports.js';
+import { isSettled } from '../../../shared/wire/turn.js';
+import type { Base } from '../base.js';
+import type { Search } from '../follow/search.js';
+import { writeOnceThereIsRoom } from '../journal/full-disk.js';
+import type { Chore, TurnRecord } from '../journal/records.js';
+import { Lanes } from '../lanes.js';
+import type { Readers } from '../queue/readers.js';
+import { TOPICS } from '../signals.js';
+import { HOLDS_ACCOUNT } from '../targets/readiness.js';
+import { addChore, nameOfChore, namesOfChoresOf } from '../turns/chores.js';
+import { targetIdsOfTurn } from '../turns/destination.js';
+import { isLive, isPressed } from '../turns/phases.js';
+import { newestResendOf } from '../turns/resends.js';
+import type { Artifacts } from './artifacts.js';
+import type { Change, ChatChanges } from './chat-changes.js';
+
+const MAX_TRIES = 3;
+/** In units of `confirmMs`: the pauses after which a new chat's title is read again. */
+const TITLE_CHECKS = [1, 5];
+/** These say nothing of the chore itself, so it waits them out. */
+const OUTAGES = ['provider_disconnected', 'journal_write_failed', 'tab_pool_full', 'account_changed', ...HOLDS_ACCOUNT];
+const FIELDS = { rename: 'renamed', archive: 'archived' } as const;
+
+export interface Outcome {
+  chat?: ChatState;
+  error?: ErrorInfo;
+}
+
+/** Carries out journaled chores, through restarts of the broker and the browser. */
+export class Chores {
+  private readonly running = new Map<string, Promise<Outcome>>();
+  /** Chores that wait for something which may take long, so no caller waits for them. */
+  private readonly deferred = new Set<string>();
+  private readonly lanes = new Lanes();
+
+  constructor(
+    private readonly base: Base,
+    private readonly artifacts: Artifacts,
+    private readonly changes: ChatChanges,
+    private readonly readers: Readers,
+    private readonly search: Search,
+  ) {
+    base.journal.turns.onChange((turn) => {
+      if (isSettled(turn) && isPressed(turn)) for (const chore of this.of(turn)) void this.start(chore);
+    });
+    for (const [, chore] of base.journal.chores.entries()) void this.start(chore);
+  }
+
+  add(chore: Chore): Promise<Outcome> {
+    addChore(this.base.journal, chore);
+    return this.start(chore);
+  }
+
+  isBusyWith(turn: TurnRecord): boolean {
+    return this.of(turn).some((chore) => !this.deferred.has(nameOfChore(chore)) && !this.isRecorded(chore, turn));
+  }
+
+  private of(turn: TurnRecord): Chore[] {
+    return namesOfChoresOf(turn)
+      .flatMap((name) => this.base.journal.chores.get(name) ?? [])
+      .filter(({ key }) => key === turn.key);
+  }
+
+  private isRecorded({ kind }: Chore, turn: TurnRecord): boolean {
+    return kind === 'rename' && turn.renamed !== undefined;
+  }
+
+  private start(chore: Chore): Promise<Outcome> {
+    const id = `${chore.kind} ${chore.id}`;
+    const earlier = this.running.get(id);
+    if (earlier) return earlier;
+    const running = this.run(chore);
+    this.running.set(id, running);
+    void running.then((outcome) => this.finish(chore, outcome)).then(() => this.running.delete(id));
+    return running;
+  }
+
+  private async run(chore: Chore): Promise<Outcome> {
+    const { signals, settings } = this.base;
+    for (let [tries, round] = [0, 0]; ; round++) {
+      try {
+        if (chore.kind === 'archive') await this.awaitLastTurn(chore);
+        // One turn's chores go in order, so that the archive comes last.
+        return { chat: await this.lanes.run(chore.key ?? chore.id, () => this.attempt(chore)) };
+      } catch (thrown) {
+        const error = toErrorInfo(thrown);
+        const isOutage = OUTAGES.includes(error.code);
+        if (!isOutage && (!error.retryable || ++tries >= MAX_TRIES)) return { error };
+        if (isOutage && round > 0) this.defer(chore);
+        await signals.pause(settings.config.timing.retryMs * Math.min(2 ** round, 30));
+      }
+    }
+  }
+
+  private async attempt(chore: Chore): Promise<ChatState | undefined> {
+    if (!this.isCurrent(chore)) throw new TabtetherError('state_conflict', 'A later request has taken its place.');
+    if ('identity' in chore) return this.changes.make(chore);
+    if (chore.kind === 'files') return void (await this.artifacts.fetchAll(chore.key));
+    const turn = this.base.journal.turns.get(chore.key);
+    const { provider, wait } = this.readers.readerFor(turn, true);
+    // A later turn has the page, and its own load has shown the text.
+    if (wait) return wait.error ? Promise.reject(TabtetherError.from(wait.error)) : undefined;
+    await this.search.look(turn.key, provider, { fresh: true, trustPage: true });
+  }
+
+  private async awaitLastTurn(chore: Change): Promise<void> {
+    const { turns } = this.base.journal;
+    const targetId = targetIdOf(chore.identity);
+    const goesThere = (turn: TurnRecord): boolean => {
+      if (turn.identity || turn.request.after === undefined) return targetIdsOfTurn(turn).includes(targetId);
+      return goesThere(newestResendOf(turns, turns.get(turn.request.after)));
+    };
+    const isLast = (): boolean => !chore.key || !turns.unsettled().some((turn) => isLive(turn) && goesThere(turn));
+    await Promise.resolve();
+    if (!isLast()) this.defer(chore);
+    await this.base.signals.until([TOPICS.queue], isLast);
+  }
+
+  private async finish(chore: Chore, { error }: Outcome): Promise<void> {
+    const { journal, signals, log } = this.base;
+    try {
+      await writeOnceThereIsRoom(this.base, () => this.record(chore, error));
+      if (chore.kind === 'rename' && !error) await this.keepTitle(chore);
+      await writeOnceThereIsRoom(this.base, () => this.isCurrent(chore) && journal.chores.delete(nameOfChore(chore)));
+    } catch (failure) {
+      log.fault('ending a chore', failure);
+    }
+    this.deferred.delete(nameOfChore(chore));
+    if (chore.key !== undefined) signals.fire(TOPICS.news(chore.key));
+  }
+
+  private record(chore: Chore, error: ErrorInfo | undefined): void {
+    const { turns, events } = this.base.journal;
+    if (chore.kind === 'files' && error && this.isCurrent(chore)) this.artifacts.giveUp(chore.key, error);
+    if (!('identity' in chore)) return;
+    const step = {
+      type: error ? `${chore.kind}_failed` : FIELDS[chore.kind],
+      detail: { targetId: targetIdOf(chore.identity), code: error?.code },
+    };
+    if (chore.key === undefined) events.append(step);
+    else
+      turns.change(turns.get(chore.key), { [FIELDS[chore.kind]]: { state: error ? 'failed' : 'done', error } }, step);
+  }
+
+  private async keepTitle(chore: Change): Promise<void> {
+    const { journal, signals, settings, log } = this.base;
+    if (chore.key === undefined || journal.turns.get(chore.key).identity?.namespace !== 'chatgpt.bootstrap') return;
+    for (const units of TITLE_CHECKS) {
+      await signals.pause(settings.config.timing.confirmMs * units);
+      if (this.isCurrent(chore))
+        await this.changes.keepTitle(chore).catch((error: unknown) => log.fault('keeping a title', error));
+    }
+  }
+
+  private isCurrent(chore: Chore): boolean {
+    return this.base.journal.chores.get(nameOfChore(chore))?.id === chore.id;
+  }
+
+  private defer(chore: Chore): void {
+    this.deferred.add(nameOfChore(chore));
+    if (chore.key !== undefined) this.base.signals.fire(TOPICS.news(chore.key));
+  }
+}

@@ -1,0 +1,68 @@
+import { TabtetherError } from '../../../shared/errors.js';
+import type { Base } from '../base.js';
+import type { TurnRecord } from '../journal/records.js';
+import type { Provider } from '../providers/provider.js';
+import type { Registry } from '../providers/registry.js';
+import { hasPageGone } from '../targets/binding.js';
+import { isOursToChange } from '../targets/tabs.js';
+import type { Targets } from '../targets/targets.js';
+import type { ProgressStore } from './progress.js';
+import type { Search } from './search.js';
+
+const notResendable = (why: string): TabtetherError => new TabtetherError('not_resendable', why);
+
+/** Whether a prompt may be pressed a second time is decided in this file. Each check throws `not_resendable`. */
+export class ResendProof {
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+    private readonly targets: Targets,
+    private readonly progressStore: ProgressStore,
+    private readonly search: Search,
+  ) {}
+
+  async prove(turn: TurnRecord, provider: Provider): Promise<void> {
+    await this.endPressingPage(turn);
+    if (!turn.request.temporary) await this.checkFreshLoad(turn, provider);
+  }
+
+  /** That page may still post a lost prompt, and its Retry button posts a refused one. */
+  private async endPressingPage({ key, permit, refused }: TurnRecord): Promise<void> {
+    const presser = permit && this.registry.connection(permit.providerId);
+    if (!presser) {
+      const isForgotten = !this.registry.known().some(({ id }) => id === permit?.providerId);
+      if (!refused && !isForgotten)
+        throw notResendable('The browser that sent it is not connected, so its page may still live.');
+    } else {
+      const page = await this.targets.pageOf(presser, permit);
+      const tab = page && presser.tabs.find(({ document }) => document?.documentId === page.documentId);
+      // Another turn may be running in that page by now.
+      if (tab && isOursToChange(tab) && !tab.document?.isGenerating) await this.targets.pool.close(presser, tab);
+      if (!refused && !hasPageGone(presser, permit))
+        throw notResendable('The page that sent it is still open, and may yet deliver it. Close its tab first.');
+    }
+    if (refused) return;
+    const goneAt = this.progressStore.find(key)?.notePageGone() ?? performance.now();
+    await this.base.signals.pause(goneAt + this.base.settings.config.timing.confirmMs - performance.now());
+  }
+
+  private async checkFreshLoad(turn: TurnRecord, provider: Provider): Promise<void> {
+    const { key, refused, permit, request } = turn;
+    const isNewChat = turn.identity?.namespace === 'chatgpt.bootstrap';
+    if (isNewChat && !request.marker) return;
+    this.progressStore.find(key)?.forgetRuledOut();
+    const { status, binding, isFresh, isThorough } = await this.search.look(key, provider, {
+      fresh: true,
+      isForResend: true,
+    });
+    const isThere = status !== 'absent' && (!isNewChat || binding?.documentId !== permit?.documentId);
+    if (isThere || this.base.journal.turns.get(key).confirmedAt !== undefined)
+      throw notResendable('ChatGPT has its prompt after all.');
+    if (isNewChat) {
+      if (!isThorough && !refused)
+        throw notResendable('Not every chat since the press could be read, so one may hold it.');
+    } else if (!isFresh || (binding?.tab?.document?.lastTurnId ?? null) !== permit?.baseline) {
+      throw notResendable('The conversation has moved on since it was sent.');
+    }
+  }
+}

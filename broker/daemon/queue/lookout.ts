@@ -1,0 +1,110 @@
+import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
+import type { Identity } from '../../../shared/wire/identity.js';
+import type { Base } from '../base.js';
+import type { ProgressStore } from '../follow/progress.js';
+import type { Provider } from '../providers/provider.js';
+import type { Registry } from '../providers/registry.js';
+import { TOPICS } from '../signals.js';
+import type { Opening } from '../targets/opener.js';
+import { HOLDS_ACCOUNT } from '../targets/readiness.js';
+import { conversationIn } from '../targets/tabs.js';
+import type { Targets } from '../targets/targets.js';
+import { type Holds, isInForce } from './holds.js';
+import type { Pacing } from './pacing.js';
+
+const LOOKOUT: Identity = {
+  namespace: 'chatgpt.bootstrap',
+  bootstrapKey: 'tabtether.lookout',
+  projectUrl: CHATGPT_HOME,
+};
+/** In units of `retryMs`: the first pause, and the longest. A cap can last a week. */
+const PAUSES = { signIn: [1, 60], cap: [16, 900] } as const;
+
+interface Cause {
+  kind: keyof typeof PAUSES;
+  tabId?: number;
+}
+
+/** Loads a page now and then while no turn does, so that a notice clears once its cause has gone. */
+export class Lookout {
+  private readonly looks = new Map<string, { count: number; at: number }>();
+  private isDue = false;
+
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+    private readonly targets: Targets,
+    private readonly progressStore: ProgressStore,
+    private readonly pacing: Pacing,
+    private readonly holds: Holds,
+  ) {
+    for (const topic of [TOPICS.queue, TOPICS.providers]) base.signals.on(topic, () => this.wake());
+  }
+
+  private wake(): void {
+    if (this.isDue) return;
+    this.isDue = true;
+    this.base.signals.after(this.base.settings.config.timing.retryMs, async () => {
+      const causes = await Promise.all(this.registry.connected().map((provider) => this.consider(provider)));
+      this.isDue = false;
+      if (causes.some(Boolean)) this.wake();
+    });
+  }
+
+  private async consider(provider: Provider): Promise<Cause | undefined> {
+    const account = this.registry.accountOfProvider(provider.id);
+    const waits = new Set(this.progressStore.waits().map(({ error }) => error?.code));
+    const last = this.looks.get(provider.id) ?? { count: 0, at: performance.now() };
+    const cause = this.causeIn(provider, account, last.count, waits.has('account_changed'));
+    if (!cause) return void this.looks.delete(provider.id);
+    this.looks.set(provider.id, last);
+    const [first, longest] = PAUSES[cause.kind];
+    const pauseMs = Math.min(first * 2 ** last.count, longest) * this.base.settings.config.timing.retryMs;
+    const mayLoad = !this.pacing.rateLimit(account) && !isInForce(this.holds.signInHold(provider.id));
+    if (!mayLoad || performance.now() - last.at < pauseMs) return cause;
+    await this.look(
+      provider,
+      cause,
+      ['account_changed', ...HOLDS_ACCOUNT].some((code) => waits.has(code)),
+    );
+    this.looks.set(provider.id, { count: last.count + 1, at: performance.now() });
+    return cause;
+  }
+
+  private causeIn({ id }: Provider, account: string, count: number, isOtherAccount: boolean): Cause | undefined {
+    const hold = this.holds.signInHold(id);
+    if (hold || isOtherAccount) return { kind: 'signIn', tabId: hold?.tabId };
+    // Only the first look can tell whether a load shows a rest's cause at all.
+    const rest = this.pacing
+      .rests(account)
+      .find(({ error, shownAt }) => error.code !== 'rate_limit' && (shownAt || count === 0));
+    return (
+      rest && {
+        kind: rest.error.code === 'usage_cap' ? 'cap' : 'signIn',
+        tabId: rest.providerId === id ? rest.tabId : undefined,
+      }
+    );
+  }
+
+  /** In the tab that met the trouble. Another is opened only for a turn that waits. */
+  private async look(provider: Provider, { tabId }: Cause, isAwaited: boolean): Promise<void> {
+    const tab = tabId === undefined ? undefined : provider.tab(tabId);
+    const isFree =
+      tab?.ownerToken &&
+      !tab.document?.isGenerating &&
+      !tab.document?.hasDraft &&
+      placeOf(tab.url).kind !== 'temporary';
+    const identity = isFree ? (conversationIn(tab) ?? tab.openedFor) : undefined;
+    if (!identity && !isAwaited) return tab ? undefined : this.holds.clearProvider(provider.id, 'opened');
+    const how: Opening = { need: 'write', create: !identity, ownedOnly: true, isStale: () => true };
+    try {
+      await this.targets.use(provider, identity ?? LOOKOUT, how, async ({ tab: now }) => {
+        if (now?.document?.documentId !== tab?.document?.documentId) this.holds.clearProvider(provider.id, 'opened');
+      });
+    } catch (error) {
+      if (hasCode(error, 'signed_out', 'challenge')) this.holds.place('', provider.id, error);
+      else if (!(error instanceof TabtetherError)) this.base.log.fault('looking at a held account', error);
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { describeError } from '../../../shared/errors.js';
+import type { Trouble } from '../../../shared/wire/answer.js';
+import type { WaitingFor } from '../../../shared/wire/turn.js';
+import type { PaceRecord, Rest } from '../journal/records.js';
+import type { Wait } from '../turns/wait.js';
+
+const SIGN_IN_FIX = 'Send a message by hand in that tab, and do what ChatGPT asks. Then run `tabtether resume`.';
+/** A rest that ChatGPT gives no length doubles this often. */
+const MAX_DOUBLINGS = 4;
+
+const capName = (model = ''): string => model.toLowerCase();
+
+export const restsIn = ({ rateLimit, signIn, caps = [] }: PaceRecord): Rest[] =>
+  [rateLimit, signIn, ...caps.map(([, rest]) => rest)].filter((rest) => rest !== undefined);
+
+export const capOn = ({ caps }: PaceRecord, model: string | undefined): Rest | undefined =>
+  caps?.find(([name]) => name === capName(model))?.[1];
+
+export const isResting = (rest: Rest | undefined): rest is Rest => rest !== undefined && rest.until > Date.now();
+
+export function waitForRest(rest: Rest | undefined): Wait | undefined {
+  return isResting(rest)
+    ? { waitingFor: WAITS[rest.error.code] ?? 'limit', retryAt: rest.until, error: rest.error }
+    : undefined;
+}
+
+const WAITS: Record<string, WaitingFor> = { signed_out: 'login', challenge: 'challenge' };
+
+/** The rest that this trouble would take the place of. */
+export function restFor(pace: PaceRecord, code: string, model: string | undefined): Rest | undefined {
+  return code === 'usage_cap' ? capOn(pace, model) : pace[code === 'rate_limit' ? 'rateLimit' : 'signIn'];
+}
+
+export function withRest(
+  pace: PaceRecord,
+  code: string,
+  model: string | undefined,
+  rest: Rest | undefined,
+): PaceRecord {
+  if (code !== 'usage_cap') return { ...pace, [code === 'rate_limit' ? 'rateLimit' : 'signIn']: rest };
+  const caps = pace.caps?.filter(([name]) => name !== capName(model)) ?? [];
+  return { ...pace, caps: rest ? [...caps, [capName(model), rest]] : caps };
+}
+
+export function withEachRest(pace: PaceRecord, change: (rest: Rest) => Rest): PaceRecord {
+  const { rateLimit, signIn, caps } = pace;
+  return {
+    ...pace,
+    rateLimit: rateLimit && change(rateLimit),
+    signIn: signIn && change(signIn),
+    caps: caps?.map(([name, rest]) => [name, change(rest)]),
+  };
+}
+
+/** A lost session shows in a fresh load, so it earns a rest only when a send is refused after a clear one. */
+export function restAfter(
+  { code, message, retryAfterMs }: Trouble,
+  since: number,
+  count: number,
+  usualMs: number,
+): Rest {
+  const doublings = count - (code === 'signed_out' ? 2 : 1);
+  const until = since + (retryAfterMs ?? (doublings < 0 ? 0 : usualMs * 2 ** Math.min(doublings, MAX_DOUBLINGS)));
+  return {
+    since,
+    until,
+    count,
+    error: { ...describeError(code, message), ...(code in WAITS && { fix: SIGN_IN_FIX }) },
+  };
+}
