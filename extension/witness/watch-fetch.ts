@@ -4,6 +4,8 @@ import type { Call, Traffic } from './decoder/traffic.js';
 export interface Observer {
   /** Undefined while the witness is switched off. */
   current(): Traffic | undefined;
+  /** Undefined for a request of no interest. Otherwise the function to call with the request's body. */
+  route(method: string, url: URL): ((body: string) => Call) | undefined;
   /** Does some work and reports its effect. It never throws. */
   step<Result>(work: () => Result): Result | undefined;
 }
@@ -63,13 +65,12 @@ function receiver(call: Call, status: number): (piece?: string) => boolean {
 }
 
 /** Wraps `fetch`. The page gets the very promise and response that it would have got. */
-export function watchFetch(page: typeof window, { current, step }: Observer): void {
+export function watchFetch(page: typeof window, { current, route, step }: Observer): void {
   /** Only the copy of the body is made before the request goes out. */
   function begin(input: unknown, init?: RequestInit): Promise<Call | undefined> | undefined {
     const request = input instanceof Request ? input : undefined;
     const url = new URL(request?.url ?? String(input), page.location.href);
-    if (url.origin !== page.location.origin) return undefined;
-    const start = current()?.route((init?.method ?? request?.method ?? 'GET').toUpperCase(), url);
+    const start = route((init?.method ?? request?.method ?? 'GET').toUpperCase(), url);
     if (!start) return undefined;
     const startWith = (body: string): Call | undefined => step(() => start(body));
     return bodyOf(request, init).then(startWith, () => startWith(''));

@@ -1,5 +1,6 @@
 import { WITNESS_CONTROL, WITNESS_UPDATE } from '../witness-events.js';
 import { Traffic } from './decoder/traffic.js';
+import { Downloads } from './downloads.js';
 import { type Observer, watchFetch } from './watch-fetch.js';
 
 /** Copies the page's conversation traffic to the content script. It makes no request and changes none. */
@@ -14,8 +15,12 @@ export function installWitness(page: typeof window): void {
     const update = traffic?.report(isReplay);
     if (update) page.dispatchEvent(new CustomEvent(WITNESS_UPDATE, { detail: JSON.stringify(update) }));
   };
+  const downloads = new Downloads(page);
   const observer: Observer = {
     current: () => traffic,
+    route: (method, url) =>
+      downloads.route(url, !!traffic) ??
+      (url.origin === page.location.origin ? traffic?.route(method, url) : undefined),
     // No timer stands between a step and its report: a hidden tab would delay it by up to a minute.
     step(work) {
       try {

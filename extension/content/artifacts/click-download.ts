@@ -1,0 +1,89 @@
+import { onMutation } from '../page/dom/until.js';
+import { refuse } from '../refuse.js';
+import { checkSize, READ_DEADLINE_MS, readAddress, refuseExpired } from './bytes.js';
+import { onDownloadNews, orderDownloads } from './download-line.js';
+import type { Preview } from './preview.js';
+
+const REACTION_MS = 5000;
+const LINK_MS = 60_000;
+/** How long the page gets to use the address that the server gave it. */
+const USE_MS = 2000;
+
+/**
+ * Clicks a file's control, and the Download of a preview if that opens. Gives what the page then tries to save, or
+ * undefined if the page asked the server for another file than the one at `path`.
+ */
+export async function clickDownload(
+  control: HTMLElement,
+  preview: Preview,
+  name: string,
+  path?: string,
+): Promise<Blob | undefined> {
+  if (!orderDownloads({ act: 'catch', name }))
+    refuse('file_unavailable', 'This tab was opened before the extension was, and needs a reload to give files.');
+  const stops: (() => unknown)[] = [() => orderDownloads({ act: 'release', name })];
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const outcome = new Promise<Blob | undefined>((resolve) => {
+    let address: string | undefined;
+    let isOurs = true;
+    let isSettled = false;
+    let hasUsedPreview = false;
+    const settle = (give: () => Promise<Blob> | undefined): void => {
+      if (!isSettled) resolve(isOurs ? (async () => give())() : undefined);
+      isSettled = true;
+    };
+    const allow = (ms: number): void => {
+      clearTimeout(timer);
+      timer = setTimeout(
+        () =>
+          settle(() =>
+            address ? readAddress(address) : refuse('file_unavailable', 'The page did not give the file.'),
+          ),
+        ms,
+      );
+    };
+    stops.push(
+      onDownloadNews((news) => {
+        if (news.kind === 'asked') {
+          isOurs &&= !path || !news.file.startsWith('/') || isSamePath(news.file, path);
+          allow(LINK_MS);
+        } else if (news.kind === 'linked') {
+          ({ address } = news);
+          allow(USE_MS);
+          try {
+            checkSize(news.size);
+          } catch (error) {
+            settle(() => Promise.reject(error));
+          }
+        } else if (news.kind === 'reading') allow(READ_DEADLINE_MS);
+        else if (news.kind === 'saved') settle(() => readAddress(news.address));
+        else if (news.isAwaited)
+          settle(() => (news.isGone ? refuseExpired() : refuse('file_unavailable', 'ChatGPT did not give the file.')));
+      }),
+      onMutation(() => {
+        if (hasUsedPreview || isSettled || !preview.isOpen()) return;
+        const button = preview.download();
+        hasUsedPreview = !!button;
+        if (address || button) allow(button ? REACTION_MS : USE_MS);
+        button?.click();
+      }),
+    );
+    allow(REACTION_MS);
+    control.click();
+  });
+  try {
+    return await outcome;
+  } finally {
+    clearTimeout(timer);
+    for (const stop of stops) stop();
+  }
+}
+
+/** Either may still have its percent escapes. */
+function isSamePath(one: string, other: string): boolean {
+  const escaped = (path: string): string =>
+    encodeURI(path.replace(/\p{Surrogate}/gu, ''))
+      .replaceAll('%25', '%')
+      .toLowerCase();
+  return escaped(one) === escaped(other);
+}
