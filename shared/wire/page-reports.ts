@@ -70,6 +70,8 @@ export const DocumentState = z.object({
   blockedAt: z.optional(z.number()),
   lastTurnId: text,
   lastTurnSeenAt: z.number(),
+  /** When it last saw an answer end. */
+  answeredAt: z.optional(z.number()),
 });
 export type DocumentState = z.output<typeof DocumentState>;
 

@@ -22,7 +22,7 @@ const DOCTOR = 'tabtether.doctor';
 const CHATS_PER_PAGE = 20;
 /** Each page of the list is a request of the site's, and a burst of those earns a rate limit. */
 const MOST_CHATS = 1000;
-const LIST_MS_PER_CHAT = 250;
+const LIST_EXTRA_MS = 10_000;
 
 const newChatFor = (bootstrapKey: string): Identity => ({
   namespace: 'chatgpt.bootstrap',
@@ -74,16 +74,18 @@ export function listChats(uses: Uses, params: Params<'chats'>): Promise<Result<'
   const identity = newChatFor('tabtether.chats');
   const words = search.toLowerCase().split(/\s+/);
   return inFreshPage(uses, identity, 'read', params.account, async (page) => {
-    for (let count = offset + limit; ; count = Math.min(count * 3, MOST_CHATS)) {
+    for (let [count, known] = [offset + limit, 0]; ; ) {
       const {
         chats,
         hasMore = false,
         isListed,
-      } = await page.run({ kind: 'list_chats', identity, count }, count * LIST_MS_PER_CHAT);
+      } = await page.run({ kind: 'list_chats', identity, count }, LIST_EXTRA_MS);
       if (!chats || !isListed)
         throw new TabtetherError('list_unavailable', "The page did not load the account's list of chats.");
       const matches = chats.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
-      const isLast = !hasMore || chats.length < count || count >= MOST_CHATS;
+      const isLast = !hasMore || chats.length === known || chats.length >= MOST_CHATS;
+      known = chats.length;
+      if (known >= count) count = Math.min(known * 2, MOST_CHATS);
       if (isLast || matches.length >= offset + limit)
         return { chats: matches.slice(offset, offset + limit), more: hasMore || matches.length > offset + limit };
     }

@@ -139,7 +139,8 @@ export class Targets {
     if (identity.namespace !== 'chatgpt.conversation') return false;
     const { timing, pacing } = this.base.settings.config;
     const last = this.base.journal.turns.sentIn(identity.conversationId, 'last');
-    const answeredAt = last?.permit?.documentId === document.documentId ? (last.endedAt ?? 0) : 0;
+    const answeredAt =
+      last?.permit?.documentId === document.documentId ? (document.answeredAt ?? last.endedAt ?? 0) : 0;
     const seenAt = Math.max(document.lastTurnSeenAt, answeredAt);
     const isOld = askedAt - seenAt > timing.freshMs || Math.abs(Date.now() - seenAt) > timing.freshMs + pacing.minGapMs;
     return isOld || this.isBehind(document, identity);
