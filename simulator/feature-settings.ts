@@ -28,6 +28,10 @@ export interface FeaturePageSettings {
   disabledModels: string[];
   limitView: boolean;
   pickerTakesBack: boolean;
+  choiceMarkup: 'roots' | 'options';
+  fileClick: 'download' | 'preview' | 'dialog';
+  savesBy: 'link' | 'blob' | 'window';
+  mediaWhenHidden: boolean;
 }
 
 /** The server reads these at each request. */
@@ -39,6 +43,9 @@ export interface FeatureServerSettings {
   listFault: 'none' | 'rateLimit' | 'serverError';
   listsBeforeFault: number;
   editFault: 'none' | 'serverError' | 'ignored' | 'lostAfterStore';
+  downloadFault: 'none' | 'expired' | 'serverError' | 'cut';
+  downloadDetails: boolean;
+  signedAddresses: 'absolute' | 'relative';
 }
 
 export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
@@ -75,4 +82,12 @@ export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
   disabledModels: [],
   limitView: false,
   pickerTakesBack: false,
+
+  choiceMarkup: 'roots',
+  fileClick: 'download',
+  savesBy: 'link',
+  mediaWhenHidden: true,
+  downloadFault: 'none',
+  downloadDetails: true,
+  signedAddresses: 'absolute',
 };

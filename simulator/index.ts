@@ -2,11 +2,15 @@ export { type Chromium, type ChromiumOptions, confinementFlags, launchChromium, 
 export { findChromium, findFirefox } from './browser/find.js';
 export { type Firefox, launchFirefox } from './browser/firefox.js';
 export type { LaunchOptions } from './browser/process-group.js';
+export type { LateImages } from './server/content/images.js';
+export { makeImage } from './server/content/png.js';
+export type { Research } from './server/content/research.js';
 export type { Gate } from './server/gates.js';
 export type { Endpoint, SiteAddress } from './server/listener.js';
 export type {
   ApiCall,
   Attachment,
+  Decision,
   Edit,
   Load,
   LoggedRequest,

@@ -42,7 +42,10 @@ export type GateName =
   | 'rename'
   | 'archive'
   | 'title'
-  | 'steer';
+  | 'steer'
+  | 'research'
+  | 'download'
+  | 'fileBytes';
 
 /** A page reads these when it loads. */
 export interface PageSettings extends FeaturePageSettings {

@@ -66,6 +66,8 @@ export async function startSimulator(options: Partial<Settings> = {}) {
     presses: state.presses,
     calls: state.calls,
     edits: state.edits,
+    decisions: state.decisions,
+    signedAddresses: state.signedAddresses,
     get settings(): Readonly<Settings> {
       return state.settings;
     },
@@ -88,8 +90,8 @@ export async function startSimulator(options: Partial<Settings> = {}) {
         list.length = 0;
       for (const conversation of state.store.conversations.values()) conversation.listed = false;
       for (const endpoint of endpoints) endpoint.overrides = {};
-      state.calls.length = 0;
-      state.edits.length = 0;
+      for (const list of [state.calls, state.edits, state.decisions, state.signedAddresses]) list.length = 0;
+      state.signatures.clear();
       state.listsCounted = 0;
       state.callIds.clear();
       state.uploads.clear();
@@ -110,6 +112,11 @@ export async function startSimulator(options: Partial<Settings> = {}) {
     moveToTop(id: string): Promise<void> {
       state.store.touch(stored(id));
       return showRow(state, stored(id), true);
+    },
+
+    /** The conversation's files and images can be had no more, not even at an address already given. */
+    expireFiles(id: string): void {
+      for (const file of stored(id).files) file.expired = true;
     },
 
     respondWith(responder: Responder): void {

@@ -5,6 +5,8 @@ export interface ImagePart {
   content_type: 'image_asset_pointer';
   asset_pointer: string;
   size_bytes: number;
+  width?: number;
+  height?: number;
 }
 
 export interface FileReference {
@@ -14,11 +16,28 @@ export interface FileReference {
   mime_type: string;
 }
 
+export interface Source {
+  title: string;
+  url: string;
+}
+
+/** A file that an answer links to. */
+export interface LinkedFile {
+  conversationId: string;
+  path: string;
+  name: string;
+  card: boolean;
+}
+
 export interface ContentReference {
   type: string;
   matched_text: string;
   alt: string;
-  items?: { title: string; url: string }[];
+  items?: (Source & { supporting_websites?: Source[] })[];
+  safe_urls?: string[];
+  products?: { title: string; price: string }[];
+  start_idx?: number;
+  end_idx?: number;
 }
 
 export interface Metadata {
@@ -26,6 +45,24 @@ export interface Metadata {
   turn_exchange_id?: string;
   model_slug?: string;
   system_hints?: string[];
+  citations?: { start_ix: number; end_ix: number; citation_format_type: string; metadata: Source & { type: string } }[];
+  canvas?: {
+    textdoc_id?: string;
+    textdoc_type?: string;
+    title?: string;
+    version?: number;
+    from_version?: number;
+    is_failure?: boolean;
+  };
+  chatgpt_sdk?: { [key: string]: unknown; widget_state: string };
+  jit_plugin_data?: {
+    from_server?: { type: string; body: { connector_id: string; connector_name: string; actions: object[] } };
+    from_client?: { type: 'allow' | 'deny'; target_message_id: unknown };
+  };
+  // The real site has none of these three. They tell the page which answers get the newer markup.
+  simulator_files?: LinkedFile[];
+  simulator_blocks?: boolean;
+  simulator_kind?: string;
   attachments?: FileReference[];
   content_references?: ContentReference[];
   finish_details?: { type: string; reason?: string; stop_tokens?: number[] };
@@ -110,7 +147,11 @@ export type PressKind =
   | 'rename'
   | 'archive'
   | 'pin'
-  | 'delete';
+  | 'delete'
+  | 'allow'
+  | 'deny'
+  | 'file'
+  | 'download';
 
 /** Embedded in each document. */
 export interface Boot {
@@ -136,6 +177,12 @@ export interface PageUpdate {
   gates?: GateName[];
   /** A conversation that has changed, and now heads the sidebar if `first`. */
   row?: { account: string; item: ListedConversation; first: boolean };
+}
+
+export interface ConversationUpdate {
+  conversation_id: string;
+  update_type: string;
+  update_content: { message?: Message; conversation_async_status?: number | null };
 }
 
 export const litePath = '/unauth-mweb/conversation/updates';

@@ -3,10 +3,14 @@ import { Chat } from './chat.js';
 import { Composer } from './composer/composer.js';
 import { Picker } from './composer/picker.js';
 import { createExchange, groupExchanges } from './exchange.js';
+import { decide, waitingCard } from './features/approval.js';
+import { Download } from './features/downloads.js';
+import { closePreview, filePreview } from './features/files.js';
 import { toast } from './features/toast.js';
 import { toolRows } from './features/tool-rows.js';
 import { dialog } from './layouts/dialogs.js';
 import type { Layout, Navigation } from './layouts/layout.js';
+import { onConversationUpdate } from './network/socket.js';
 import { boot, invalidate, isClassic, settings, signedOut, updateListeners } from './runtime.js';
 import { ChatList, fetchJson } from './sidebar/chat-list.js';
 import { ChatMenu } from './sidebar/chat-menu.js';
@@ -54,9 +58,12 @@ export class App implements Navigation {
   start(): void {
     if (settings.stalePage) this.#mount(staleChat(), '');
     updateListeners.push((update) => this.list.receive(update));
+    onConversationUpdate((update) => {
+      for (const { chat } of this.#pages) chat.receive(update);
+    });
     addEventListener('popstate', () => this.#open());
     document.addEventListener('visibilitychange', invalidate);
-    document.addEventListener('keydown', (event) => this.#stopOnEscape(event), { capture: true });
+    document.addEventListener('keydown', (event) => this.#shortcut(event), { capture: true });
     this.#open();
     this.render();
   }
@@ -66,10 +73,18 @@ export class App implements Navigation {
     this.#open();
   }
 
-  #stopOnEscape({ key }: KeyboardEvent): void {
+  /** Escape stops a turn. While Shell shows an approval card, Escape denies and Enter allows. */
+  #shortcut(event: KeyboardEvent): void {
+    const { key } = event;
     const { chat, composer } = this.#pages.at(-1) ?? {};
     const menuOpen = this.#picker.isOpen || this.chatMenu.isOpen || composer?.tools.isOpen;
-    if (key === 'Escape' && !menuOpen && chat?.running) chat.stop();
+    if (menuOpen || !chat || (key !== 'Escape' && key !== 'Enter')) return;
+    if (key === 'Escape' && Download.previewed) closePreview();
+    else if (key === 'Escape' && chat.running) chat.stop();
+    else if (!isClassic && waitingCard(chat)) {
+      event.stopPropagation();
+      decide(chat, key === 'Enter' ? 'allow' : 'deny');
+    }
   }
 
   #mount(chat: Chat, prefill: string): Page {
@@ -136,6 +151,7 @@ export class App implements Navigation {
       this.#picker.isOpen && layout.menu(this.#picker),
       tools?.isOpen && toolRows(tools),
       chatMenu(this.chatMenu),
+      filePreview(),
       toast(),
       blocking,
     ]);

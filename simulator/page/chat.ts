@@ -1,3 +1,4 @@
+import type { ConversationUpdate } from '../wire.js';
 import { changeExchange, type Exchange } from './exchange.js';
 import { TurnFollower } from './network/follow-turn.js';
 import { fetchHistory } from './network/history.js';
@@ -55,6 +56,14 @@ export class Chat {
       this.onRouteChange('realId');
       for (const exchange of this.exchanges) changeExchange(exchange);
     });
+  }
+
+  /** A whole message from work that goes on after its turn. */
+  receive({ conversation_id, update_content: { message } }: ConversationUpdate): void {
+    if (conversation_id !== this.id || !message) return;
+    const exchange = this.exchanges.find(({ replies }) => replies.has(message.id)) ?? this.exchanges.at(-1);
+    exchange?.replies.set(message.id, message);
+    if (exchange) changeExchange(exchange);
   }
 
   fetchHistory(before?: string) {

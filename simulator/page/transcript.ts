@@ -49,7 +49,7 @@ export class Transcript {
   };
 
   #draw(exchange: Exchange, index: number): Child {
-    const version = `${exchange.revision} ${index} ${boot.revision}`;
+    const version = `${exchange.revision} ${index} ${boot.revision} ${settings.mediaWhenHidden || document.hidden}`;
     const drawn = this.#drawn.get(exchange);
     const generating = exchange.state === 'in_progress';
     if (drawn?.version === version) return drawn.vnode;

@@ -32,7 +32,7 @@ export const button = (attributes: Attributes, ...children: Child[]) =>
 const identity = ({ tag, attributes }: VNode) => `${tag} ${attributes.key ?? attributes.class ?? ''}`;
 
 function create({ tag }: VNode): Element {
-  const isSvg = tag === 'svg' || tag === 'path';
+  const isSvg = ['svg', 'path', 'g', 'text'].includes(tag);
   return isSvg ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
 }
 

@@ -14,7 +14,7 @@ export function readPageScript(): Buffer {
 const style = `
 body{margin:0;font:15px/1.5 sans-serif}#root>div{display:flex;height:100vh}nav{width:200px;flex:none;overflow:auto}
 nav a{display:block}nav{height:100vh}[data-app-action-sidebar-scroll]{height:100%;overflow:auto}.sidebar-row{min-height:36px}
-.page-header{position:absolute;top:0;right:20px}main,[data-app-shell-active-page],[data-scroll-root]{flex:1;min-width:0;height:100vh}
+.side-panel{position:fixed;top:0;right:0;width:30%;height:50%;overflow:auto;background:#fff}.page-header{position:absolute;top:0;right:20px}main,[data-app-shell-active-page],[data-scroll-root]{flex:1;min-width:0;height:100vh}
 .thread-scroll-container,[data-scroll-root]{height:100vh;overflow-y:auto;overflow-anchor:none}
 .flex-col-reverse{display:flex;flex-direction:column-reverse}.flex-col-reverse>*{flex:none}
 .sticky{position:sticky;bottom:0;background:#fff}.hidden{display:none}.contents{display:contents}.block{display:block}

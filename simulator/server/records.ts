@@ -37,8 +37,8 @@ export interface LoggedRequest extends SendRequest {
 
 export interface UserMessage extends SendRequest {
   conversationId: string;
-  /** `steered` is a follow-up sent into a turn that was still running. */
-  state: 'generating' | 'finished' | 'stopped' | 'failed' | 'steered';
+  /** `steered` is a follow-up sent into a turn that was still running; `waiting` needs a person's decision. */
+  state: 'generating' | 'finished' | 'stopped' | 'failed' | 'steered' | 'waiting';
   /** The id of the message whose running turn this one joined. */
   steers?: string;
   /** The page that sent it had not seen the conversation's last prompt. */
@@ -73,6 +73,8 @@ export interface ApiCall {
   authorised: boolean;
   /** The page's own script made it. */
   byPage: boolean;
+  /** The browser's `Sec-Fetch-Mode`: `navigate` for a download of its own. */
+  mode: string;
   /** Set when the response has ended. */
   status?: number;
   at: number;
@@ -86,5 +88,14 @@ export interface Edit {
   account: string;
   /** The server has made the change. */
   stored: boolean;
+  at: number;
+}
+
+/** A person's answer to an approval card or a choice. */
+export interface Decision {
+  kind: 'allow' | 'deny' | 'prefer';
+  /** The prompt whose turn waited. */
+  messageId: string;
+  conversationId: string;
   at: number;
 }

@@ -1,9 +1,11 @@
 import type { GateName } from '../settings.js';
 import { callHeader, gatesHeader, litePath, type PressKind } from '../wire.js';
+import { handleChoice } from './content/decisions.js';
+import { handleContent, handleFileAddress, handleSandboxAddress } from './content/downloads.js';
 import { handleEdit } from './conversations/edits.js';
 import { handleList, handlePins } from './conversations/list.js';
 import { handleDocument } from './document.js';
-import { handleCreateFile, handleImage, handleUpload } from './files.js';
+import { handleCreateFile, handleUpload } from './files.js';
 import { type Call, readJson, reply, replyJson } from './http.js';
 import { handleLoad, handleMappingLoad, handleOlderMessages, handleStreamStatus } from './loads.js';
 import type { ApiCall } from './records.js';
@@ -56,6 +58,7 @@ function logCall({ state, account, url, request, response }: Omit<Call, 'id'>): 
     path: url.pathname + url.search,
     account,
     authorised: 'authorization' in request.headers,
+    mode: String(request.headers['sec-fetch-mode'] ?? ''),
     byPage: id !== '' && !state.callIds.has(id),
     at: performance.now(),
   };
@@ -89,7 +92,10 @@ export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Pr
     'PATCH /backend-api/conversation/([^/]+)': signedIn(handleEdit),
     'POST /backend-api/files': signedIn(handleCreateFile),
     'PUT /backend-api/files/([^/]+)/raw': signedIn(handleUpload),
-    'GET /backend-api/estuary/content': handleImage,
+    'GET /backend-api/estuary/content': handleContent,
+    'GET /backend-api/files/download/([^/]+)': signedIn(handleFileAddress),
+    'GET /backend-api/conversation/([^/]+)/interpreter/download': signedIn(handleSandboxAddress),
+    'POST /backend-api/paragen_submission': signedIn(handleChoice),
     'POST /simulator/press': handlePress,
     'GET /simulator/gate/(\\w+)': handleGate,
     'GET /cdn/assets/page.js': script(pageScript),

@@ -1,4 +1,6 @@
 import { type Message, type SendBody, textOf } from '../wire.js';
+import { handleApproval } from './content/decisions.js';
+import { makeImage } from './content/png.js';
 import { giveTitle } from './conversations/edits.js';
 import { breakConnection, type Call, openEventStream, readJson, replyJson } from './http.js';
 import type { LoggedRequest, SendRequest, UserMessage } from './records.js';
@@ -11,8 +13,7 @@ import { Turn } from './turns/turn.js';
 
 const full = { error: 'This conversation has reached its maximum length.', code: 'conversation_too_large' };
 
-export async function readSend(call: Call): Promise<{ request: SendRequest; logged: LoggedRequest; prompt: Message }> {
-  const body = await readJson<SendBody>(call);
+export function logSend(call: Call, body: SendBody): { request: SendRequest; logged: LoggedRequest; prompt: Message } {
   const [prompt] = body.messages;
   if (!prompt) throw new Error('A send needs a message.');
   const request: SendRequest = {
@@ -76,7 +77,13 @@ async function respond({ state, settings }: Call, record: UserMessage, turn: Tur
   else {
     const answer = await (state.scripts.shift() ?? state.responder)(record, turn);
     if (typeof answer !== 'string') return;
+    const tool = settings.toolIgnored === 'byModel' ? undefined : record.tool;
     if (settings.sendFault === 'fullAfterAnswer') turn.fail({ ...full, after: answer });
+    else if (tool === 'research') {
+      const research = turn.deepResearch().progress();
+      await state.gates.pass('research', settings);
+      research.finish(answer);
+    } else if (tool === 'image') turn.showImages(makeImage(record.text)).finish(answer);
     else turn.finish(answer);
   }
 }
@@ -90,7 +97,10 @@ async function isCutWhileHeld(state: SiteState, turn: Turn): Promise<boolean> {
 
 export async function handleSend(call: Call): Promise<void> {
   const { state, settings } = call;
-  const { request, logged, prompt } = await readSend(call);
+  const body = await readJson<SendBody>(call);
+  const [first] = body.messages;
+  if (first?.author?.role === 'tool') return void handleApproval(call, body.conversation_id, first);
+  const { request, logged, prompt } = logSend(call, body);
   const existing = state.store.find(request.conversationId, call.account);
   const missing = request.conversationId !== undefined && !existing;
   const status = refuseSend(call, request) ?? (missing ? refuse(call, 404, 'Conversation not found') : undefined);
@@ -107,12 +117,7 @@ export async function handleSend(call: Call): Promise<void> {
   const conversation = existing ?? startConversation(call, request);
   const record = accept(state, request, conversation);
   Object.assign(logged, { outcome: 'accepted', status: 200 });
-  const generation = new Generation(conversation, record, settings, () => {
-    state.sockets.announceEnd(conversation);
-    turn.server.end(record);
-    state.changes.emit('message', record);
-  });
-  conversation.generation = generation;
+  const generation = new Generation(state, conversation, record, settings, turn);
   if (settings.transport !== 'http') generation.handOff(settings.transport);
   generation.open(prompt);
 

@@ -85,11 +85,11 @@ export class Sockets {
     if (generation) streamTurn(socket, id, generation);
   }
 
-  announceEnd({ id, account, messages }: Conversation): void {
-    const payload = { conversation_id: id, current_message_id: messages.at(-1)?.id };
+  /** Tells every page of the conversation's account. */
+  announce({ id, account }: Conversation, type: string, fields: object): void {
+    const payload = { conversation_id: id, ...fields };
     for (const [socket, page] of this.#pages)
-      if (page.account === account)
-        send(socket, onTopic('conversations', { type: 'conversation-turn-complete', payload }));
+      if (page.account === account) send(socket, onTopic('conversations', { type, payload }));
   }
 
   /** Resolves once every connected page has applied the update or gone. */

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Settings } from '../settings.js';
+import type { StoredFile } from './content/stored-files.js';
 import { Gates } from './gates.js';
-import type { ApiCall, Attachment, Edit, Load, LoggedRequest, Press, UserMessage } from './records.js';
+import type { ApiCall, Attachment, Decision, Edit, Load, LoggedRequest, Press, UserMessage } from './records.js';
 import { Sockets } from './sockets.js';
 import { Store } from './store.js';
 import type { Responder, Turn } from './turns/turn.js';
@@ -19,6 +20,9 @@ export class SiteState {
   readonly pageLoads: Load[] = [];
   readonly conversationLoads: Load[] = [];
   readonly presses: Press[] = [];
+  readonly decisions: Decision[] = [];
+  readonly signedAddresses: string[] = [];
+  readonly signatures = new Map<string, StoredFile>();
   readonly edits: Edit[] = [];
   readonly calls: ApiCall[] = [];
   readonly callIds = new Set<string>();

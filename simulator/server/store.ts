@@ -1,6 +1,7 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import type { Mode } from '../settings.js';
 import { type ListedProject, type Message, makeMessage } from '../wire.js';
+import type { StoredFile } from './content/stored-files.js';
 import type { Generation } from './turns/generation.js';
 
 export const origin = 'https://chatgpt.com';
@@ -25,6 +26,9 @@ export interface Conversation {
   createdAt: Date;
   updatedAt: Date;
   messages: Message[];
+  files: StoredFile[];
+  /** Research or images go on after their turn. */
+  inBackground?: boolean;
   /** The latest turn, running or not. */
   generation?: Generation;
 }
@@ -52,8 +56,9 @@ function conversationId(): string {
   return `${id.slice(0, 14)}83${id.slice(16)}`;
 }
 
-export function asyncStatus({ generation }: Conversation): number | null {
-  return generation?.running ? 3 : null;
+export function asyncStatus({ generation, inBackground }: Conversation): number | null {
+  if (generation?.running) return 3;
+  return inBackground ? 7 : null;
 }
 
 export class Store {
@@ -96,6 +101,7 @@ export class Store {
       createdAt: new Date(),
       updatedAt: new Date(),
       messages: [],
+      files: [],
     };
     for (const { prompt, answer, scheduled } of exchanges) this.addExchange(conversation, prompt, answer, scheduled);
     this.touch(conversation);

@@ -1,6 +1,10 @@
 import { type Message, textOf } from '../../wire.js';
+import { approvalCard } from '../features/approval.js';
+import { renderAnswer } from '../features/blocks.js';
+import { cards } from '../features/cards.js';
+import { choices } from '../features/choice.js';
+import { generatedImages } from '../features/images.js';
 import { t } from '../labels.js';
-import { renderMarkdown } from '../markdown.js';
 import { retry } from '../network/send.js';
 import { settings } from '../runtime.js';
 import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
@@ -9,7 +13,6 @@ import type { ExchangeParts } from './layout.js';
 import {
   actionButton,
   bubbleText,
-  choices,
   decoyButtons,
   heading,
   iconButton,
@@ -79,7 +82,7 @@ function markdownMessage({ exchange }: ExchangeParts, message: Message): VNode {
   const streaming = exchange.state === 'in_progress' && message.status === 'in_progress';
   const state = streaming ? (usesArticles ? 'result-streaming ' : 'streaming-animation ') : '';
   const source = message.metadata.model_dil_v2?.fallbackMarkdown ?? textOf(message);
-  const content = exchange.textMounted && renderMarkdown(source, classicDialect(message));
+  const content = exchange.textMounted && renderAnswer(message, classicDialect(message), source);
   const markdown = div({ key: 'markdown', class: `${state}markdown prose` }, content);
   return assistantMessage(message.id, { 'data-message-model-slug': message.metadata.model_slug }, div({}, markdown));
 }
@@ -139,8 +142,11 @@ function assistantTurn(parts: ExchangeParts): Child {
     placeholder,
     images,
     researchFrame(reply),
+    generatedImages(parts),
+    cards(reply),
     messages.map(draw),
-    choices(reply.choices.map(draw)),
+    choices(parts, reply.choices.map(draw)),
+    approvalCard(parts.chat, exchange),
     ending(parts),
   );
 }

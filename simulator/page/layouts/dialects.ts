@@ -1,4 +1,6 @@
-import type { Message } from '../../wire.js';
+import type { Message, Source } from '../../wire.js';
+import { referenceBlock } from '../features/blocks.js';
+import { fileLink } from '../features/files.js';
 import { t } from '../labels.js';
 import type { Dialect } from '../markdown.js';
 import { settings } from '../runtime.js';
@@ -63,14 +65,26 @@ function math(tex: string, display: boolean): Child {
   return display ? span({ class: 'katex-display' }, formula) : formula;
 }
 
-function common(message: Message | undefined, pill: (source: { title: string; url: string }) => Child) {
+function citation(message: Message, marker: string, pill: (source: Source) => Child): Child {
+  const { citations, content_references } = message.metadata;
+  const dagger = citations?.[Number(/^\ue200dagger\ue202(\d+)/.exec(marker)?.[1]) - 1];
+  if (dagger) return pill(dagger.metadata);
+  const reference = content_references?.find(({ matched_text }) => matched_text === marker);
+  if (!reference?.items) return reference && referenceBlock(message, reference);
+  // Further sources are only counted.
+  return reference.items.map(({ title, url, supporting_websites: more }) =>
+    pill({ url, title: more ? `${title} +${more.length}` : title }),
+  );
+}
+
+function common(message: Message | undefined, pill: (source: Source) => Child) {
   return {
     table,
     math,
     link: (href: string, children: Child) =>
+      fileLink(message, href, children) ??
       h('a', { href: /^(https?|mailto|sandbox):/.test(href) && href, target: '_blank' }, children),
-    citation: (marker: string) =>
-      message?.metadata.content_references?.find(({ matched_text }) => matched_text === marker)?.items?.map(pill),
+    citation: (marker: string) => message && citation(message, marker, pill),
   };
 }
 
@@ -117,7 +131,7 @@ export function componentDialect(message: Message, streaming: boolean): Dialect 
     table: (header, rows) => h('table', { 'data-d-component': 'table' }, h('tbody', {}, [header, ...rows].map(row))),
     link: (href, children) =>
       href.startsWith('sandbox:')
-        ? span({ 'data-d-component': 'pressable', role: 'link' }, children)
+        ? (fileLink(message, href, children, true) ?? span({ 'data-d-component': 'pressable', role: 'link' }, children))
         : base.link(href, children),
   };
 }

@@ -146,13 +146,3 @@ export function decoyButtons(...versionLabels: Label[]): Child {
 export function researchFrame({ research }: Reply): Child {
   return research && h('iframe', { title: 'Deep research', sandbox: true, srcdoc: '<p>The report.</p>' });
 }
-
-export function choices(answers: Child[]): Child {
-  const prefer = () =>
-    button(
-      { 'data-testid': 'paragen-prefer-response-button', onclick: () => logPress('prefer') },
-      t('I prefer this response'),
-    );
-  const title = div({ 'data-testid': 'paragen-feedback-title' }, t('Which response do you prefer?'));
-  return answers.length > 0 && [title, answers.map((answer) => div({ 'data-paragen-root': 'true' }, answer, prefer()))];
-}

@@ -1,4 +1,10 @@
 import { type Message, textOf } from '../../wire.js';
+import { approvalCard } from '../features/approval.js';
+import { renderAnswer } from '../features/blocks.js';
+import { cards } from '../features/cards.js';
+import { choices } from '../features/choice.js';
+import { fileCards } from '../features/files.js';
+import { generatedImages } from '../features/images.js';
 import { t } from '../labels.js';
 import { renderMarkdown } from '../markdown.js';
 import { retry } from '../network/send.js';
@@ -6,16 +12,7 @@ import { settings } from '../runtime.js';
 import { button, type Child, div, h, span, type VNode } from '../vdom.js';
 import { componentDialect, shellDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';
-import {
-  actionButton,
-  bubbleText,
-  choices,
-  decoyButtons,
-  heading,
-  opensMenu,
-  researchFrame,
-  withInlineCode,
-} from './parts.js';
+import { actionButton, bubbleText, decoyButtons, heading, opensMenu, researchFrame, withInlineCode } from './parts.js';
 import { activity, markdownRoot } from './shell-activity.js';
 
 const sinceOctober = settings.layout !== 'shell-september';
@@ -62,7 +59,7 @@ function userUnit(parts: ExchangeParts, turnKey: string): Child {
   const { prompt, pending, state } = parts.exchange;
   if (prompt.metadata.is_visually_hidden_from_conversation) return undefined;
   const key = `${turnKey}:0:user`;
-  const cards = prompt.metadata.attachments?.map(({ name }) =>
+  const attached = prompt.metadata.attachments?.map(({ name }) =>
     div({ class: 'group/resource-card' }, button({ 'aria-label': name }), span({}, name)),
   );
   const controls = div(
@@ -82,7 +79,7 @@ function userUnit(parts: ExchangeParts, turnKey: string): Child {
       },
       div(
         { 'data-content-search-unit-key': key },
-        div({ class: 'group/user-message' }, cards, bubble(parts), div({}, controls)),
+        div({ class: 'group/user-message' }, attached, bubble(parts), div({}, controls)),
       ),
     ),
   );
@@ -102,11 +99,11 @@ function answerBody({ exchange }: ExchangeParts, message: Message): Child {
     );
     return div(
       { 'data-dil-response': true, 'data-dil-message-id': message.id },
-      renderMarkdown(dil.fallbackMarkdown, componentDialect(message, streaming)),
+      renderAnswer(message, componentDialect(message, streaming), dil.fallbackMarkdown),
       boxes,
     );
   }
-  const content = renderMarkdown(textOf(message), shellDialect(message, streaming));
+  const content = renderAnswer(message, shellDialect(message, streaming));
   const editor = div({ class: 'ProseMirror', contenteditable: 'true', role: 'textbox' }, content);
   const writingBlock = div({ 'data-markdown-copy': 'rich-block', 'data-markdown-copy-text': textOf(message) }, editor);
   return markdownRoot({ 'data-markdown-animated': streaming }, settings.editableAnswers ? writingBlock : content);
@@ -123,7 +120,7 @@ function assistantUnit(parts: ExchangeParts, message: Message, key: string): VNo
     several: [...parts.exchange.replies.keys()].filter((id) => id !== message.id).concat(message.id),
     empty: [],
   };
-  const body = div({ class: 'group', ...ids }, answerBody(parts, message));
+  const body = div({ class: 'group', ...ids }, answerBody(parts, message), fileCards(message));
   return div(
     { key: message.id },
     div(
@@ -157,7 +154,7 @@ function ending({ chat, exchange, reply }: ExchangeParts): Child {
     decoyButtons('See versions'),
   ];
   return (
-    (reply.answers.length + reply.images.length > 0 || reply.research) &&
+    (reply.answers.length + reply.images.length + reply.generated.length > 0 || reply.research) &&
     div({ class: 'mt-1.5 flex turn-action-controls' }, div({ class: 'flex' }, buttons))
   );
 }
@@ -191,8 +188,11 @@ export function shellExchange(parts: ExchangeParts): VNode {
             activity(parts),
             images.length > 0 && div({ key: 'images', 'data-testid': 'generated-image-gallery' }, images),
             researchFrame(reply),
+            generatedImages(parts),
+            cards(reply),
             reply.answers.map(unit),
-            choices(reply.choices.map(unit)),
+            choices(parts, reply.choices.map(unit)),
+            approvalCard(parts.chat, exchange),
           ),
           ending(parts),
         ),

@@ -3,6 +3,7 @@ import { type FileReference, type ImagePart, type Message, makeMessage, type Sen
 import type { Chat } from '../chat.js';
 import { pillText } from '../composer/pill.js';
 import { changeExchange, createExchange, type Exchange } from '../exchange.js';
+import { waitingCard } from '../features/approval.js';
 import { api, isClassic, isGated, isLite, logPress, pass, settings, showDialog } from '../runtime.js';
 import type { TurnFollower } from './follow-turn.js';
 
@@ -99,6 +100,9 @@ export async function send(chat: Chat, text: string, attachments: FileReference[
     pending: !isClassic,
     mounted: !isGated('turnMount'),
   });
+  // An approval card goes once a prompt follows it.
+  const previous = chat.exchanges.at(-1);
+  if (previous && waitingCard(chat)) changeExchange(previous);
   chat.exchanges.push(exchange);
   if (!chat.id) chat.onRouteChange('firstSend');
   if (!exchange.mounted) void pass('turnMount').then(() => changeExchange(exchange, { mounted: true }));

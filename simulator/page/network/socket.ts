@@ -1,10 +1,10 @@
-import type { PageUpdate } from '../../wire.js';
+import type { ConversationUpdate, PageUpdate } from '../../wire.js';
 import { applyUpdate, boot, invalidate, settings } from '../runtime.js';
 
 interface Frame {
   topic_id?: string;
   reply?: { catchups: Frame[] };
-  payload?: { payload: TurnItem };
+  payload?: { type: string; payload: TurnItem };
 }
 
 interface TurnItem {
@@ -16,6 +16,11 @@ interface TurnItem {
 const topics = new Map<string, (item: TurnItem) => void>();
 let connection: Promise<WebSocket> | undefined;
 let lastCommand = 0;
+let onUpdate: (update: ConversationUpdate) => void = () => undefined;
+
+export function onConversationUpdate(listener: typeof onUpdate): void {
+  onUpdate = listener;
+}
 
 function command(socket: WebSocket, type: string, topic_id: string, offset = 0): void {
   socket.send(JSON.stringify([{ id: ++lastCommand, type: 'command', command: { type, topic_id, offset } }]));
@@ -35,7 +40,9 @@ function receive(socket: WebSocket, frame: Frame): void {
     applyUpdate(frame.payload as unknown as PageUpdate);
     unacknowledged = socket;
     invalidate();
-  } else if (frame.payload) topics.get(frame.topic_id ?? '')?.(frame.payload.payload);
+  } else if (frame.payload?.type === 'conversation-update')
+    onUpdate(frame.payload.payload as unknown as ConversationUpdate);
+  else if (frame.payload) topics.get(frame.topic_id ?? '')?.(frame.payload.payload);
 }
 
 export function connect(): Promise<WebSocket> {

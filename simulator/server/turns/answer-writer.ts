@@ -72,6 +72,10 @@ export class AnswerWriter {
     this.#generation.change(this.message, append('metadata', { model_dil_v2: dil }));
   }
 
+  addMetadata(metadata: Message['metadata']): void {
+    this.#generation.change(this.message, append('metadata', metadata));
+  }
+
   addReferences(references: ContentReference[], late: boolean): void {
     const { id, metadata } = this.message;
     if (late) {

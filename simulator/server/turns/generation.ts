@@ -1,10 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { applyOperation } from '../../apply-operation.js';
 import type { Settings } from '../../settings.js';
-import { type Message, makeMessage, type Operation } from '../../wire.js';
+import { type ConversationUpdate, type Message, makeMessage, type Operation } from '../../wire.js';
+import { deferred } from '../gates.js';
 import type { UserMessage } from '../records.js';
+import type { SiteState } from '../state.js';
 import { type Conversation, hidden } from '../store.js';
 import { EventLog } from './event-log.js';
+import type { Turn } from './turn.js';
 
 /** A running turn. It changes the stored conversation and its event log together, whether or not a page listens. */
 export class Generation {
@@ -15,20 +18,25 @@ export class Generation {
   readonly firstLog = new EventLog();
   /** Where events go now: a log of its own after a hand-off. */
   log = this.firstLog;
+  /** A turn that goes on after an approval keeps this, and gets a new `exchangeId`. */
+  workingTurnId: string = this.exchangeId;
+  /** What goes on once a person has answered an approval card. */
+  continuation: Turn | undefined;
+  readonly #ended = deferred();
+  readonly ended = this.#ended.promise;
+  running = true;
   onSteer: () => void = () => undefined;
   #channels: Message[] = [];
 
   constructor(
+    readonly state: SiteState,
     readonly conversation: Conversation,
     readonly record: UserMessage,
     readonly settings: Settings,
-    readonly onEnd: () => void,
+    readonly turn: Turn,
   ) {
     this.model = settings.answerModel || record.model;
-  }
-
-  get running(): boolean {
-    return this.record.state === 'generating';
+    conversation.generation = this;
   }
 
   /** Stores the prompt and streams the hidden messages that surround it. */
@@ -68,7 +76,7 @@ export class Generation {
     message.metadata = {
       message_type: 'next',
       turn_exchange_id: this.exchangeId,
-      working_turn_id: this.exchangeId,
+      working_turn_id: this.workingTurnId,
       model_slug: this.model,
       resolved_model_slug: this.model,
       default_model_slug: this.record.model,
@@ -120,13 +128,18 @@ export class Generation {
     this.#sendToken();
   }
 
-  complete(): void {
+  /** News of the conversation that comes over the socket, outside any stream. */
+  update(update_type: string, update_content: ConversationUpdate['update_content']): void {
+    this.state.sockets.announce(this.conversation, 'conversation-update', { update_type, update_content });
+  }
+
+  complete(state: 'finished' | 'waiting' = 'finished'): void {
     if (!this.conversation.awaitsTitle) this.event('title_generation', { title: this.conversation.title });
     const metadata = { model_slug: this.model, turn_exchange_id: this.exchangeId, message_id: this.record.id };
     this.event('server_ste_metadata', { metadata });
     this.event('message_stream_complete');
     this.event('conversation_detail_metadata', { banner_info: null, model_limits: [], limits_progress: [] });
-    this.end('finished');
+    this.end(state);
   }
 
   /** The stream says nothing of a stop: only the stored reply does. */
@@ -140,9 +153,16 @@ export class Generation {
     this.end('stopped');
   }
 
-  end(state: 'finished' | 'stopped' | 'failed'): void {
-    Object.assign(this.record, { state, endedAt: performance.now() });
+  end(state: 'finished' | 'stopped' | 'failed' | 'waiting'): void {
+    const { conversation, record } = this;
+    this.running = false;
+    Object.assign(record, { state, endedAt: performance.now() });
     this.log.close(state === 'stopped' ? 'cut' : 'end');
-    this.onEnd();
+    this.state.sockets.announce(conversation, 'conversation-turn-complete', {
+      current_message_id: conversation.messages.at(-1)?.id,
+    });
+    this.turn.server.end(record);
+    this.#ended.resolve();
+    this.state.changes.emit('message', record);
   }
 }

@@ -1,11 +1,11 @@
-import { type Call, replyJson } from '../http.js';
+import { type Call, readJson, replyJson } from '../http.js';
 import { refuse, refuseSend } from '../refusals.js';
-import { accept, readSend } from '../send.js';
+import { accept, logSend } from '../send.js';
 
 /** A follow-up during generation joins the running turn, whose stream goes on. */
 export async function handleSteer(call: Call): Promise<void> {
   const { state, settings } = call;
-  const { request, logged, prompt } = await readSend(call);
+  const { request, logged, prompt } = logSend(call, await readJson(call));
   await state.gates.pass('steer', settings);
   const echoed = settings.steerStyle === 'echoed';
   const conversation = state.store.find(request.conversationId, call.account);
