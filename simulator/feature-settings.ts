@@ -23,11 +23,12 @@ export interface FeaturePageSettings {
   missingMenuItems: ('Rename' | 'Archive')[];
   headerMenu: boolean;
   temporaryChats: 'offered' | 'stripped' | 'ignored';
+  temporarySign: boolean;
   steerStyle: 'quiet' | 'echoed';
   lateSteer: 'sent' | 'dropped';
   disabledModels: string[];
   limitView: boolean;
-  pickerTakesBack: boolean;
+  pickerTakesBack: boolean | number;
   choiceMarkup: 'roots' | 'options';
   fileClick: 'download' | 'preview' | 'dialog';
   savesBy: 'link' | 'blob' | 'window';
@@ -77,6 +78,7 @@ export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
   listsBeforeFault: 0,
   editFault: 'none',
   temporaryChats: 'offered',
+  temporarySign: true,
   steerStyle: 'quiet',
   lateSteer: 'sent',
   disabledModels: [],

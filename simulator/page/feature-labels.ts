@@ -57,4 +57,13 @@ export const featureLabels: Record<string, [ja: string, zh: string, de: string, 
   Loading: ['読み込み中', '正在加载', 'Wird geladen', 'Carregando'],
   'Diagram options': ['図のオプション', '图表选项', 'Diagrammoptionen', 'Opções do diagrama'],
   'Mermaid diagram': ['Mermaid 図', 'Mermaid 图表', 'Mermaid-Diagramm', 'Diagrama Mermaid'],
+
+  'Hide sidebar': ['サイドバーを隠す', '隐藏边栏', 'Seitenleiste ausblenden', 'Ocultar barra lateral'],
+  'Temporary Chat': ['一時チャット', '临时聊天', 'Temporärer Chat', 'Chat temporário'],
+  'Turn on temporary chat': [
+    '一時チャットをオンにする',
+    '开启临时聊天',
+    'Temporären Chat aktivieren',
+    'Ativar chat temporário',
+  ],
 };

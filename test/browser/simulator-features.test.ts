@@ -117,3 +117,21 @@ test('a steer joins the running turn, and one that comes after its end is an ord
   await expect.poll(() => answers(tab)).toEqual(['One', 'Two', 'Three']);
   expect(site.messages.map(({ state }) => state)).toEqual(['finished', 'steered', 'finished']);
 });
+
+test('a temporary chat goes on in its tab, and a late title replaces the one that a lasting chat was given', async () => {
+  const title = site.hold('title');
+  const tab = await open(`${site.url}?temporary-chat=true`);
+  for (const prompt of ['one', 'two']) {
+    await ask(tab, prompt);
+    await site.waitForMessage(({ text, state }) => text === prompt && state === 'finished');
+  }
+  site.configure({ temporaryChats: 'ignored' });
+  await browser.navigate(tab, `${site.url}?temporary-chat=true`);
+  await ask(tab, 'three');
+  const { conversationId } = await site.waitForMessage(({ temporary }) => !temporary);
+  expect(site.messages[1]).toMatchObject({ temporary: true, conversationId: site.messages[0].conversationId });
+  await expect.poll(() => texts(tab, '.sidebar-row')).toEqual(['New chat']);
+  site.conversation(conversationId).title = 'Ours';
+  title.release();
+  await expect.poll(() => texts(tab, '.sidebar-row')).toEqual([expect.stringMatching(/^Chat \d+$/)]);
+});

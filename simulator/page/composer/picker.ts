@@ -8,7 +8,7 @@ export class Picker {
   isOpen = false;
   /** Whether the list of models is in front, rather than the efforts. */
   showsModels = false;
-  #atOpening = {};
+  #atOpening = { model: '', effort: '' };
 
   constructor() {
     document.addEventListener('keydown', ({ key }) => key === 'Escape' && this.close());
@@ -64,9 +64,15 @@ export class Picker {
 
   #change(fields: { isOpen?: boolean; showsModels?: boolean }): void {
     if (fields.isOpen) this.#atOpening = { model: settings.model, effort: settings.effort };
-    if (fields.isOpen === false && settings.pickerTakesBack) Object.assign(settings, this.#atOpening);
+    if (fields.isOpen === false) this.#takeBack();
     Object.assign(this, fields);
     invalidate();
+  }
+
+  #takeBack(): void {
+    const { pickerTakesBack: times, model, effort } = settings;
+    if (!times || (model === this.#atOpening.model && effort === this.#atOpening.effort)) return;
+    Object.assign(settings, this.#atOpening, { pickerTakesBack: times === true || times - 1 });
   }
 
   close(): void {

@@ -6,13 +6,16 @@ import { type Attributes, button, type Child, div, h, type VNode } from '../vdom
 import type { ChatMenu } from './chat-menu.js';
 
 export function pageHeader(menu: ChatMenu, chat: Chat): Child {
-  if (!chat.routeId || chat.temporary || chat.status !== 'ready' || signedOut || !settings.headerMenu) return undefined;
+  const header = (...content: Child[]) => h('header', { class: 'page-header' }, content);
+  if (chat.temporary) return settings.temporarySign && header(div({}, t('Temporary Chat')));
+  if (!chat.id && chat.exchanges.length === 0 && !signedOut) return header(iconButton('Turn on temporary chat'));
+  if (!chat.routeId || chat.status !== 'ready' || signedOut || !settings.headerMenu) return undefined;
   const subject = () => ({ id: chat.id ?? '', title: chat.title });
   const opener = menu.openerAttributes({ id: 'radix-header', subject });
   const more = isClassic
     ? iconButton('Open conversation options', { ...opener, 'data-testid': 'conversation-options-button' })
     : iconButton('More', opener);
-  return h('header', { class: 'page-header' }, button({ 'aria-label': t('Share') }, t('Share')), more);
+  return header(button({ 'aria-label': t('Share') }, t('Share')), more);
 }
 
 /** As in React, the field's value counts only once an `input` event has told of it. */

@@ -39,7 +39,12 @@ function row(navigation: Navigation, { id, title }: ListedConversation, index: n
 function panel(navigation: Navigation, hidden: boolean): VNode {
   const { rows, onScroll } = navigation.list;
   const drawn = rows.map((each, index) => row(navigation, each, index, hidden ? 'narrow-' : ''));
+  const collapse = () => {
+    settings.sidebar = 'collapsed';
+    invalidate();
+  };
   const top = [
+    iconButton('Hide sidebar', { 'aria-expanded': 'true', onclick: collapse }),
     link(navigation, '/', t('New chat'), { 'data-testid': isClassic && 'create-new-chat-button' }),
     projectLinks(navigation),
   ];
