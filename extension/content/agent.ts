@@ -5,6 +5,7 @@ import type { DocumentState } from '../../shared/wire/page-reports.js';
 import type { Context } from './commands/context.js';
 import { runCommand } from './commands/run.js';
 import { describeDocument, type Origin } from './conversation/document-state.js';
+import { Pace } from './conversation/pace.js';
 import { Watchers } from './conversation/watchers.js';
 import { Witnesses } from './conversation/witnesses.js';
 import type { Page } from './page/page.js';
@@ -16,6 +17,7 @@ export interface Surroundings extends Origin {
   stream: StreamView;
   /** The script started with the document, and was not injected later. */
   sawLoad: boolean;
+  isVisible?(): boolean;
   connect(): Line;
   isCurrent(): boolean;
 }
@@ -36,8 +38,19 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   let queue = Promise.resolve();
   let state: DocumentState | undefined;
   let told = '';
+  let overrides = '{}';
   /** Our own typing is no news, and telling it would hold up the send. */
   let isDispatching = false;
+
+  const pace = new Pace({
+    page,
+    stream,
+    isVisible: () => surroundings.isVisible?.() ?? false,
+    isWatching: () => watchers.isWatching(),
+    isGenerating: () => state?.isGenerating ?? false,
+    read: () => witnesses.noteChange(),
+    feed: () => watchers.check(),
+  });
 
   function tellState(always = false): void {
     state = describeDocument(witnesses, surroundings, state);
@@ -50,6 +63,9 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     context.wantsStream = streamWitness;
     witnesses.wantsStream = streamWitness;
     stream.setEnabled(streamWitness);
+    const json = JSON.stringify(selectors);
+    if (json === overrides) return;
+    overrides = json;
     page.overrideSelectors(selectors);
     tellState();
   }
@@ -57,7 +73,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   async function run({ command, changes }: Task): Promise<void> {
     const isDispatch = command.kind === 'dispatch';
     if (isDispatch) isDispatching = true;
-    const result = await runCommand(context, command);
+    const result = await pace.during(() => runCommand(context, command));
     try {
       if (isDispatch) {
         isDispatching = false;

@@ -11,6 +11,7 @@ function start(): void {
     documentId: crypto.randomUUID(),
     loadedAt: Math.round(performance.timeOrigin),
     sawLoad: document.readyState === 'loading',
+    isVisible: () => !document.hidden,
     connect: () => lineOf(chrome.runtime.connect(chrome.runtime.id, { name: PAGE_PORT })),
     // After the extension is reloaded, its old scripts keep running, but without this.
     isCurrent: () => chrome.runtime?.id !== undefined,

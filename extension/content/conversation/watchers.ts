@@ -24,6 +24,10 @@ export class Watchers {
     };
   }
 
+  isWatching(): boolean {
+    return this.byAttempt.size > 0;
+  }
+
   check(): void {
     for (const watcher of this.byAttempt.values()) watcher.check();
   }

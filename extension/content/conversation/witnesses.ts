@@ -20,6 +20,7 @@ export class Witnesses {
   private readonly loadedIds = new Set<string | undefined>();
   /** The conversation that the document was loaded for, until its first turns are mounted. */
   private loading?: string;
+  private readonly startedIn: string | undefined;
   private hasMoved = false;
   /** `url` is where it was sent, until the page moves on. */
   private lastSend?: { id: string; url?: string };
@@ -31,16 +32,16 @@ export class Witnesses {
   ) {
     this.temporary = new TemporaryChat(page, stream);
     if (sawLoad) this.loading = conversationIdOf(page.url());
-    const startedIn = conversationIdOf(page.url());
-    const changed = (): void => {
-      this.hasMoved ||= conversationIdOf(page.url()) !== startedIn;
-      this.noteLoad();
-      this.newChat();
-      this.temporary.noteChange();
-      for (const listener of [...this.listeners]) listener();
-    };
-    page.onChange(changed);
-    stream.onChange(changed);
+    this.startedIn = conversationIdOf(page.url());
+  }
+
+  /** Either witness has changed. */
+  noteChange(): void {
+    this.hasMoved ||= conversationIdOf(this.page.url()) !== this.startedIn;
+    this.noteLoad();
+    this.newChat();
+    this.temporary.noteChange();
+    for (const listener of [...this.listeners]) listener();
   }
 
   onChange(listener: () => void): () => void {

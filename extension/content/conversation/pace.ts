@@ -1,0 +1,89 @@
+import type { Page } from '../page/page.js';
+import type { StreamView } from '../stream/stream-view.js';
+
+/** A tab that a person is using, and that no command has come to, is read at most this often. */
+const IN_USE_MS = 250;
+const GENERATING_MS = 1000;
+/** Reading costs more as an answer grows. While the stream will tell of its end, the pauses grow with that cost. */
+const REST_FACTOR = 400;
+const MAX_REST_MS = 5000;
+
+export interface PaceHost {
+  page: Page;
+  stream: StreamView;
+  isVisible(): boolean;
+  isWatching(): boolean;
+  /** As last reported. */
+  isGenerating(): boolean;
+  /** Reads the whole document. */
+  read(): void;
+  /** Passes on what the stream has added to a watched answer. */
+  feed(): void;
+}
+
+/**
+ * When a change is worth reading the page for. The script runs in every ChatGPT tab, and most changes concern nobody.
+ * Whatever the broker may be waiting for is read at once, since a hidden tab's timers are slow.
+ */
+export class Pace {
+  private commands = 0;
+  private hasServed = false;
+  private standing: string;
+  private costMs = 0;
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(private readonly host: PaceHost) {
+    this.standing = this.standingNow();
+    host.page.onChange(() => this.noteChange(false));
+    host.stream.onChange(() => this.noteChange(true));
+  }
+
+  /** A command finds the page read, and hears of every change. */
+  async during<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.commands++;
+    this.hasServed = true;
+    try {
+      if (this.timer !== undefined) this.read();
+      return await work();
+    } finally {
+      this.commands--;
+    }
+  }
+
+  private noteChange(isOfStream: boolean): void {
+    const standing = this.standingNow();
+    const isUrgent = this.commands > 0 || standing !== this.standing;
+    this.standing = standing;
+    const restMs = isUrgent ? 0 : this.restMs();
+    if (restMs === 0) this.read();
+    else this.timer ??= setTimeout(() => this.read(), restMs);
+    if (restMs > 0 && isOfStream) this.host.feed();
+  }
+
+  /** Which chat a send began is told by the order in which these change, so no change of them may be skipped. */
+  private standingNow(): string {
+    const { userMessageId, conversationId, status } = this.host.stream.sent().at(-1) ?? {};
+    return [this.host.page.url(), userMessageId, conversationId, status].join();
+  }
+
+  private isInUse(): boolean {
+    return !this.hasServed && this.host.isVisible();
+  }
+
+  private restMs(): number {
+    const { host } = this;
+    if (host.stream.sent().at(-1)?.status === 'streaming')
+      return Math.min(Math.max(GENERATING_MS, this.costMs * REST_FACTOR), MAX_REST_MS);
+    if (host.isWatching()) return 0;
+    if (host.isGenerating() && this.isInUse()) return GENERATING_MS;
+    return this.isInUse() || host.page.isParsing?.() ? IN_USE_MS : 0;
+  }
+
+  private read(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const startedAt = performance.now();
+    this.host.read();
+    this.costMs = performance.now() - startedAt;
+  }
+}
