@@ -32,7 +32,7 @@ async function fetchOlder(witnesses: Witnesses, conversationId: string): Promise
 /** A page draws its first turns long before its last, and a turn before its text. */
 async function awaitWholePage(witnesses: Witnesses, conversationId: string): Promise<void> {
   const { page, stream } = witnesses;
-  await witnesses.until(() => !page.isParsing?.(), PARSE_MS);
+  await witnesses.until(() => !page.isParsing(), PARSE_MS);
   const isSettled = (): boolean =>
     stream.conversation(conversationId) !== undefined ||
     stream.loadTrouble(conversationId) !== undefined ||
@@ -55,7 +55,7 @@ export async function read(
   if (failedLoad?.code === 'cannot_load') throw new Refused(failedLoad);
 
   const exchanges = witnesses.exchanges();
-  const isProven = !page.isParsing?.() && !failedLoad && !hasDoubtfulPrompt(exchanges);
+  const isProven = !page.isParsing() && !failedLoad && !hasDoubtfulPrompt(exchanges);
   const transcript = {
     conversationId,
     isGenerating: witnesses.isGenerating(exchanges.at(-1)),

@@ -14,6 +14,7 @@ export function describeDocument(
   const composer = page.composer();
   const blocker = witnesses.blocker(exchanges.at(-1));
   const lastTurnId = exchanges.findLast(isDelivered)?.id;
+  const isGenerating = witnesses.isGenerating(exchanges.at(-1));
   const isSameBlock = before?.blocker?.code === blocker?.code;
   return {
     documentId: origin.documentId,
@@ -24,12 +25,13 @@ export function describeDocument(
     projectTitle: page.projectTitle(),
     layout: page.layout(),
     fingerprint: page.fingerprint(),
-    isParsing: page.isParsing?.() || undefined,
+    isParsing: page.isParsing() || undefined,
     isBlank: page.isBlank(),
     hasEditor: composer !== undefined,
     hasDraft: composer !== undefined && (composer.text().trim() !== '' || composer.fileNames().length > 0),
     hasMessages: exchanges.length > 0,
-    isGenerating: witnesses.isGenerating(exchanges.at(-1)),
+    isGenerating,
+    answeredAt: before?.isGenerating && !isGenerating ? Date.now() : before?.answeredAt,
     blocker,
     blockedAt: blocker && (isSameBlock ? before?.blockedAt : Date.now()),
     lastTurnId,

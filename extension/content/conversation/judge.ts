@@ -93,12 +93,12 @@ function byPage(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): S
   const source = 'page';
   const status = shown?.status();
   // Only a load's traffic holds the report. Where none will be heard, the answer is given as lacking it.
-  if (status === 'done' && shown?.pendingWork?.() === 'research' && witnesses.wantsStream && !trustPage)
+  if (status === 'done' && shown?.pendingWork() === 'research' && witnesses.wantsStream && !trustPage)
     return { status: 'generating', source, isLive: true, pendingWork: 'research' };
   const answer = status === 'done' && !witnesses.questions.awaitsContinuation(exchange) ? shown?.answer() : undefined;
   if (answer) return { status: 'done', source, answer };
   const delivered = isDelivered(exchange);
-  if (status === 'stopped' && delivered) return { status, source, isStopUnconfirmed: shown?.wasStopPressed };
+  if (status === 'stopped' && delivered) return { status, source };
   const trouble = shown?.trouble();
   const isLive = status === 'running';
   if (!isLive && trouble && FINAL_NOTICES.includes(trouble.code)) return { status: 'failed', source, trouble };

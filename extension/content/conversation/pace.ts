@@ -76,7 +76,7 @@ export class Pace {
       return Math.min(Math.max(GENERATING_MS, this.costMs * REST_FACTOR), MAX_REST_MS);
     if (host.isWatching()) return 0;
     if (host.isGenerating() && this.isInUse()) return GENERATING_MS;
-    return this.isInUse() || host.page.isParsing?.() ? IN_USE_MS : 0;
+    return this.isInUse() || host.page.isParsing() ? IN_USE_MS : 0;
   }
 
   private read(): void {

@@ -14,7 +14,7 @@ export class Questions {
     const { id, heard, shown } = exchange;
     // A card can outlast the turn that it belonged to.
     if (heard?.status === 'stopped' || heard?.status === 'refused') return undefined;
-    const question = questionOf(shown?.pendingWork?.());
+    const question = questionOf(shown?.pendingWork());
     if (question) this.shown.set(id, { question, replyId: shown?.replyId() });
     if (question || heard?.status !== 'waiting') return question;
     return this.wasAnswered(exchange) ? undefined : questionOf(heard.pendingWork);

@@ -94,7 +94,7 @@ export class Witnesses {
     // A load that says there is more, or holds turns before the page's first, outweighs how the page looks.
     const wasLoaded =
       conversationId !== undefined && known !== undefined && this.stream.details(conversationId) !== undefined;
-    return !wasLoaded && !this.page.isParsing?.() && this.page.showsFirstExchange() && !!this.exchanges()[0]?.shown;
+    return !wasLoaded && !this.page.isParsing() && this.page.showsFirstExchange() && !!this.exchanges()[0]?.shown;
   }
 
   /** A paused turn counts, since what it shows may be half an answer. */
@@ -170,6 +170,6 @@ export class Witnesses {
     const isStillThere = conversationIdOf(this.page.url()) === this.loading;
     const shown = isStillThere ? this.page.exchanges() : [];
     for (const { userMessageId } of shown) if (userMessageId) this.loadedIds.add(userMessageId);
-    if (!isStillThere || (shown.length > 0 && !this.page.isParsing?.())) this.loading = undefined;
+    if (!isStillThere || (shown.length > 0 && !this.page.isParsing())) this.loading = undefined;
   }
 }

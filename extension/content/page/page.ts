@@ -26,7 +26,7 @@ export interface PageExchange {
   /** The reply embeds a frame, such as a research report, whose content neither witness gets. */
   hasFrame(): boolean;
   /** An open question to the person, or a research frame, which looks the same before and after its report. */
-  pendingWork?(): PendingWork | undefined;
+  pendingWork(): PendingWork | undefined;
   /** The id of the reply's last message. */
   replyId(): string | undefined;
   /** The error shown in this turn. */
@@ -61,7 +61,7 @@ export interface Page {
   /** Nothing has rendered. */
   isBlank(): boolean;
   /** The browser has not reached the end of the HTML. */
-  isParsing?(): boolean;
+  isParsing(): boolean;
   /** It is still fetching what the HTML names, so its scripts may not have asked for the conversation yet. */
   isLoading?(): boolean;
   /** A notice that the conversation cannot be loaded, even above turns that are still drawn. */
