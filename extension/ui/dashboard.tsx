@@ -1,117 +1,71 @@
-import { type ComponentChildren, render } from 'preact';
-import { countUnderWay, type Snapshot } from '../../shared/wire/screens.js';
-import { OpenTurn } from './dashboard/open-turn.js';
-import { overview } from './dashboard/overview.js';
-import { linkTo, type Route, readRoute } from './dashboard/route.js';
-import { turnDetail } from './dashboard/turn-detail.js';
-import { PAGE_SIZE, stateFilter, turnList } from './dashboard/turn-list.js';
-import { Actions } from './parts/actions.js';
-import { Latest } from './parts/latest.js';
-import { attentionList, brokerNotices, type Connected, errorNotice, masthead } from './parts/pieces.js';
-import { call, followSnapshots } from './parts/worker.js';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import { countUnderWay, needsOf } from '../../shared/wire/screens.js';
+import { Filters } from './dashboard/filters.js';
+import { Overview } from './dashboard/overview.js';
+import { TurnList } from './dashboard/turn-list.js';
+import { useActions } from './parts/actions.js';
+import { BrokerNotice, Masthead } from './parts/masthead.js';
+import { NeedList } from './parts/needs.js';
+import { ErrorNotice } from './parts/notice.js';
+import { useIsVisible, useRedraw } from './parts/reading.js';
+import { linkTo, useRoute } from './parts/route.js';
+import { type Connected, startScreen, useConnected, useSnapshot } from './parts/snapshot.js';
+import { TurnDetail } from './turn/detail.js';
 
-let snapshot: Snapshot | undefined;
-/** Stays on screen while the broker restarts, with whatever the person was typing. */
-let lastConnected: Connected | undefined;
-let route = readRoute();
-let list = listFor(route);
-let open = openFor(route);
-let tick: ReturnType<typeof setTimeout> | undefined;
-const actions = new Actions(draw);
+function Turns({ known }: { known: Connected }): VNode {
+  const [route, redraw, isConnected] = [useRoute(), useRedraw(), !!useConnected()];
+  const areBarsGrowing = useIsVisible() && isConnected && countUnderWay(known.status) > 0;
+  useLayoutEffect(() => {
+    const ticker = areBarsGrowing ? setInterval(redraw, 1000) : undefined;
+    return () => clearInterval(ticker);
+  }, [areBarsGrowing]);
 
-function listFor({ state, pages }: Route) {
-  return new Latest(() => call('list', { states: state && [state], before: pages.at(-1), limit: PAGE_SIZE }), draw);
-}
+  useLayoutEffect(() => {
+    const closeOnEscape = ({ key, target }: KeyboardEvent) => {
+      const isTyping = target instanceof HTMLInputElement && target.type !== 'checkbox';
+      if (key === 'Escape' && route.turn && !isTyping) location.hash = linkTo({ ...route, turn: undefined });
+    };
+    addEventListener('keydown', closeOnEscape);
+    return () => removeEventListener('keydown', closeOnEscape);
+  }, [route]);
 
-function openFor({ turn }: Route): OpenTurn | undefined {
-  return turn === undefined ? undefined : new OpenTurn(turn, draw);
-}
-
-function panes(): ComponentChildren {
-  if (!lastConnected) {
-    const words = 'Turns show here as soon as the extension reaches the broker.';
-    return (
-      snapshot && (
-        <div class="card empty">
-          <h2>Waiting for the broker</h2>
-          <p>{words}</p>
-        </div>
-      )
-    );
-  }
-  return [
-    stateFilter(route, lastConnected.status.turns),
-    <div class="panes">
-      {turnList(route, list)}
-      {open ? turnDetail(open, route) : overview(lastConnected)}
-    </div>,
-  ];
-}
-
-function focus(selector: string): void {
-  document.querySelector<HTMLElement>(selector)?.focus();
-}
-
-function draw(): void {
-  const focused = document.activeElement;
-  const wasInDetail = focused?.closest('.detail');
-  render(
+  return (
     <>
-      {masthead(snapshot, actions)}
+      <Filters route={route} counts={known.status.turns} />
+      <div class="panes">
+        <TurnList route={route} />
+        {route.turn ? <TurnDetail key={route.turn} turnKey={route.turn} route={route} /> : <Overview known={known} />}
+      </div>
+    </>
+  );
+}
+
+function Dashboard(): VNode {
+  const [snapshot, actions] = [useSnapshot(), useActions()];
+  // It stays on screen while the broker restarts, with whatever the person was typing.
+  const lastConnected = useRef<Connected | undefined>(undefined);
+  if (snapshot?.connected) lastConnected.current = snapshot;
+  const needs = snapshot?.connected ? needsOf(snapshot.status) : [];
+  return (
+    <>
+      <Masthead actions={actions} />
       <main>
         <div class="notices">
-          {errorNotice(actions.error)}
-          {brokerNotices(snapshot)}
-          {snapshot?.connected && attentionList(snapshot, actions)}
+          <ErrorNotice error={actions.error} />
+          <BrokerNotice />
+          {needs.length > 0 && <NeedList needs={needs} actions={actions} />}
         </div>
-        {panes()}
+        {lastConnected.current && <Turns known={lastConnected.current} />}
+        {snapshot && !lastConnected.current && (
+          <div class="card empty">
+            <h2>Waiting for the broker</h2>
+            <p>Turns show here as soon as the extension reaches the broker.</p>
+          </div>
+        )}
       </main>
-    </>,
-    document.body,
+    </>
   );
-  // When a button goes with its state, the keyboard stays with the turn rather than falling to the top of the page.
-  if (wasInDetail?.isConnected && !focused?.isConnected) focus('.detail h2');
-
-  clearTimeout(tick);
-  const areBarsGrowing = snapshot?.connected && countUnderWay(snapshot.status) > 0 && !document.hidden;
-  if (areBarsGrowing) tick = setTimeout(draw, 1000);
 }
 
-function reread(changedKeys?: string[]): void {
-  if (!snapshot?.connected || document.hidden) return;
-  void list.refresh();
-  if (open && (changedKeys?.includes(open.key) ?? true)) void open.report.refresh();
-}
-
-function navigate(): void {
-  const before = route;
-  route = readRoute();
-  const isOtherList = linkTo({ ...route, turn: undefined }) !== linkTo({ ...before, turn: undefined });
-  const isOtherTurn = route.turn !== before.turn;
-  if (isOtherList) list = listFor(route);
-  if (isOtherTurn) {
-    open?.close();
-    open = openFor(route);
-  }
-  const closedRow = document.querySelector<HTMLElement>('.row[aria-current=true]');
-  reread();
-  draw();
-  if (isOtherTurn && open) focus('.detail h2');
-  else if (isOtherTurn && !isOtherList) closedRow?.focus();
-}
-
-addEventListener('hashchange', navigate);
-addEventListener('keydown', (event) => {
-  const isTyping = event.target instanceof HTMLInputElement;
-  if (event.key === 'Escape' && open && !isTyping) location.hash = linkTo({ ...route, turn: undefined });
-});
-document.addEventListener('visibilitychange', () => reread());
-draw();
-followSnapshots('dashboard', (next) => {
-  snapshot = next;
-  if (next.connected) {
-    lastConnected = next;
-    reread(next.changedKeys);
-  }
-  draw();
-});
+startScreen('dashboard', Dashboard);

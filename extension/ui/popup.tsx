@@ -1,23 +1,26 @@
-import { type ComponentChildren, render } from 'preact';
-import { countUnderWay, type Snapshot } from '../../shared/wire/screens.js';
-import { Actions } from './parts/actions.js';
-import { Latest } from './parts/latest.js';
-import { attentionList, brokerNotices, type Connected, errorNotice, masthead, stateTag } from './parts/pieces.js';
-import { clip, describeWait } from './parts/wording.js';
-import { call, followSnapshots, request } from './parts/worker.js';
+import type { VNode } from 'preact';
+import { countUnderWay, needsOf } from '../../shared/wire/screens.js';
+import type { Status } from '../../shared/wire/status.js';
+import { ActionButton, type Actions, Button, useActions } from './parts/actions.js';
+import { FirstCommand, KeyLabel, StateTag } from './parts/labels.js';
+import { BrokerNotice, Masthead } from './parts/masthead.js';
+import { NeedList } from './parts/needs.js';
+import { ErrorNotice } from './parts/notice.js';
+import { useReading } from './parts/reading.js';
+import { startScreen, useConnected } from './parts/snapshot.js';
+import { clip, describeActivity } from './parts/wording.js';
+import { call, request } from './parts/worker.js';
 
 const SHOWN_TURNS = 4;
 
-let snapshot: Snapshot | undefined;
-const actions = new Actions(draw);
-const underWay = new Latest(async () => {
+async function readUnderWay() {
   // Two reads, since a long queue would otherwise hide the older turns that are really running.
   const pages = await Promise.all([
     call('list', { states: ['sending', 'generating'], limit: SHOWN_TURNS }),
     call('list', { states: ['queued'], limit: SHOWN_TURNS }),
   ]);
   return pages.flatMap(({ turns }) => turns).slice(0, SHOWN_TURNS);
-}, draw);
+}
 
 async function openDashboard(key?: string): Promise<void> {
   await request({ kind: 'open_dashboard', key });
@@ -25,54 +28,64 @@ async function openDashboard(key?: string): Promise<void> {
   window.close();
 }
 
-function running({ status }: Connected): ComponentChildren {
+function Running({ count, actions }: { count: number; actions: Actions }): VNode {
+  const { value: turns = [], error } = useReading('under way', readUnderWay);
+  return (
+    <>
+      <ErrorNotice error={error} />
+      <ul>
+        {turns.map((turn) => (
+          <li key={turn.key}>
+            <ActionButton actions={actions} name={turn.key} look="running" onPress={() => openDashboard(turn.key)}>
+              <span class="preview" dir="auto">
+                {clip(turn.promptPreview || turn.key, 200)}
+              </span>
+              <StateTag state={turn.state} />
+              <span class="muted">{describeActivity(turn) ?? <KeyLabel text={turn.key} />}</span>
+            </ActionButton>
+          </li>
+        ))}
+      </ul>
+      {turns.length > 0 && count > turns.length && <p class="muted">{`and ${count - turns.length} more`}</p>}
+    </>
+  );
+}
+
+function UnderWay({ status, actions }: { status: Status; actions: Actions }): VNode {
   const count = countUnderWay(status);
-  const turns = count > 0 ? (underWay.value ?? []) : [];
-  const rows = turns.map((turn) => {
-    const label = [
-      <span class="preview" dir="auto">
-        {clip(turn.promptPreview || turn.key, 200)}
-      </span>,
-      stateTag(turn.state),
-      <span class="muted">{describeWait(turn) ?? turn.key}</span>,
-    ];
-    return <li key={turn.key}>{actions.button(turn.key, label, () => openDashboard(turn.key), 'running')}</li>;
-  });
   return (
     <section class="under-way">
       <h2>{count > 0 ? `Under way (${count})` : 'Under way'}</h2>
-      {errorNotice(underWay.error)}
-      {count === 0 ? <p class="muted">Nothing is running.</p> : <ul>{rows}</ul>}
-      {turns.length > 0 && count > turns.length && <p class="muted">{`and ${count - turns.length} more`}</p>}
+      {count > 0 ? <Running count={count} actions={actions} /> : <p class="muted">Nothing is running.</p>}
+      {Object.values(status.turns).every((turns) => turns === 0) && <FirstCommand />}
     </section>
   );
 }
 
-function draw(): void {
-  const attention = snapshot?.connected && attentionList(snapshot, actions);
-  render(
+function Popup(): VNode {
+  const [status, actions] = [useConnected()?.status, useActions()];
+  const needs = status ? needsOf(status) : [];
+  return (
     <>
-      {masthead(snapshot, actions)}
+      <Masthead actions={actions} />
       <main>
-        {errorNotice(actions.error)}
-        {brokerNotices(snapshot)}
-        {attention && (
+        <ErrorNotice error={actions.error} />
+        <BrokerNotice />
+        {needs.length > 0 && (
           <section class="needs-you">
             <h2>Needs you</h2>
-            {attention}
+            <NeedList needs={needs} actions={actions} />
           </section>
         )}
-        {snapshot?.connected && running(snapshot)}
+        {status && <UnderWay status={status} actions={actions} />}
       </main>
-      <footer>{actions.button('open dashboard', 'Open dashboard', () => openDashboard(), 'primary')}</footer>
-    </>,
-    document.body,
+      <footer>
+        <Button look="primary" onPress={() => actions.run('open dashboard', openDashboard)}>
+          Open dashboard
+        </Button>
+      </footer>
+    </>
   );
 }
 
-draw();
-followSnapshots('popup', (next) => {
-  snapshot = next;
-  if (next.connected && countUnderWay(next.status) > 0) void underWay.refresh();
-  draw();
-});
+startScreen('popup', Popup);

@@ -17,6 +17,7 @@ export const ScreenMethod = z.enum([
   'retry',
   'resend',
   'cancel_many',
+  'files',
   'file_read',
   'recheck',
   'resolve',
@@ -50,4 +51,11 @@ export function localTabOf(attention: Attention, providerId: string): number | u
 
 export function countUnderWay({ turns }: Status): number {
   return turns.queued + turns.sending + turns.generating;
+}
+
+/** All that needs a person, a broken config.json included. */
+export function needsOf({ attention, configError }: Status): Attention[] {
+  if (!configError || attention.some(({ code }) => code === configError.code)) return attention;
+  const { code, message, fix } = configError;
+  return [{ code, message, fix }, ...attention];
 }

@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { countUnderWay, type Snapshot } from '../../../shared/wire/screens.js';
+import { countUnderWay, needsOf, type Snapshot } from '../../../shared/wire/screens.js';
 
 const [RED, AMBER, GREY, BLUE] = ['#c0272d', '#a35200', '#566070', '#3548d4'];
 
@@ -7,7 +7,8 @@ const short = (count: number) => (count > 99 ? '99+' : String(count));
 
 function badgeFor(snapshot: Snapshot): { text: string; color: string; summary: string } {
   if (!snapshot.connected) return { text: '!', color: RED, summary: 'not connected' };
-  const { attention, paused } = snapshot.status;
+  const { paused } = snapshot.status;
+  const attention = needsOf(snapshot.status);
   const underWay = countUnderWay(snapshot.status);
   const summary = [
     attention.length > 0 && `${attention.length} ${attention.length === 1 ? 'thing needs' : 'things need'} you`,
@@ -16,7 +17,8 @@ function badgeFor(snapshot: Snapshot): { text: string; color: string; summary: s
   ]
     .filter(Boolean)
     .join(', ');
-  if (attention.length > 0) return { text: `${short(attention.length)}!`, color: AMBER, summary };
+  const [first] = attention;
+  if (first) return { text: `${short(attention.length)}!`, color: AMBER, summary: `${summary}\n${first.message}` };
   if (paused) return { text: 'II', color: GREY, summary };
   return { text: underWay > 0 ? short(underWay) : '', color: BLUE, summary: summary || 'ready' };
 }

@@ -12,12 +12,17 @@ const NOTICES = new Map([
   ['challenge', { title: 'ChatGPT shows a check', message: 'Complete it in its tab; waiting turns then go on.' }],
   ['rate_limit', { title: 'ChatGPT is limiting requests', message: 'Sending resumes by itself after a rest.' }],
   ['usage_cap', { title: 'A ChatGPT usage limit is reached', message: 'Turns for that model wait until it resets.' }],
+  ['account_changed', { title: 'Another ChatGPT account is signed in', message: 'Turns wait for the earlier one.' }],
+  ['approval_needed', { title: 'ChatGPT asks for your approval', message: 'Click to answer in its tab.' }],
+  ['answer_choice', { title: 'ChatGPT offers two answers', message: 'Click to choose one in its tab.' }],
   ['delivery_unknown', { title: 'A prompt may or may not have been sent', message: 'Click to recheck or resolve it.' }],
 ]);
 
-/** One sign-out is one trouble, however many tabs and turns it holds up. Each unknown turn is its own. */
+const OF_ONE_TURN = ['delivery_unknown', 'approval_needed', 'answer_choice'];
+
+/** One sign-out is one trouble, however many tabs and turns it holds up. */
 export function attentionId({ code, key, providerId }: Attention): string {
-  return `${code}:${(code === 'delivery_unknown' ? key : providerId) ?? ''}`;
+  return `${code}:${(OF_ONE_TURN.includes(code) ? key : providerId) ?? ''}`;
 }
 
 /** Raises one desktop notification for each trouble, and takes it down when the trouble is over. */

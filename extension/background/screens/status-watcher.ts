@@ -1,12 +1,12 @@
 import { toErrorInfo } from '../../../shared/errors.js';
 import type { Result } from '../../../shared/wire/methods.js';
-import type { Snapshot } from '../../../shared/wire/screens.js';
+import { countUnderWay, needsOf, type Snapshot } from '../../../shared/wire/screens.js';
 import type { Status } from '../../../shared/wire/status.js';
 import type { BrokerAccess } from '../link-status.js';
 
 /** A tab can sign out with no event, so the status is read again when a poll runs out. */
 const POLL_MS = 60_000;
-/** Nor does an event say that a sign-in has ended a trouble, or that a queued turn now waits for something else. */
+/** Nor does an event say that a sign-in has ended a trouble, or that a turn now waits for something else. */
 const POLL_WHILE_WAITING_MS = 3000;
 /** A send is a burst of events. Waiting it out keeps the status query from competing with it. */
 const SETTLE_MS = 300;
@@ -15,8 +15,9 @@ const AFTER_FAILURE_MS = 10_000;
 const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function pollMsAfter(snapshot: Snapshot): number {
-  const { turns, attention } = snapshot.connected ? snapshot.status : {};
-  return turns?.queued || attention?.some(({ providerId }) => providerId) ? POLL_WHILE_WAITING_MS : POLL_MS;
+  if (!snapshot.connected) return POLL_MS;
+  const mayClear = needsOf(snapshot.status).some(({ code }) => code !== 'delivery_unknown');
+  return mayClear || countUnderWay(snapshot.status) > 0 ? POLL_WHILE_WAITING_MS : POLL_MS;
 }
 
 /** Follows the broker's event feed, and publishes its status after each change. */

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { ProviderInfo } from '../../../shared/wire/status.js';
-import type { Connected } from '../parts/pieces.js';
-import { clip, formatTime } from '../parts/wording.js';
+import { type Connected, useConnected } from '../parts/snapshot.js';
+import { clip, count, formatTime } from '../parts/wording.js';
 
 function condition({ connected, signedIn, lastSeenAt }: ProviderInfo): [tone: string, words: string] {
   if (!connected) return ['idle', `Last seen ${formatTime(lastSeenAt)}`];
@@ -9,28 +9,30 @@ function condition({ connected, signedIn, lastSeenAt }: ProviderInfo): [tone: st
   return signedIn ? ['good', 'Signed in'] : ['bad', 'Signed out'];
 }
 
+function Browser({ provider, isThisOne }: { provider: ProviderInfo; isThisOne: boolean }): VNode {
+  const { id, account, browserProduct, tabs, connected } = provider;
+  const isKnown = !!useConnected();
+  const [tone, words] = isKnown ? condition(provider) : ['idle', 'Not known'];
+  const about = [
+    isThisOne && 'This browser',
+    account !== id && `Account ${account}`,
+    isKnown && connected && count(tabs, 'ChatGPT tab'),
+  ];
+  return (
+    <li>
+      <div class="words">
+        <strong>{clip(browserProduct, 80)}</strong>
+        <p class="muted">{about.filter(Boolean).join(' · ')}</p>
+      </div>
+      <span class="link-state" data-tone={tone}>
+        {words}
+      </span>
+    </li>
+  );
+}
+
 /** Stands where a turn's details go while none is selected. */
-export function overview({ status, providerId }: Connected): VNode {
-  const item = (provider: ProviderInfo) => {
-    const { id, account, browserProduct, tabs } = provider;
-    const [tone, words] = condition(provider);
-    const about = [
-      id === providerId && 'This browser',
-      account !== id && `Account ${account}`,
-      provider.connected && `${tabs} ChatGPT ${tabs === 1 ? 'tab' : 'tabs'}`,
-    ];
-    return (
-      <li key={id}>
-        <div class="words">
-          <strong>{clip(browserProduct, 80)}</strong>
-          <p class="muted">{about.filter(Boolean).join(' · ')}</p>
-        </div>
-        <span class="link-state" data-tone={tone}>
-          {words}
-        </span>
-      </li>
-    );
-  };
+export function Overview({ known: { status, providerId } }: { known: Connected }): VNode {
   return (
     <section class="card overview" aria-label="Browsers">
       <div class="empty">
@@ -38,7 +40,11 @@ export function overview({ status, providerId }: Connected): VNode {
         <p>Select one for its timeline, prompt and answer.</p>
       </div>
       <h2>Browsers</h2>
-      <ul>{status.providers.map(item)}</ul>
+      <ul>
+        {status.providers.map((provider) => (
+          <Browser key={provider.id} provider={provider} isThisOne={provider.id === providerId} />
+        ))}
+      </ul>
     </section>
   );
 }

@@ -1,54 +1,17 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Result } from '../../../shared/wire/methods.js';
-import type { Status } from '../../../shared/wire/status.js';
-import { TURN_STATES, type TurnState } from '../../../shared/wire/turn.js';
-import type { Latest } from '../parts/latest.js';
-import { errorNotice, stateTag } from '../parts/pieces.js';
-import { clip, describeWait, formatDuration, formatTime, STATE_NAMES } from '../parts/wording.js';
-import { stackedBar } from './bars.js';
-import { lengthOf, spansOf } from './phases.js';
-import { linkTo, type Route } from './route.js';
+import { FirstCommand } from '../parts/labels.js';
+import { ErrorNotice } from '../parts/notice.js';
+import { useReading } from '../parts/reading.js';
+import { linkTo, type Route } from '../parts/route.js';
+import { clip, STATE_NAMES } from '../parts/wording.js';
+import { call } from '../parts/worker.js';
+import { isCancellable } from '../turn/controls.js';
+import { CancelMany } from './cancel-many.js';
+import { Row } from './row.js';
 
-export const PAGE_SIZE = 25;
-type Page = Result<'list'>;
-
-export function stateFilter(route: Route, counts: Status['turns']): VNode {
-  const link = (state: TurnState | undefined, count: number) => (
-    <a href={linkTo({ state, pages: [] })} aria-current={route.state === state} data-state={state}>
-      {state ? STATE_NAMES[state] : 'All'} <span class="count">{count.toLocaleString()}</span>
-    </a>
-  );
-  const total = TURN_STATES.reduce((sum, state) => sum + counts[state], 0);
-  return (
-    <nav class="filter" aria-label="Turns by state">
-      {link(undefined, total)}
-      {TURN_STATES.map((state) => link(state, counts[state]))}
-    </nav>
-  );
-}
-
-function row(turn: Page['turns'][number], route: Route): VNode {
-  const spans = spansOf(turn);
-  return (
-    <li key={turn.key}>
-      <a class="row" href={linkTo({ ...route, turn: turn.key })} aria-current={route.turn === turn.key}>
-        <span class="preview" dir="auto">
-          {clip(turn.promptPreview, 200) || 'No prompt is stored'}
-        </span>
-        {stateTag(turn.state)}
-        <span class="about">
-          {describeWait(turn) ?? formatTime(turn.createdAt)}
-          {' · '}
-          <bdi>{turn.key}</bdi>
-        </span>
-        <span class="took">
-          {stackedBar(spans)}
-          <span class="figure">{formatDuration(lengthOf(spans))}</span>
-        </span>
-      </a>
-    </li>
-  );
-}
+const PAGE_SIZE = 25;
 
 function stepWithArrows(event: KeyboardEvent): void {
   const item = (event.target as Element).closest('li');
@@ -57,31 +20,16 @@ function stepWithArrows(event: KeyboardEvent): void {
   (event.key === 'ArrowDown' ? item?.nextElementSibling : item?.previousElementSibling)?.querySelector('a')?.focus();
 }
 
-function empty({ state, pages }: Route): VNode {
-  if (pages.length > 0)
-    return (
-      <div class="empty">
-        <h3>No older turns</h3>
-      </div>
-    );
-  if (state)
-    return (
-      <div class="empty">
-        <h3>{`No turn is in the state “${STATE_NAMES[state]}”`}</h3>
-      </div>
-    );
-  return (
-    <div class="empty">
-      <h3>No turns yet</h3>
-      <p>Ask something from a terminal, and it shows up here.</p>
-      <code>tabtether ask "Say hello"</code>
-    </div>
-  );
+function whyEmpty({ state, search, pages }: Route): string | undefined {
+  if (pages.length > 0) return 'No older turns';
+  const inState = state && `in the state “${STATE_NAMES[state]}”`;
+  if (search) return `No turn ${inState ? `${inState} ` : ''}matches “${clip(search, 80)}”`;
+  return inState && `No turn is ${inState}`;
 }
 
-function pager(route: Route, page: Page | undefined): ComponentChildren {
+function Pager({ route, page }: { route: Route; page?: Result<'list'> }): ComponentChildren {
   const last = page?.more ? page.turns.at(-1) : undefined;
-  if (route.pages.length === 0 && !last) return undefined;
+  if (route.pages.length === 0 && !last) return null;
   const link = (label: string, pages: string[] | undefined) => (
     <a class="button" href={linkTo({ ...route, pages: pages ?? route.pages })} aria-disabled={!pages}>
       {label}
@@ -96,22 +44,48 @@ function pager(route: Route, page: Page | undefined): ComponentChildren {
   );
 }
 
-export function turnList(route: Route, { value: page, error }: Latest<Page>): VNode {
-  const rows = page?.turns.map((turn) => row(turn, route));
-  // A new key gives another page a new element, scrolled to its top.
-  const key = linkTo({ ...route, turn: undefined });
+function FilteredTurns({ route }: { route: Route }): VNode {
+  const { state, search, pages } = route;
+  const pageId = linkTo({ pages });
+  const read = () => call('list', { states: state && [state], search, before: pages.at(-1), limit: PAGE_SIZE });
+  const { value: page, error } = useReading(pageId, read);
+  const [selected, select] = useState<string[]>([]);
+  const toggle = (key: string) =>
+    select((keys) => (keys.includes(key) ? keys.filter((other) => other !== key) : [...keys, key]));
+  const hasUnsent = page?.turns.some(isCancellable) ?? false;
   return (
     <section class="card turns" aria-label="Turns">
-      {errorNotice(error)}
-      {rows &&
-        (rows.length > 0 ? (
-          <ul key={key} onKeyDown={stepWithArrows}>
-            {rows}
-          </ul>
-        ) : (
-          empty(route)
-        ))}
-      {pager(route, page)}
+      <CancelMany route={route} hasUnsent={hasUnsent} selected={selected} select={select} />
+      <ErrorNotice error={error} />
+      {page?.turns.length === 0 ? (
+        <div class="empty">
+          <h3>{whyEmpty(route) ?? 'No turns yet'}</h3>
+          {!whyEmpty(route) && <FirstCommand />}
+        </div>
+      ) : (
+        // A new key gives another page a new element, scrolled to its top.
+        <ul key={pageId} onKeyDown={stepWithArrows}>
+          {page?.turns.map((turn) => (
+            <li key={turn.key}>
+              {isCancellable(turn) && (
+                <input
+                  type="checkbox"
+                  aria-label={`Select ${turn.key}`}
+                  checked={selected.includes(turn.key)}
+                  onChange={() => toggle(turn.key)}
+                />
+              )}
+              <Row turn={turn} route={route} />
+            </li>
+          ))}
+        </ul>
+      )}
+      <Pager route={route} page={page} />
     </section>
   );
+}
+
+/** A selection lasts from page to page, and ends with its filters. */
+export function TurnList({ route }: { route: Route }): VNode {
+  return <FilteredTurns key={linkTo({ state: route.state, search: route.search, pages: [] })} route={route} />;
 }

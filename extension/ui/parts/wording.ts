@@ -24,8 +24,49 @@ const WAITS: Record<WaitingFor, string> = {
   approval: 'you to answer a request in the tab',
 };
 
-export function describeWait({ waitingFor, retryAt }: Turn): string | undefined {
-  return waitingFor && `Waiting for ${WAITS[waitingFor]}${retryAt ? `, until ${formatTime(retryAt)}` : ''}`;
+const WORK = { research: 'Researching', image: 'Making an image' };
+
+/** What a turn waits for or works on, if its state does not say it all. */
+export function describeActivity(turn: Turn): string | undefined {
+  const { waitingFor, retryAt, workingOn, toolUses = [] } = turn;
+  if (turn.textToPaste) return 'Waiting for you to paste and send it';
+  if (waitingFor) {
+    // Only a rest ends at its time. Any other wait is merely looked at again then.
+    const when = waitingFor === 'limit' || waitingFor === 'pacing' ? ', until' : '; the next look is at';
+    return `Waiting for ${WAITS[waitingFor]}${retryAt ? `${when} ${formatTime(retryAt)}` : ''}`;
+  }
+  if (turn.resentAs) return 'Sent again';
+  if (turn.resendable) return 'Can be resent';
+  if (!workingOn) return undefined;
+  const done = toolUses.filter(({ isDone }) => isDone).length;
+  return toolUses.length > 0
+    ? `${WORK[workingOn]}, ${done} of ${count(toolUses.length, 'step')} done`
+    : WORK[workingOn];
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString()} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** Some messages open with their code, for programs that look for it there. */
+export function withoutCode(message: string): string {
+  return message.replace(/^[A-Z]+(?:_[A-Z]+)+: (.)/, (_, first: string) => first.toUpperCase());
+}
+
+/** Advice names commands. Those that have a button beside it become its name, and the others get the key. */
+export function adviceFor(fix: string, key?: string, buttons: string[] = []): string {
+  const named = fix.replace(/([Rr]un )?`tabtether (\w+)(?: KEY)?(?: --(abandon))?`/g, (command, run, verb, flag) => {
+    const button = buttons.find((label) => label.toLowerCase() === (flag ?? verb));
+    if (!button) return command;
+    return run ? `${run === 'Run ' ? 'Press' : 'press'} ${button}` : button;
+  });
+  // Any other key would need quoting, which differs from shell to shell.
+  return key && /^\w[\w./:-]{0,79}$/.test(key) ? named.replaceAll(' KEY', ` ${key}`) : named;
+}
+
+export function formatSize(bytes: number): string {
+  if (bytes < 1000) return count(bytes, 'byte');
+  return bytes < 999_500 ? `${Math.round(bytes / 1000)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 export function formatDuration(ms: number): string {

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { stopBroker } from '../../../broker/index.js';
 import { withoutMarker } from '../../support/rig.js';
-import { button, startScreens, textsOf } from './screens.js';
+import { button, expectState, startScreens, textsOf, watchClipboard } from './screens.js';
 
 let screens;
 let rig;
@@ -14,8 +15,6 @@ afterEach(async () => {
   await screens.closeScreens();
   expect(screens.faults).toEqual([]);
 });
-
-const expectState = (page, name) => expect.poll(textsOf(page, '.detail .tag')).toEqual([name]);
 
 const earlierChat = () => rig.site.createConversation({ exchanges: [{ prompt: 'Earlier', answer: 'Yes' }] });
 
@@ -53,7 +52,7 @@ test('a turn shows live with its bars, and markup in its key, prompt and answer 
 
 test('the pause switch holds a turn, and Cancel, Retry and Stop act on it', async () => {
   const page = await screens.open('dashboard');
-  await page.getByRole('switch').click();
+  await page.getByRole('switch').dblclick({ delay: 150 });
   await page.getByText('Sending is paused.').waitFor();
   await rig.client.ask({ key: 'controlled', prompt: 'Control me' });
   await page.getByRole('link', { name: /Control me.*Waiting for sending to resume/ }).click();
@@ -104,6 +103,7 @@ test('Resolve takes the conversation that holds the prompt, and names a wrong on
   await field.fill('https://chatgpt.com/');
   await field.press('Enter');
   await page.getByRole('alert').getByText('Copy the address of the conversation').waitFor();
+  expect(await page.getByRole('alert').textContent()).not.toContain('CHATGPT_');
   expect(await field.inputValue()).toBe('https://chatgpt.com/');
 
   const { url } = rig.site.createConversation({ exchanges: [{ prompt: typed, answer: 'Over here.' }] });
@@ -147,4 +147,98 @@ test('the keyboard alone filters, opens, abandons and closes a turn', async () =
   await tabTo('Failed 1');
   await page.keyboard.press('Enter');
   await expect.poll(textsOf(page, '.row .preview')).toEqual(['Give me up']);
+});
+
+test('a reader keeps their place and selection in a long answer as it grows and ends', async () => {
+  const lines = (from, count) =>
+    Array.from({ length: count }, (_, index) => `Line ${from + index} of the answer.\n\n`).join('');
+  const writing = rig.site.nextTurn().write(lines(0, 100));
+  await rig.client.ask({ key: 'growing', prompt: 'Go on' });
+  const page = await screens.open('dashboard', 'growing');
+  const copied = await watchClipboard(page);
+  const box = await page.getByRole('region', { name: 'Answer so far' }).elementHandle();
+  const below = () => box.evaluate((pre) => Math.round(pre.scrollHeight - pre.scrollTop - pre.clientHeight));
+  await expect.poll(() => box.textContent()).toContain('Line 99 ');
+  await button(page, 'Copy Answer so far').click();
+  await page.getByText('Copied').waitFor();
+  expect(await copied()).toContain('Line 99 ');
+
+  writing.write(lines(100, 900));
+  await expect.poll(() => box.textContent()).toContain('Line 999 ');
+  expect(await page.getByText('Copied').count()).toBe(0);
+  expect(await below()).toBeLessThanOrEqual(1);
+
+  await box.evaluate((pre) => {
+    const start = pre.textContent.indexOf('Line 950 ');
+    getSelection().setBaseAndExtent(pre.firstChild, start, pre.firstChild, start + 8);
+    pre.scrollTop = 5000;
+  });
+  writing.finish(`${lines(1000, 100)}The end.`);
+  await expectState(page, 'Done');
+  const place = await box.evaluate((pre) => [
+    pre.isConnected,
+    pre.scrollTop,
+    String(getSelection()),
+    pre.textContent.slice(-8),
+  ]);
+  expect(place).toEqual([true, 5000, 'Line 950', 'The end.']);
+});
+
+test('250 long keys are told apart, found, copied and cancelled at once', async () => {
+  const keyOf = (number) => `${'nightly/review/'.repeat(6).slice(0, 76)}${String(number).padStart(4, '0')}`;
+  await rig.client.pause();
+  await Promise.all(
+    Array.from({ length: 250 }, (_, number) => rig.client.ask({ key: keyOf(number), prompt: 'Sweep' })),
+  );
+  await rig.client.ask({ key: 'spared', prompt: 'Keep this' });
+  const page = await screens.open('dashboard');
+  const copied = await watchClipboard(page);
+  await page.setViewportSize({ width: 380, height: 700 });
+  const search = page.getByRole('searchbox');
+  await search.fill('SWEEP');
+  await expect.poll(textsOf(page, '.row .preview')).toEqual(Array(25).fill('Sweep'));
+  const visibleEnds = await page
+    .locator('.row .key > :last-child')
+    .evaluateAll((ends) =>
+      ends.filter((end) => end.getBoundingClientRect().right <= innerWidth).map((end) => end.textContent),
+    );
+  expect(new Set(visibleEnds).size).toBe(25);
+
+  await search.fill(keyOf(137));
+  await expect.poll(textsOf(page, '.row .key')).toEqual([keyOf(137)]);
+  await page.locator('.row').click();
+  await button(page, 'Copy key').click();
+  expect(await copied()).toBe(keyOf(137));
+  expect(await page.locator('.detail h2').evaluate((key) => key.scrollHeight - key.clientHeight)).toBe(0);
+
+  await search.fill('sweep');
+  await page.getByRole('link', { name: 'Older' }).waitFor();
+  await button(page, 'Select all unsent').click();
+  await page.getByRole('checkbox', { checked: true }).first().click();
+  await button(page, 'Cancel 249 turns').click();
+  await page.getByText('Cancelled 249 turns.').waitFor();
+  const { turns } = await rig.client.list({ states: ['queued'] });
+  expect(turns.map(({ promptPreview }) => promptPreview)).toEqual(['Keep this', 'Sweep']);
+  for (const { key } of turns) await rig.client.cancel(key);
+  await rig.client.resume();
+  expect(rig.site.requests).toEqual([]);
+});
+
+test('a lost broker is one message, which clears, and an open answer goes on', async () => {
+  const writing = rig.site.nextTurn().write('Before, ');
+  await rig.client.ask({ key: 'outlasts', prompt: 'Outlast it' });
+  const [page, overview] = [await screens.open('dashboard', 'outlasts'), await screens.open('dashboard')];
+  await page.getByRole('region', { name: 'Answer so far' }).waitFor();
+  await stopBroker({ home: rig.home });
+  await expect.poll(textsOf(overview, '.link-state')).toEqual(['Not connected', 'Not known']);
+  await expect.poll(textsOf(page, '.link-state')).toEqual(['Not connected']);
+  expect(await page.locator('.notice').count()).toBe(1);
+  expect(await button(page, 'Stop').isDisabled()).toBe(true);
+
+  await rig.client.status();
+  writing.write('and after.');
+  await expect.poll(textsOf(page, 'pre[aria-label="Answer so far"]')).toEqual(['Before, and after.']);
+  expect(await page.locator('.notice').count()).toBe(0);
+  writing.finish();
+  await expectState(page, 'Done');
 });

@@ -21,6 +21,7 @@ const activeTabUrl = () =>
 test('the popup and badge show what is under way, the switch pauses, and a row opens its turn', async () => {
   const popup = await screens.open('popup');
   await popup.getByText('Nothing is running.').waitFor();
+  expect(await textsOf(popup, 'code')()).toEqual(['tabtether ask "Say hello"']);
   expect(await screens.badge()).toBe('');
   await popup.getByRole('switch').press('Space');
   await expect.poll(screens.badge).toBe('II');

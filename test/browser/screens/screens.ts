@@ -1,5 +1,6 @@
 // The rig, with the extension's own pages opened through playwright-core.
 import { chromium } from 'playwright-core';
+import { expect } from 'vitest';
 import { startRig } from '../../support/rig.js';
 
 export async function startScreens() {
@@ -27,6 +28,7 @@ export async function startScreens() {
     },
 
     badge: () => rig.browser.evaluateInWorker(() => chrome.action.getBadgeText({})),
+    badgeTitle: () => rig.browser.evaluateInWorker(() => chrome.action.getTitle({})),
     notifications: async () => Object.keys(await rig.browser.evaluateInWorker(() => chrome.notifications.getAll())),
 
     async close() {
@@ -40,3 +42,15 @@ export const button = (page, name) => page.getByRole('button', { name, exact: tr
 
 /** For `expect.poll`: the text of every match, as it is now. */
 export const textsOf = (page, selector) => () => page.locator(selector).allTextContents();
+
+export const expectState = (page, name) => expect.poll(textsOf(page, '.detail .tag')).toEqual([name]);
+
+/** Gives what the page has copied. The system's clipboard is shared with whatever else runs here. */
+export async function watchClipboard(page) {
+  await page.evaluate(() => {
+    navigator.clipboard.writeText = async (text) => {
+      window.copied = text;
+    };
+  });
+  return () => page.evaluate(() => window.copied);
+}

@@ -2,7 +2,7 @@ import { isUnderWay, type Turn, type TurnEvent, type TurnState } from '../../../
 
 export const PHASES = ['queued', 'sending', 'generating'] as const;
 
-/** A stretch of time in one state, in milliseconds since the turn was made. */
+/** A stretch of time in one state, in milliseconds since the turn was queued. */
 export interface Span {
   state: TurnState;
   from: number;
@@ -24,10 +24,16 @@ function entriesFromTimes(turn: Turn): Entry[] {
   return isUnderWay(turn.state) ? entries : [...entries, { state: turn.state, at: end }];
 }
 
-/** A retried turn passes through a phase more than once, and only its timeline shows that. */
-export function spansOf(turn: Turn, timeline: TurnEvent[] = []): Span[] {
-  const recorded = timeline.flatMap(({ state, at }) => (state ? [{ state, at }] : []));
-  const start = Date.parse(turn.createdAt);
+/** When the turn was last queued again after `not_sent`. Its time counts from then. */
+export function lastRetryAt(timeline: TurnEvent[]): string | undefined {
+  const states = timeline.filter(({ state }) => state);
+  return states.findLast(({ state }, index) => state === 'queued' && states[index - 1]?.state === 'not_sent')?.at;
+}
+
+/** A turn can pass through a phase more than once, and only its timeline shows that. */
+export function spansOf(turn: Turn, timeline: TurnEvent[], retriedAt = lastRetryAt(timeline)): Span[] {
+  const recorded = timeline.flatMap(({ state, at }) => (state && at >= (retriedAt ?? '') ? [{ state, at }] : []));
+  const start = Date.parse(retriedAt ?? turn.createdAt);
   const spans: Span[] = [];
   let open: Omit<Span, 'to'> = { state: 'queued', from: 0 };
   const closeAt = (time: number): number => {

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
-import { formatDuration, STATE_NAMES } from '../parts/wording.js';
 import { lengthOf, PHASES, type Span } from './phases.js';
+import { formatDuration, STATE_NAMES } from './wording.js';
 
 /** One line for a row of the list: each phase takes its share of the turn. */
-export function stackedBar(spans: Span[]): VNode {
+export function StackedBar({ spans }: { spans: Span[] }): VNode {
   const label = spans.map(({ state, from, to }) => `${state} ${formatDuration(to - from)}`).join(', ');
   return (
     <span class="stack" role="img" aria-label={label} title={label}>
@@ -15,7 +15,7 @@ export function stackedBar(spans: Span[]): VNode {
 }
 
 /** One line for each phase, on a common axis. */
-export function phaseChart(spans: Span[]): VNode {
+export function PhaseChart({ spans }: { spans: Span[] }): VNode {
   const total = Math.max(1, spans.at(-1)?.to ?? 0);
   const percent = (ms: number) => `${((100 * ms) / total).toFixed(2)}%`;
   const bar = ({ state, from, to }: Span) => (

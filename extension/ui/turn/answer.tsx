@@ -1,0 +1,71 @@
+import type { ComponentChildren } from 'preact';
+import type { Answer } from '../../../shared/wire/answer.js';
+import type { Turn } from '../../../shared/wire/turn.js';
+import { Notice } from '../parts/notice.js';
+import { clip, describeActivity } from '../parts/wording.js';
+import { LongText } from './long-text.js';
+
+export function Steps({ turn }: { turn: Turn }): ComponentChildren {
+  const { workingOn, toolUses = [] } = turn;
+  if (turn.state !== 'generating' || (!workingOn && toolUses.length === 0)) return null;
+  return (
+    <section class="steps">
+      <h3>{describeActivity({ ...turn, waitingFor: undefined }) ?? 'Tools'}</h3>
+      <ol>
+        {toolUses.map(({ id, title, isDone }) => (
+          <li key={id} data-done={isDone}>
+            <bdi>{clip(title, 200)}</bdi>
+            {isDone && <span class="unseen"> (done)</span>}
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}
+
+/** One element from the first word to the end, so that the reader keeps their place. */
+export function AnswerText({ turn: { answer, partial, state, steered } }: { turn: Turn }): ComponentChildren {
+  if (!answer && !partial) return null;
+  const isGrowing = state === 'generating';
+  const heading = answer ? 'Answer' : isGrowing ? 'Answer so far' : 'Partial answer';
+  return (
+    <LongText heading={heading} text={answer?.markdown ?? partial ?? ''} isGrowing={isGrowing}>
+      {answer?.lossy && (
+        <Notice tone="warn" title="This answer may lack something.">
+          {clip(answer.lossy)}
+        </Notice>
+      )}
+      {answer?.modelMismatch && <Notice tone="warn" title="Another model answered than the one that was asked for." />}
+      {answer?.toolIgnored && <Notice tone="warn" title="Research was asked for, and ChatGPT started none." />}
+      {steered && <Notice tone="info" title="A message was added while it ran, so this answers both." />}
+    </LongText>
+  );
+}
+
+export function Sources({ sources = [] }: Pick<Answer, 'sources'>): ComponentChildren {
+  if (sources.length === 0) return null;
+  return (
+    <section class="sources">
+      <h3>Sources</h3>
+      <ol>
+        {sources.map(({ url, title }) => {
+          // Both are ChatGPT's words: only a web address becomes a link, and its host shows beside any title.
+          const host = /^https?:\/\//i.test(url) && URL.canParse(url) && new URL(url).host;
+          const label = clip(title || url, 200);
+          return (
+            <li key={url}>
+              {host ? (
+                <a href={url} target="_blank" rel="noreferrer" dir="auto">
+                  {label}
+                </a>
+              ) : (
+                label
+              )}
+              {host && title && <span class="muted">{` ${host}`}</span>}
+            </li>
+          );
+        })}
+      </ol>
+    </section>
+  );
+}
