@@ -1,9 +1,11 @@
+import { join } from 'node:path';
 import { type AgentApp, type AgentContext, agent, PROTOCOL_VERSION, RequestError } from '@agentclientprotocol/sdk';
 import { BUILD_VERSION } from '../../../shared/version.js';
 import type { Client } from '../../index.js';
+import { Choices, OPTION_IDS } from './choices.js';
 import { inAcpTerms, toRequestError } from './errors.js';
-import { MODEL_OPTION, ModelChoices } from './models.js';
 import { Session } from './session.js';
+import { SessionList } from './session-list.js';
 import { newSessionId } from './session-turns.js';
 import { SIGNED_OUT, signInsOf } from './waits.js';
 
@@ -13,15 +15,18 @@ const SIGN_IN = {
   description: 'Open chatgpt.com in the browser that has the tabtether extension, and sign in there.',
 };
 
-export function createAgent(client: Client, modelsFile: string): AgentApp {
+export function createAgent(client: Client, homeDir: string): AgentApp {
   const sessions = new Map<string, Session>();
-  const models = new ModelChoices(client, modelsFile, () => {
+  const list = new SessionList(client, join(homeDir, 'acp-sessions'));
+  /** By session, the working folder, until a prompt makes the session worth listing. */
+  const folders = new Map<string, string>();
+  const choices = new Choices(client, join(homeDir, 'acp-models.txt'), () => {
     for (const session of sessions.values()) session.announceOptions();
   });
 
   // The id alone leads back to the conversation, so any request may be the first to name a session.
   const sessionOf = (sessionId: string, editor: AgentContext): Session => {
-    const session = sessions.get(sessionId) ?? new Session(sessionId, client, editor, models);
+    const session = sessions.get(sessionId) ?? new Session(sessionId, client, editor, choices);
     sessions.set(sessionId, session);
     return session;
   };
@@ -33,7 +38,7 @@ export function createAgent(client: Client, modelsFile: string): AgentApp {
       agentCapabilities: {
         loadSession: true,
         promptCapabilities: { image: true, embeddedContext: true },
-        sessionCapabilities: { resume: {}, close: {} },
+        sessionCapabilities: { list: {}, resume: {}, close: {} },
       },
       authMethods: [SIGN_IN],
     }))
@@ -44,38 +49,51 @@ export function createAgent(client: Client, modelsFile: string): AgentApp {
         return {};
       }),
     )
-    .onRequest('session/new', ({ client: editor }) =>
+    .onRequest('session/new', ({ params, client: editor }) =>
       inAcpTerms(async () => {
         const sessionId = newSessionId();
-        await models.discover();
+        folders.set(sessionId, params.cwd);
+        await choices.discover();
         return { sessionId, configOptions: sessionOf(sessionId, editor).configOptions };
       }),
     )
     .onRequest('session/load', ({ params, client: editor }) =>
       inAcpTerms(async () => {
         const session = sessionOf(params.sessionId, editor);
-        await Promise.all([session.load(), models.discover()]);
+        folders.set(params.sessionId, params.cwd);
+        await Promise.all([session.load(), choices.discover()]);
         return { configOptions: session.configOptions };
       }),
     )
     .onRequest('session/resume', ({ params, client: editor }) =>
       inAcpTerms(async () => {
         const session = sessionOf(params.sessionId, editor);
-        await Promise.all([session.resume(), models.discover()]);
+        folders.set(params.sessionId, params.cwd);
+        await Promise.all([session.resume(), choices.discover()]);
         return { configOptions: session.configOptions };
       }),
     )
+    .onRequest('session/list', ({ params }) => inAcpTerms(() => list.page(params)))
     .onRequest('session/set_config_option', ({ params, client: editor }) => {
       const { sessionId, configId, value } = params;
-      if (configId !== MODEL_OPTION || typeof value !== 'string' || !value.trim()) {
-        throw RequestError.invalidParams(undefined, `the only option is "${MODEL_OPTION}", and it takes a name`);
+      const id = OPTION_IDS.find((each) => each === configId);
+      if (!id || typeof value !== 'string' || !value.trim()) {
+        throw RequestError.invalidParams(
+          undefined,
+          `the options are ${OPTION_IDS.join(' and ')}, and each takes a name`,
+        );
       }
       const session = sessionOf(sessionId, editor);
-      session.chooseModel(value.trim());
+      session.choose(id, value.trim());
       return { configOptions: session.configOptions };
     })
     .onRequest('session/prompt', ({ params, client: editor, signal }) =>
-      inAcpTerms(() => sessionOf(params.sessionId, editor).prompt(params.prompt, signal)),
+      inAcpTerms(() => {
+        const cwd = folders.get(params.sessionId);
+        if (cwd) list.remember(params.sessionId, cwd);
+        folders.delete(params.sessionId);
+        return sessionOf(params.sessionId, editor).prompt(params.prompt, signal);
+      }),
     )
     .onNotification('session/cancel', ({ params }) => sessions.get(params.sessionId)?.cancel())
     .onRequest('session/close', ({ params }) => {

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import { ndJsonStream } from '@agentclientprotocol/sdk';
 import { locateHome } from '../../home.js';
@@ -9,6 +8,6 @@ import { createAgent } from './agent.js';
 export async function serveAcp(options: ConnectOptions = {}): Promise<void> {
   const client = await connect(options);
   const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin));
-  await createAgent(client, join(locateHome(options.home).dir, 'acp-models.txt')).connect(stream).closed;
+  await createAgent(client, locateHome(options.home).dir).connect(stream).closed;
   await client.close();
 }

@@ -1,6 +1,12 @@
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import type { Client, Turn } from '../../index.js';
+import { inlineImages, saveMadeFiles } from '../made-files.js';
+import { ToolCalls } from './tool-calls.js';
 import type { Updates } from './updates.js';
 import { explainWait } from './waits.js';
+
+const FETCH_LIMIT_MS = 120_000;
 
 /** ACP cannot take text back. So a rewritten answer is held until its end, and then given once more, whole. */
 class AnswerChunks {
@@ -33,22 +39,56 @@ class AnswerChunks {
   }
 }
 
+/** Small images go as themselves, and all else as a link to its file. */
+async function giveFiles(client: Client, { key, answer }: Turn, updates: Updates, signal: AbortSignal): Promise<void> {
+  if (!answer?.artifacts?.length) return;
+  const artifacts = await saveMadeFiles(client, key, answer.artifacts, { timeoutMs: FETCH_LIMIT_MS });
+  const images = await inlineImages(artifacts);
+  if (signal.aborted) return;
+  const messageId = crypto.randomUUID();
+  for (const artifact of artifacts) {
+    const { path, name, kind, mimeType, size, problem } = artifact;
+    if (path) {
+      const uri = pathToFileURL(path).href;
+      const image = images.get(artifact);
+      updates.attach(
+        image ? { ...image, uri } : { type: 'resource_link', uri, name: basename(path), mimeType, size },
+        messageId,
+      );
+    } else {
+      updates.note(
+        `${name ?? `One ${kind}`} was not saved. ${problem} To try again: \`tabtether files ${key} --save DIR\``,
+      );
+    }
+  }
+}
+
 /** Streams a turn to the editor from its first word, and gives the turn as it ended. */
 export async function relayTurn(client: Client, key: string, updates: Updates, signal: AbortSignal): Promise<Turn> {
   const chunks = new AnswerChunks(updates);
-  for await (const event of client.stream(key, { signal })) {
-    if (event.type === 'text') chunks.append(event.text);
-    else if (event.type === 'reset') chunks.replace(event.text);
-    else if (event.type === 'thought') updates.say('thought', event.text);
-    else if (event.type === 'progress') await explainWait(client, event.turn, updates);
-    else {
-      chunks.finish();
-      const { answer, conversationUrl } = event.turn;
-      if (answer?.lossy) updates.note(`This answer may lack something (${answer.lossy}). See ${conversationUrl}`);
-      if (answer?.modelMismatch) updates.note(`ChatGPT answered with ${answer.model}, not with the chosen model.`);
-      if (answer?.artifacts?.length) updates.note(`ChatGPT made images or files. They are at ${conversationUrl}`);
-      return event.turn;
+  const toolCalls = new ToolCalls(updates);
+  let turn: Turn | undefined;
+  try {
+    for await (const event of client.stream(key, { signal })) {
+      if (event.type === 'text') chunks.append(event.text);
+      else if (event.type === 'reset') chunks.replace(event.text);
+      else if (event.type === 'thought') updates.say('thought', event.text);
+      else if (event.type === 'progress') {
+        toolCalls.follow(event.turn);
+        await explainWait(client, event.turn, updates);
+      } else {
+        turn = event.turn;
+        break;
+      }
     }
+  } finally {
+    toolCalls.close(turn?.state === 'done' ? 'completed' : 'failed');
   }
-  throw new Error('The stream closed without its last event.');
+  if (!turn) throw new Error('The stream closed without its last event.');
+  chunks.finish();
+  const { answer, conversationUrl } = turn;
+  if (answer?.lossy) updates.note(`This answer may lack something (${answer.lossy}). See ${conversationUrl}`);
+  if (answer?.modelMismatch) updates.note(`ChatGPT answered with ${answer.model}, not with the chosen model.`);
+  await giveFiles(client, turn, updates, signal);
+  return turn;
 }

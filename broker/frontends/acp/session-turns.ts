@@ -3,10 +3,25 @@ import { hasCode } from '../../../shared/errors.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import { type Client, parseCanonicalChatgptConversationIdentity, type Turn, type TurnReport } from '../../index.js';
 
+export const KEY_START = 'acp-';
 const SESSION_ID = /^acp-[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export function newSessionId(): string {
-  return `acp-${crypto.randomUUID()}`;
+  return KEY_START + crypto.randomUUID();
+}
+
+/** The id is one from `newSessionId`, or the URL of a conversation to carry on. */
+export function keyPrefixOf(sessionId: string): string {
+  if (SESSION_ID.test(sessionId)) return sessionId;
+  if (!sessionId.startsWith('https://')) throw RequestError.sessionNotFound(sessionId);
+  return KEY_START + parseCanonicalChatgptConversationIdentity(sessionId).conversationId;
+}
+
+/** Nothing for a key that no session made. */
+export function sessionIdOf({ key, conversationId, conversationUrl }: Turn): string | undefined {
+  const prefix = /^(.+)-\d+$/.exec(key)?.[1] ?? '';
+  if (conversationId && prefix === KEY_START + conversationId) return conversationUrl;
+  return SESSION_ID.test(prefix) ? prefix : undefined;
 }
 
 /** Its prompt may yet turn out to be in ChatGPT, or to be answered. */
@@ -20,17 +35,13 @@ export class SessionTurns {
   private readonly adoptedUrl?: string;
   private known: TurnReport[] = [];
 
-  /** The id is one from `newSessionId`, or the URL of a conversation to carry on. */
   constructor(
     private readonly client: Client,
     sessionId: string,
   ) {
-    if (sessionId.startsWith('https://')) {
-      const { conversationId, conversationUrl } = parseCanonicalChatgptConversationIdentity(sessionId);
-      this.keyPrefix = `acp-${conversationId}`;
-      this.adoptedUrl = conversationUrl;
-    } else if (SESSION_ID.test(sessionId)) this.keyPrefix = sessionId;
-    else throw RequestError.sessionNotFound(sessionId);
+    this.keyPrefix = keyPrefixOf(sessionId);
+    if (sessionId !== this.keyPrefix)
+      this.adoptedUrl = parseCanonicalChatgptConversationIdentity(sessionId).conversationUrl;
   }
 
   get all(): readonly TurnReport[] {
@@ -54,11 +65,17 @@ export class SessionTurns {
     const firstOpen = this.known.findIndex(({ turn }) => isUnsettled(turn));
     const reports = this.known.slice(0, firstOpen === -1 ? -1 : firstOpen);
     try {
-      for (;;) reports.push(await this.client.show(this.keyAt(reports.length)));
+      for (;;) reports.push(await this.showNewest(this.keyAt(reports.length)));
     } catch (error) {
       if (!hasCode(error, 'key_unknown')) throw error;
     }
     this.known = reports;
+  }
+
+  /** A prompt that was resent from elsewhere has its conversation and its answer under the new key. */
+  private async showNewest(key: string): Promise<TurnReport> {
+    const report = await this.client.show(key);
+    return report.turn.resentAs ? this.showNewest(report.turn.resentAs) : report;
   }
 
   private keyAt(index: number): string {

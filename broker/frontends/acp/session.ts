@@ -8,11 +8,12 @@ import {
 import { describeError, hasCode } from '../../../shared/errors.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import type { Client, Turn, TurnReport } from '../../index.js';
+import { type Choices, DEFAULT_CHOICE, OPTION_IDS, type OptionId } from './choices.js';
 import { type PromptContent, toPromptContent } from './content.js';
 import { logFailure, toRequestError } from './errors.js';
 import { replayHistory } from './history.js';
-import { DEFAULT_MODEL, type ModelChoices } from './models.js';
 import { relayTurn } from './relay.js';
+import { titleFrom } from './session-list.js';
 import { isUnsettled, SessionTurns } from './session-turns.js';
 import { Updates } from './updates.js';
 import { explainWait } from './waits.js';
@@ -28,7 +29,7 @@ function failureOf(turn: Turn): RequestError {
 export class Session {
   private readonly turns: SessionTurns;
   private readonly updates: Updates;
-  private chosenModel?: string;
+  private readonly chosen: Partial<Record<OptionId, string>> = {};
   /** Aborts when the running prompt is cancelled. */
   private prompting?: AbortController;
   /** Ends the streaming of a turn that was found running by `load`. */
@@ -41,22 +42,22 @@ export class Session {
     sessionId: string,
     private readonly client: Client,
     editor: AgentContext,
-    private readonly models: ModelChoices,
+    private readonly choices: Choices,
   ) {
     this.turns = new SessionTurns(client, sessionId);
     this.updates = new Updates(editor, sessionId);
   }
 
   get configOptions(): SessionConfigOption[] {
-    return [this.models.optionFor(this.model)];
+    return OPTION_IDS.map((id) => this.choices.optionFor(id, this.choiceOf(id) ?? DEFAULT_CHOICE));
   }
 
   announceOptions(): void {
     this.updates.send({ sessionUpdate: 'config_option_update', configOptions: this.configOptions });
   }
 
-  chooseModel(name: string): void {
-    this.chosenModel = name;
+  choose(id: OptionId, name: string): void {
+    this.chosen[id] = name;
   }
 
   async resume(): Promise<void> {
@@ -99,9 +100,11 @@ export class Session {
     else if (this.interruptedKey) this.stopLatest().catch(logFailure);
   }
 
-  private get model(): string {
-    const last = this.turns.all.findLast(({ turn }) => turn.error?.code !== 'model_unavailable');
-    return this.chosenModel ?? last?.request?.model ?? DEFAULT_MODEL;
+  /** What the editor chose or, in a reopened session, what its last turn had. */
+  private choiceOf(id: OptionId): string | undefined {
+    const last = this.turns.all.findLast(({ turn }) => turn.error?.code !== `${id}_unavailable`);
+    const name = this.chosen[id] ?? last?.request?.[id];
+    return name === DEFAULT_CHOICE ? undefined : name;
   }
 
   private async catchUp(key: string): Promise<void> {
@@ -131,7 +134,8 @@ export class Session {
     const isBeingStopped = turn.key === this.cancelledKey && turn.state !== 'unknown';
     if (!isUnanswered || isBeingStopped || !request) return false;
     try {
-      await this.client.ask({ ...content, key: turn.key, conversation: request.conversation, model: request.model });
+      const { conversation, model, effort } = request;
+      await this.client.ask({ ...content, key: turn.key, conversation, model, effort });
       return true;
     } catch (error) {
       if (hasCode(error, 'key_conflict')) return false;
@@ -149,8 +153,11 @@ export class Session {
       ...content,
       key,
       conversation,
-      model: this.model === DEFAULT_MODEL ? undefined : this.model,
+      model: this.choiceOf('model'),
+      effort: this.choiceOf('effort'),
     });
+    if (!latest && !conversation)
+      this.updates.send({ sessionUpdate: 'session_info_update', title: titleFrom(content.prompt) });
     return key;
   }
 
@@ -174,10 +181,12 @@ export class Session {
 
   private conclude(turn: Turn): PromptResponse {
     const { key, state, conversationUrl, answer, error } = turn;
-    const _meta = { tabtether: { key, conversationUrl, model: answer?.model, lossy: answer?.lossy } };
+    const _meta = {
+      tabtether: { key, conversationUrl, model: answer?.model, effort: answer?.effort, lossy: answer?.lossy },
+    };
     if (state === 'done') return { stopReason: 'end_turn', _meta };
     if (state === 'stopped' || error?.code === 'cancelled') return { stopReason: 'cancelled', _meta };
-    if (error?.code === 'model_unavailable') this.models.learnFromRefusal(error.message);
+    if (error) this.choices.learnFromRefusal(error);
     throw failureOf(turn);
   }
 }

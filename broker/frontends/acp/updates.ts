@@ -1,4 +1,4 @@
-import type { AgentContext, SessionUpdate } from '@agentclientprotocol/sdk';
+import type { AgentContext, ContentBlock, SessionUpdate } from '@agentclientprotocol/sdk';
 import { logFailure } from './errors.js';
 
 /** Some clients fail a prompt that is silent for a few minutes. */
@@ -25,6 +25,10 @@ export class Updates {
 
   say(role: keyof typeof CHUNK_OF, text: string, messageId?: string): void {
     if (text) this.send({ sessionUpdate: CHUNK_OF[role], content: { type: 'text', text }, messageId });
+  }
+
+  attach(content: ContentBlock, messageId: string): void {
+    this.send({ sessionUpdate: CHUNK_OF.assistant, content, messageId });
   }
 
   /** tabtether's own words go among the thoughts, so that a message holds only ChatGPT's. */

@@ -25,5 +25,7 @@ export async function explainWait(client: Client, turn: Turn, updates: Updates):
     const after = isSignedInAgain ? turn : await client.cancel(turn.key);
     if (after.state === 'not_sent') throw toRequestError(SIGNED_OUT, after);
   }
-  if (turn.waitingFor && turn.error) updates.note(`Waiting: ${turn.error.message} ${turn.error.fix}`);
+  if (!turn.waitingFor || !turn.error) return;
+  const where = turn.waitingFor === 'approval' && turn.conversationUrl ? ` ${turn.conversationUrl}` : '';
+  updates.note(`Waiting: ${turn.error.message} ${turn.error.fix.replaceAll('KEY', turn.key)}${where}`);
 }

@@ -2,7 +2,8 @@ import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { BUILD_VERSION } from '../../../shared/version.js';
 import { type Client, type ConnectOptions, connect } from '../../index.js';
-import { registerTools } from './tools.js';
+import { registerChatTools } from './chat-tools.js';
+import { registerTurnTools } from './turn-tools.js';
 
 const INSTRUCTIONS = `Talks to ChatGPT in the user's own browser. Call ask with a key of your choosing, then wait with \
 that key until the turn ends: an answer can take many minutes. One key sends at most once, so repeating a call is \
@@ -21,7 +22,8 @@ export async function serveMcp(options: ConnectOptions = {}): Promise<void> {
   const served = serveStdio(
     () => {
       const server = new McpServer({ name: 'tabtether', version: BUILD_VERSION }, { instructions: INSTRUCTIONS });
-      registerTools(server, client);
+      registerTurnTools(server, client);
+      registerChatTools(server, client);
       return server;
     },
     { onerror: (error) => console.error(`tabtether mcp: ${error.message}`) },

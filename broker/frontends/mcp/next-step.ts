@@ -1,31 +1,82 @@
-import type { Turn } from '../../index.js';
+import type { Answer, Turn } from '../../index.js';
 
-/** What an agent should call, or tell its user, for a turn in this state. */
-export function nextStep(turn: Turn): string {
-  const key = JSON.stringify(turn.key);
-  const cause = turn.error ? `${turn.error.message} ` : '';
-  const waitAgain = `Call wait with key ${key}. Do not ask again under another key.`;
-  const inConversation = turn.conversationUrl ? ` with conversation ${JSON.stringify(turn.conversationUrl)}` : '';
+const quoted = (text: string) => JSON.stringify(text);
+const sentences = (...all: (string | false | undefined)[]) => all.filter(Boolean).join(' ');
+
+function whileUnderWay({ key, error, waitingFor, workingOn, retryAt }: Turn): string {
+  const waitAgain = `Call wait with key ${quoted(key)}. Do not ask again under another key.`;
+  if (waitingFor === 'approval') {
+    return sentences(
+      'ChatGPT asks the user something in its tab, and only they may answer. Tell them.',
+      error?.message,
+      waitAgain,
+    );
+  }
+  if (error) {
+    const nextTry = waitingFor === 'limit' && retryAt && `The next try is at ${retryAt}.`;
+    return sentences('The turn is held up. Tell the user:', error.message, error.fix, nextTry, waitAgain);
+  }
+  if (workingOn === 'research')
+    return `ChatGPT is researching, which can take an hour; do other work meanwhile. ${waitAgain}`;
+  return `${workingOn === 'image' ? 'ChatGPT is making an image.' : 'The answer is not ready.'} ${waitAgain}`;
+}
+
+/** What to say of an answer's images and files. */
+export function aboutFiles(key: string, { artifacts = [] }: Pick<Answer, 'artifacts'>): string {
+  if (artifacts.length === 0) return 'The answer has no images or files.';
+  return artifacts.every(({ path }) => path)
+    ? 'Each of its artifacts is saved at its path.'
+    : `An artifact without a path is not saved, and its problem says why. To try again, call files with key ${quoted(key)}.`;
+}
+
+function whenAnswered(turn: Turn, answer: Answer, pages: number): string {
+  const where = pages > 1 ? `answer.markdown of its ${pages} pages, of which this is the last` : 'answer.markdown';
+  return sentences(
+    answer.lossy
+      ? `The answer is in ${where}, but may lack something (${answer.lossy}).`
+      : `The whole answer is in ${where}.`,
+    answer.toolIgnored && 'No research was started: if the answer is a question, follow up with the reply.',
+    turn.steered && 'It answers the added message too.',
+    !!answer.artifacts?.length && aboutFiles(turn.key, answer),
+    turn.renamed?.state === 'failed' && 'The conversation was not renamed; update_chat tries again.',
+    turn.archived?.state === 'failed' && 'The conversation was not archived; update_chat tries again.',
+    `To follow up, call ask with a new key and after ${quoted(turn.key)}.`,
+  );
+}
+
+function whenNotSent({ key, error, steers }: Turn): string {
+  // A mistyped key must not read as leave to send the prompt again.
+  if (error?.code === 'key_unseen') {
+    return `No ask had reached tabtether with key ${quoted(key)}. Call list to find the right key before you ask again.`;
+  }
+  const wayOn = steers
+    ? `To send it as a follow-up instead, call ask with a new key and after ${quoted(steers)}.`
+    : 'To send it, mend the cause and call ask with a new key.';
+  return sentences('Nothing was sent.', error?.message, wayOn);
+}
+
+/** What an agent should call, or tell its user, for a turn in this state whose text takes that many pages. */
+export function nextStep(turn: Turn, pages = 1): string {
+  const key = quoted(turn.key);
+  const inConversation = turn.conversationUrl ? ` with conversation ${quoted(turn.conversationUrl)}` : '';
+  if (turn.resentAs && !turn.answer) return `The prompt was sent again. Call wait with key ${quoted(turn.resentAs)}.`;
+  if (turn.resendable) {
+    return sentences(
+      turn.error?.message,
+      `ChatGPT does not seem to have the prompt. Call resend with key ${key}: it sends it again only if a fresh look bears that out.`,
+      'Do not ask again under another key.',
+    );
+  }
   switch (turn.state) {
     case 'queued':
     case 'sending':
     case 'generating':
-      return turn.error
-        ? `The turn is held up. Tell the user: ${cause}${turn.error.fix} ${waitAgain}`
-        : `The answer is not ready. ${waitAgain}`;
-    case 'done': {
-      const followUp = `To follow up, call ask with a new key and after ${key}.`;
-      if (!turn.answer) return `The answer was removed for age. Call read${inConversation} to see it.`;
-      return turn.answer.lossy
-        ? `The answer is in answer.markdown, but may lack something (${turn.answer.lossy}). ${followUp}`
-        : `The whole answer is in answer.markdown. ${followUp}`;
-    }
+      return whileUnderWay(turn);
+    case 'done':
+      if (turn.answer) return whenAnswered(turn, turn.answer, pages);
+      return `The answer was removed for age.${inConversation && ` Call read${inConversation} to see it.`}`;
     case 'not_sent':
-      // A mistyped key must not read as leave to send the prompt again.
-      if (turn.error?.code === 'key_unseen') {
-        return `No ask had reached tabtether with key ${key}. Call list to find the right key before you ask again.`;
-      }
-      return `Nothing was sent. ${cause}To send it, mend the cause and call ask with a new key.`;
+      return whenNotSent(turn);
     case 'unknown':
       return (
         'The prompt may have been sent. Do not send it again under any key. ' +
@@ -33,9 +84,11 @@ export function nextStep(turn: Turn): string {
       );
     case 'stopped':
     case 'failed':
-      return (
-        `The prompt was sent, but has no whole answer; partial holds whatever came. ${cause}` +
-        `To go on, call ask under a new key${inConversation}.`
+      return sentences(
+        'The prompt was sent, but has no whole answer; partial holds whatever came.',
+        turn.error?.message,
+        turn.stopUnconfirmed && 'ChatGPT has not confirmed the stop, and may still be writing.',
+        `To go on, call ask under a new key${turn.error?.code === 'conversation_full' ? ', in a new chat' : inConversation}.`,
       );
   }
 }

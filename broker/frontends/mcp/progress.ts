@@ -29,7 +29,8 @@ export async function waitWithProgress(
       if (event.type === 'text') characters += event.text.length;
       if (event.type === 'reset') characters = event.text.length;
       if (event.type === 'progress') {
-        stage = event.turn.waitingFor ? `waiting for ${event.turn.waitingFor}` : event.turn.state;
+        const { waitingFor, workingOn, state } = event.turn;
+        stage = waitingFor ? `waiting for ${waitingFor}` : workingOn ? `working on ${workingOn}` : state;
         report();
       }
     }

@@ -2,13 +2,20 @@ import { ApplicationFailure, Context } from '@temporalio/activity';
 import { type AskOptions, type Client, TabtetherError, type Turn } from 'tabtether';
 
 const HEARTBEAT_MS = 2000;
+const INLINE_BYTES = 64_000;
 const UNDER_WAY: Turn['state'][] = ['queued', 'sending', 'generating'];
 
-export type Question = Omit<AskOptions, 'key'> & { step: string };
+export type Question = Omit<AskOptions, 'key'> & {
+  step: string;
+  /** A longer answer stays in the broker's journal, and only its key travels. */
+  inlineBytes?: number;
+};
 
 export interface Reply {
   key: string;
-  markdown: string;
+  /** Absent for a long answer: an activity on the same queue reads that with `client.wait(key)`. */
+  markdown?: string;
+  bytes: number;
   lossy?: string;
   conversationUrl?: string;
 }
@@ -32,8 +39,17 @@ async function finishTurn(client: Client, { step, ...request }: Question): Promi
   }
 }
 
-function toReply({ key, state, answer, conversationUrl, error }: Turn): Reply {
-  if (answer) return { key, markdown: answer.markdown, lossy: answer.lossy, conversationUrl };
+function toReply({ key, state, answer, conversationUrl, error }: Turn, inlineBytes: number): Reply {
+  if (answer) {
+    const bytes = Buffer.byteLength(answer.markdown);
+    return {
+      key,
+      markdown: bytes <= inlineBytes ? answer.markdown : undefined,
+      bytes,
+      lossy: answer.lossy,
+      conversationUrl,
+    };
+  }
   throw ApplicationFailure.create({
     type: state,
     message: error ? `${error.message} ${error.fix}` : `The turn is ${state}, and has no answer.`,
@@ -46,9 +62,9 @@ function toReply({ key, state, answer, conversationUrl, error }: Turn): Reply {
 export function createActivities(client: Client) {
   return {
     /** Safe to run any number of times: each run joins the one turn that the step's key names. */
-    async askChatgpt(question: Question): Promise<Reply> {
+    async askChatgpt({ inlineBytes = INLINE_BYTES, ...question }: Question): Promise<Reply> {
       try {
-        return toReply(await finishTurn(client, question));
+        return toReply(await finishTurn(client, question), inlineBytes);
       } catch (error) {
         if (!(error instanceof TabtetherError)) throw error;
         throw ApplicationFailure.create({ type: error.code, message: error.message, nonRetryable: !error.retryable });

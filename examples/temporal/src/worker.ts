@@ -12,7 +12,13 @@ const client = await connect();
 
 const workers = await Promise.all([
   Worker.create({ connection, taskQueue: WORKFLOW_QUEUE, workflowsPath }),
-  Worker.create({ connection, taskQueue: queueOfBroker(broker), activities: createActivities(client) }),
+  Worker.create({
+    connection,
+    taskQueue: queueOfBroker(broker),
+    activities: createActivities(client),
+    // A cancellation arrives with the reply to a heartbeat.
+    maxHeartbeatThrottleInterval: '2 seconds',
+  }),
 ]);
 await Promise.all(workers.map((worker) => worker.run()));
 await Promise.all([client.close(), connection.close()]);

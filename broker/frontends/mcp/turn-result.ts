@@ -1,0 +1,56 @@
+import type { CallToolResult } from '@modelcontextprotocol/server';
+import { isUnderWay } from '../../../shared/wire/turn.js';
+import type { Answer, Turn } from '../../index.js';
+import { nextStep } from './next-step.js';
+import { Pages } from './pages.js';
+import { longResult, plainResult } from './results.js';
+
+export interface Paging {
+  page?: number;
+  asText?: boolean;
+}
+
+type Part = Pick<Answer, 'markdown' | 'componentSource' | 'sources' | 'artifacts'>;
+
+const SHOWN_TOOL_USES = 10;
+const NO_PART: Part = { markdown: '', componentSource: undefined, sources: undefined, artifacts: undefined };
+
+function pagesOf({ markdown, componentSource, sources, artifacts }: Part): Pages<Part> {
+  const pages = new Pages<Part>(() => ({ ...NO_PART }));
+  pages.addText(markdown, (page, piece) => Object.assign(page, { markdown: piece }));
+  if (componentSource) pages.addText(componentSource, (page, piece) => Object.assign(page, { componentSource: piece }));
+  for (const source of sources ?? []) {
+    pages.addItem(source, (page) => Object.assign(page, { sources: [...(page.sources ?? []), source] }));
+  }
+  // These come last, since their paths can differ from call to call, and must not move the text.
+  for (const artifact of artifacts ?? []) {
+    pages.addItem(artifact, (page) => Object.assign(page, { artifacts: [...(page.artifacts ?? []), artifact] }));
+  }
+  return pages;
+}
+
+/** The turn for an agent, with one page of its answer or partial text. */
+export function turnResult(given: Turn, { page = 1, asText }: Paging = {}): CallToolResult {
+  // Half an answer, repeated by every wait, would fill the agent's context and pass for the answer.
+  const partial = isUnderWay(given.state) ? undefined : given.partial;
+  const turn = { ...given, partial, toolUses: given.toolUses?.slice(-SHOWN_TOOL_USES) };
+  const { answer } = turn;
+  if (!answer && !partial) return plainResult({ ...turn, next: nextStep(turn) });
+
+  const { content, pages } = pagesOf(answer ?? { markdown: partial ?? '' }).take(page);
+  const waitFor = (number: number) => `wait with key ${JSON.stringify(turn.key)}, page ${number}`;
+  const place = `This is page ${page} of ${pages}.`;
+  const next =
+    page < pages
+      ? `${place} For the rest, call ${waitFor(page + 1)}${asText ? ' and asText true' : ''}.`
+      : nextStep(turn, pages);
+  // A program that knows nothing of pages must not take one for the whole answer.
+  const lossy = pages > 1 ? [answer?.lossy, place].filter(Boolean).join(' ') : answer?.lossy;
+  const withPart = (part: Part) => ({
+    ...turn,
+    ...(answer ? { answer: { ...answer, ...part, lossy } } : { partial: part.markdown }),
+    ...(pages > 1 && { page, pages }),
+    next,
+  });
+  return longResult(withPart(content), withPart(NO_PART), waitFor(page), asText);
+}

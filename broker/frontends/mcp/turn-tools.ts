@@ -1,0 +1,118 @@
+import { resolve } from 'node:path';
+import type { McpServer } from '@modelcontextprotocol/server';
+import type { Client } from '../../index.js';
+import { plainResult, respond } from './results.js';
+import * as schemas from './schemas.js';
+import { TurnCalls } from './turn-calls.js';
+import { turnResult } from './turn-result.js';
+
+/** Clients run a read-only tool without asking, and none of these is one. */
+const ADDS = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: true };
+
+const folderOf = (save?: string, cwd = '') => save && resolve(cwd, save);
+
+export function registerTurnTools(server: McpServer, client: () => Promise<Client>): void {
+  const calls = new TurnCalls(client);
+  const givesTurn = { outputSchema: schemas.TurnOutput, annotations: ADDS };
+
+  server.registerTool(
+    'ask',
+    {
+      title: 'Ask ChatGPT',
+      description:
+        "Sends a prompt to ChatGPT in the user's browser, at most once per key, and returns the turn within 45 s. " +
+        'If its state is queued, sending or generating, call wait with the same key.',
+      inputSchema: schemas.AskInput,
+      ...givesTurn,
+    },
+    ({ timeoutSeconds, save, ...request }, context) =>
+      respond(() => {
+        const folder = folderOf(save, request.cwd);
+        // With `save` the library would wait for the files, however long they take.
+        const ask = (connected: Client) => connected.ask(folder ? { ...request, fetchFiles: true } : request);
+        return calls.start(request.key, ask, { timeoutSeconds, folder }, context);
+      }),
+  );
+
+  server.registerTool(
+    'wait',
+    {
+      title: "Wait for ChatGPT's answer",
+      description:
+        'Returns the turn of an earlier ask when it ends, or as it stands within 45 s. It never sends, and gives the ' +
+        'same answer any number of times, a long one in pages. A key that no ask has used is barred from sending.',
+      inputSchema: schemas.WaitInput,
+      ...givesTurn,
+    },
+    ({ key, ...how }, context) => respond(() => calls.follow(Promise.resolve({ key }), how, context)),
+  );
+
+  server.registerTool(
+    'resend',
+    {
+      title: 'Send a refused or lost prompt again',
+      description:
+        'For a turn that is resendable: sends its prompt again as a new turn, only if a fresh look shows that ChatGPT ' +
+        'does not have it. Returns like ask. A repeat joins the first resend.',
+      inputSchema: schemas.ResendInput,
+      ...givesTurn,
+    },
+    ({ key, newKey, ...how }, context) =>
+      respond(() => calls.start(newKey ?? key, (connected) => connected.resend(key, { key: newKey }), how, context)),
+  );
+
+  server.registerTool(
+    'steer',
+    {
+      title: 'Add a message to a running turn',
+      description:
+        'Experimental. Adds a message to a turn that is generating, at most once per newKey, and returns like ask. ' +
+        'Both keys then give the answer that follows. It is not_sent where ChatGPT takes no message while it works.',
+      inputSchema: schemas.SteerInput,
+      ...givesTurn,
+    },
+    ({ key, newKey, prompt, ...how }, context) =>
+      respond(() => calls.start(newKey, (connected) => connected.steer(key, prompt, { key: newKey }), how, context)),
+  );
+
+  server.registerTool(
+    'cancel',
+    {
+      title: 'Cancel a turn',
+      description: 'Withdraws a prompt that is not yet sent. One that is sent goes on, unless stop is true.',
+      inputSchema: schemas.CancelInput,
+      ...givesTurn,
+      annotations: { ...ADDS, destructiveHint: true },
+    },
+    ({ key, stop }) =>
+      respond(async () => {
+        const connected = await calls.clientFor(key);
+        return turnResult(await (stop ? connected.stop(key) : connected.cancel(key)));
+      }),
+  );
+
+  server.registerTool(
+    'files',
+    {
+      title: "Save an answer's images and files",
+      description: 'Writes what ChatGPT made in a turn to a folder, and gives the paths. It overwrites nothing.',
+      inputSchema: schemas.FilesInput,
+      outputSchema: schemas.FilesOutput,
+      annotations: ADDS,
+    },
+    ({ key, save, cwd }) => respond(() => calls.files(key, folderOf(save, cwd))),
+  );
+
+  server.registerTool(
+    'list',
+    {
+      title: 'List turns',
+      description:
+        'Lists or searches earlier asks, newest first and without answers. Use it to find a key or a conversation.',
+      inputSchema: schemas.ListInput,
+      outputSchema: schemas.ListOutput,
+      annotations: { readOnlyHint: true, openWorldHint: false },
+    },
+    (filter) => respond(async () => plainResult(await (await client()).list({ limit: 20, ...filter }))),
+  );
+}
