@@ -1,4 +1,5 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
+import type { Result } from '../../shared/wire/methods.js';
 import { countUnderWay, needsOf } from '../../shared/wire/screens.js';
 import type { Status } from '../../shared/wire/status.js';
 import { ActionButton, type Actions, Button, useActions } from './parts/actions.js';
@@ -12,6 +13,7 @@ import { clip, describeActivity } from './parts/wording.js';
 import { call, request } from './parts/worker.js';
 
 const SHOWN_TURNS = 4;
+const REFUSED_FOR_MS = 24 * 60 * 60_000;
 
 async function readUnderWay() {
   // Two reads, since a long queue would otherwise hide the older turns that are really running.
@@ -19,7 +21,7 @@ async function readUnderWay() {
     call('list', { states: ['sending', 'generating'], limit: SHOWN_TURNS }),
     call('list', { states: ['queued'], limit: SHOWN_TURNS }),
   ]);
-  return pages.flatMap(({ turns }) => turns).slice(0, SHOWN_TURNS);
+  return pages.flatMap(({ turns }) => turns);
 }
 
 async function openDashboard(key?: string): Promise<void> {
@@ -28,13 +30,19 @@ async function openDashboard(key?: string): Promise<void> {
   window.close();
 }
 
-function Running({ count, actions }: { count: number; actions: Actions }): VNode {
-  const { value: turns = [], error } = useReading('under way', readUnderWay);
+/** A turn that ChatGPT refused has ended, so nothing else here would show it. */
+async function readRefused() {
+  const since = new Date(Date.now() - REFUSED_FOR_MS).toISOString();
+  const { turns } = await call('list', { states: ['failed'], since, limit: 100 });
+  return turns.filter(({ resendable }) => resendable);
+}
+
+function Rows({ turns, count, actions }: { turns: Result<'list'>['turns']; count: number; actions: Actions }): VNode {
+  const shown = turns.slice(0, SHOWN_TURNS);
   return (
     <>
-      <ErrorNotice error={error} />
-      <ul>
-        {turns.map((turn) => (
+      <ul class="rows">
+        {shown.map((turn) => (
           <li key={turn.key}>
             <ActionButton actions={actions} name={turn.key} look="running" onPress={() => openDashboard(turn.key)}>
               <span class="preview" dir="auto">
@@ -46,9 +54,25 @@ function Running({ count, actions }: { count: number; actions: Actions }): VNode
           </li>
         ))}
       </ul>
-      {turns.length > 0 && count > turns.length && <p class="muted">{`and ${count - turns.length} more`}</p>}
+      {shown.length > 0 && count > shown.length && <p class="muted">{`and ${count - shown.length} more`}</p>}
     </>
   );
+}
+
+function Refused({ actions }: { actions: Actions }): ComponentChildren {
+  const { value: turns = [] } = useReading('refused', readRefused);
+  if (turns.length === 0) return null;
+  return (
+    <section class="refused">
+      <h2>Refused by ChatGPT</h2>
+      <Rows turns={turns} count={turns.length} actions={actions} />
+    </section>
+  );
+}
+
+function Running({ count, actions }: { count: number; actions: Actions }): VNode {
+  const { value: turns = [], error } = useReading('under way', readUnderWay);
+  return error ? <ErrorNotice error={error} /> : <Rows turns={turns} count={count} actions={actions} />;
 }
 
 function UnderWay({ status, actions }: { status: Status; actions: Actions }): VNode {
@@ -77,6 +101,7 @@ function Popup(): VNode {
             <NeedList needs={needs} actions={actions} />
           </section>
         )}
+        {!!status?.turns.failed && <Refused actions={actions} />}
         {status && <UnderWay status={status} actions={actions} />}
       </main>
       <footer>

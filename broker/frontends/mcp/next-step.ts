@@ -61,11 +61,14 @@ export function nextStep(turn: Turn, pages = 1): string {
   const inConversation = turn.conversationUrl ? ` with conversation ${quoted(turn.conversationUrl)}` : '';
   if (turn.resentAs && !turn.answer) return `The prompt was sent again. Call wait with key ${quoted(turn.resentAs)}.`;
   if (turn.resendable) {
-    return sentences(
-      turn.error?.message,
-      `ChatGPT does not seem to have the prompt. Call resend with key ${key}: it sends it again only if a fresh look bears that out.`,
-      'Do not ask again under another key.',
-    );
+    const resend = `resend with key ${key}, which sends it again only if a fresh look shows that ChatGPT lacks it.`;
+    return turn.state === 'unknown'
+      ? `The prompt may have been lost. Do not ask again under any key. Tell the user; if they agree, call ${resend}`
+      : sentences(
+          'ChatGPT refused the prompt.',
+          turn.error?.message,
+          `Do not ask again under another key. Call ${resend}`,
+        );
   }
   switch (turn.state) {
     case 'queued':

@@ -30,6 +30,7 @@ const WORK = { research: 'Researching', image: 'Making an image' };
 export function describeActivity(turn: Turn): string | undefined {
   const { waitingFor, retryAt, workingOn, toolUses = [] } = turn;
   if (turn.textToPaste) return 'Waiting for you to paste and send it';
+  if (turn.error?.code === 'turn_stalled') return 'Stalled';
   if (waitingFor) {
     // Only a rest ends at its time. Any other wait is merely looked at again then.
     const when = waitingFor === 'limit' || waitingFor === 'pacing' ? ', until' : '; the next look is at';

@@ -19,8 +19,8 @@ function fixFor(report: TurnReport): string {
   const { key, state, error, textToPaste, resendable, resentAs } = report.turn;
   if (textToPaste) return 'Copy the text below into ChatGPT, with its first line, and send it. The answer shows here.';
   if (resentAs) return 'It was sent again under another key, which is linked below.';
-  if (resendable) return 'Resend sends it again, if a fresh load shows that ChatGPT does not have it.';
-  if (state === 'unknown') return 'It will not be sent again. Recheck it, or look in ChatGPT and resolve it.';
+  if (state === 'unknown' && !resendable)
+    return 'It will not be sent again. Recheck it, or look in ChatGPT and resolve it.';
   const buttons = changesFor(report).map(([name]) => name);
   return adviceFor(error?.fix ?? '', key, isStalled(report.turn) ? [...buttons, 'Abandon'] : buttons);
 }

@@ -1,7 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { inPackage } from '../../../broker/package-root.js';
+import { makeImage } from '../../../simulator/index.js';
 import { startRig, withoutMarker } from '../../support/rig.js';
 import { startEditor } from './editor.js';
 
@@ -53,7 +55,7 @@ test('a cancel is answered while ChatGPT ignores Stop', async () => {
   await rig.awaitTurn(`${sessionId}-1`, ({ state }) => state === 'stopped');
 });
 
-test('the model option lists the picker and chooses from it, and an image is uploaded', async () => {
+test('the model and effort options list the picker and choose from it, and an image is uploaded', async () => {
   const editor = await startEditor(rig);
   expect(editor.greeting.agentCapabilities.promptCapabilities.image).toBe(true);
   const { sessionId, configOptions: offered } = await editor.newSession();
@@ -65,14 +67,19 @@ test('the model option lists the picker and chooses from it, and an image is upl
     data: { code: 'model_unavailable', mutation: 'not_attempted' },
   });
 
+  expect(offered[1].options.map(({ value }) => value)).toEqual(expect.arrayContaining(['default', 'Instant', 'High']));
+  await editor.chooseEffort(sessionId, 'High');
   const { configOptions } = await editor.chooseModel(sessionId, 'GPT-5.6 Sol');
-  expect(configOptions).toMatchObject([{ id: 'model', currentValue: 'GPT-5.6 Sol' }]);
+  expect(configOptions).toMatchObject([
+    { id: 'model', currentValue: 'GPT-5.6 Sol' },
+    { id: 'effort', currentValue: 'High' },
+  ]);
   const bytes = readFileSync(inPackage('extension/ui/static/icon-32.png'));
   const image = { type: 'image', mimeType: 'image/png', data: bytes.toString('base64') };
   const { _meta } = await editor.prompt(sessionId, 'What is this?', image);
   expect(_meta.tabtether.model).toBe('gpt-5-6');
   expect(rig.site.messages).toMatchObject([
-    { model: 'gpt-5-6', attachments: [{ name: 'image-1.png', mimeType: 'image/png', bytes }] },
+    { model: 'gpt-5-6', effort: 'extended', attachments: [{ name: 'image-1.png', mimeType: 'image/png', bytes }] },
   ]);
 });
 
@@ -82,6 +89,28 @@ test('the models are remembered, so that another agent loads no page for them', 
   const second = await (await startEditor(rig)).newSession();
   expect(second.configOptions).toEqual(first.configOptions);
   expect(rig.site.pageLoads).toEqual([]);
+});
+
+test('a tool shows as a call, what it made comes as an image and a link, and the session is listed', async () => {
+  const editor = await startEditor(rig);
+  const cwd = join(rig.scratch, 'charts');
+  const { sessionId } = await editor.agent.request('session/new', { cwd, mcpServers: [] });
+  const image = makeImage('chart', 16);
+  const writing = rig.site.nextTurn().useTool('prices').write('Here: ');
+  const answered = editor.prompt(sessionId, 'Chart\nthe prices');
+  const calls = () => editor.updates.filter(({ toolCallId }) => toolCallId);
+  await expect.poll(() => calls()[0]).toMatchObject({ sessionUpdate: 'tool_call' });
+  writing.attach('prices.csv', Buffer.from('a,b\n')).finishWithImages(image);
+  expect(await answered).toMatchObject({ stopReason: 'end_turn' });
+  expect(calls().at(-1).status).toBe('completed');
+  const given = (type) => editor.updates.find(({ content }) => content?.type === type).content;
+  expect(given('image')).toMatchObject({ mimeType: 'image/png', data: image.toString('base64') });
+  expect(readFileSync(fileURLToPath(given('resource_link').uri), 'utf8')).toBe('a,b\n');
+
+  const { title } = rig.site.conversation(rig.site.messages[0].conversationId);
+  expect((await editor.agent.request('session/list', { cwd })).sessions).toMatchObject([{ sessionId, cwd, title }]);
+  const { sessions } = await editor.agent.request('session/list', {});
+  expect(sessions.map((session) => session.title).slice(0, 2)).toEqual([title, expect.any(String)]);
 });
 
 test('load and resume go on after a restart of the agent, the broker and the browser', async () => {
@@ -100,7 +129,9 @@ test('load and resume go on after a restart of the agent, the broker and the bro
   await rig.startBrowser();
 
   const loaded = await startEditor(rig);
-  expect(await loaded.load(sessionId)).toMatchObject({ configOptions: [{ currentValue: '6.2' }] });
+  expect(await loaded.load(sessionId)).toMatchObject({
+    configOptions: [{ currentValue: '6.2' }, { currentValue: 'default' }],
+  });
   expect(loaded.transcript().slice(0, 3)).toEqual(['user: First', 'agent: One', 'user: Second']);
   writing.finish('o');
   await expect.poll(loaded.transcript).toEqual(['user: First', 'agent: One', 'user: Second', 'agent: Two']);

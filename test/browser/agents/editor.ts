@@ -7,7 +7,10 @@ import { onTestFinished } from 'vitest';
 import { CLI } from '../../support/rig.js';
 
 export async function startEditor(rig) {
-  const child = spawn(process.execPath, [CLI, 'acp'], { env: rig.env, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [CLI, 'acp'], {
+    env: { ...rig.env, TMPDIR: rig.scratch },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const exited = once(child, 'exit');
   const updates = [];
   const { agent } = client({ name: 'test' })
@@ -22,10 +25,11 @@ export async function startEditor(rig) {
   const textOf = (kind) =>
     updates
       .filter(({ sessionUpdate }) => sessionUpdate === kind)
-      .reduce((text, { content }) => text + content.text, '');
+      .reduce((text, { content }) => text + (content.text ?? ''), '');
 
   return {
     agent,
+    updates,
     greeting: await agent.request('initialize', { protocolVersion: PROTOCOL_VERSION }),
     newSession: () => agent.request('session/new', place),
     load: (sessionId) => agent.request('session/load', { sessionId, ...place }),
@@ -34,6 +38,8 @@ export async function startEditor(rig) {
       agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }, ...blocks] }),
     chooseModel: (sessionId, value) =>
       agent.request('session/set_config_option', { sessionId, configId: 'model', value }),
+    chooseEffort: (sessionId, value) =>
+      agent.request('session/set_config_option', { sessionId, configId: 'effort', value }),
     said: () => textOf('agent_message_chunk'),
     thought: () => textOf('agent_thought_chunk'),
 

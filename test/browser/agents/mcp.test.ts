@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { makeImage } from '../../../simulator/index.js';
 import { CLI, startRig, withoutMarker } from '../../support/rig.js';
 import { runCli } from '../../unit/cli/process.js';
 
@@ -14,7 +15,11 @@ afterAll(() => rig?.close());
 beforeEach(() => rig.site.reset());
 
 async function startAgent(mode = 'legacy') {
-  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], env: rig.env });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [CLI, 'mcp'],
+    env: { ...rig.env, TMPDIR: rig.scratch },
+  });
   const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
   await client.connect(transport);
   onTestFinished(() => client.close());
@@ -36,7 +41,21 @@ describe.for([
   test('finishes a turn that outlasts several waits, with progress', async () => {
     const { client, tools, call } = await startAgent(mode);
     expect(client.getNegotiatedProtocolVersion()).toMatch(new RegExp(`^${year}-`));
-    expect(tools.map(({ name }) => name)).toEqual(['ask', 'wait', 'read', 'list', 'cancel']);
+    expect(tools.map(({ name }) => name)).toEqual([
+      'ask',
+      'wait',
+      'resend',
+      'steer',
+      'cancel',
+      'files',
+      'list',
+      'read',
+      'chats',
+      'update_chat',
+      'models',
+    ]);
+    const readOnly = tools.filter(({ annotations }) => annotations.readOnlyHint);
+    expect(readOnly.map(({ name }) => name)).toEqual(['list', 'read', 'chats', 'models']);
     expect(tools[0].inputSchema.required).toEqual(['key', 'prompt']);
 
     const key = `long-${year}`;
@@ -144,6 +163,63 @@ test('a wrong call names its cause, and a mistyped key is no leave to send again
   }
   expect((await call('wait', { key: 'takn' })).next).toContain('Call list');
   expect(rig.site.requests).toHaveLength(1);
+});
+
+test('a long answer comes whole over its pages, from wait and from read, and stands once in each', async () => {
+  const { client, call } = await startAgent();
+  const answer = Array.from({ length: 500 }, (_, line) => `第${line}行、長い答えの一部です。`).join('\n\n');
+  rig.site.script(answer);
+  const raw = (name, args) => client.callTool({ name, arguments: args });
+  const first = await raw('ask', { key: 'paged', prompt: 'At length' });
+  const { pages, next, conversationId: conversation } = first.structuredContent;
+  expect(next).toContain('call wait with key "paged", page 2');
+  expect(first.content[0].text).not.toContain('長い');
+  let [waited, read] = ['', ''];
+  for (let page = 1; page <= pages; page++) {
+    waited += JSON.parse((await raw('wait', { key: 'paged', page, asText: true })).content[0].text).answer.markdown;
+    read += (await raw('read', { conversation, last: 1, page })).structuredContent.messages[0].markdown;
+  }
+  expect([waited, read]).toEqual([answer, answer]);
+  expect((await call('wait', { key: 'paged', page: pages + 1 })).refused).toContain(`The last page is ${pages}`);
+  expect(await call('list', { search: '第499行' })).toMatchObject({ turns: [{ key: 'paged' }] });
+});
+
+test('a small image comes as an image, files are saved, and the chat is named, found and archived', async () => {
+  const { client, call } = await startAgent();
+  const image = makeImage('fox', 16);
+  rig.site.nextTurn().write('Here: ').attach('fox.txt', Buffer.from('A fox')).finishWithImages(image);
+  const request = { key: 'drawn', prompt: 'Draw a fox', tool: 'image' };
+  const { content, structuredContent } = await client.callTool({ name: 'ask', arguments: request });
+  expect(content.slice(1)).toEqual([{ type: 'image', mimeType: 'image/png', data: image.toString('base64') }]);
+  const file = structuredContent.answer.artifacts.find(({ kind }) => kind === 'file');
+  expect(readFileSync(file.path, 'utf8')).toBe('A fox');
+  await call('files', { key: 'drawn', save: 'out', cwd: rig.scratch });
+  expect(readFileSync(join(rig.scratch, 'out/fox.txt'), 'utf8')).toBe('A fox');
+
+  const { conversationId, tool } = rig.site.messages[0];
+  expect(tool).toBe('image');
+  expect(await call('update_chat', { conversation: 'drawn', title: 'Foxes' })).toMatchObject({ title: 'Foxes' });
+  expect(await call('chats', { search: 'foxes' })).toMatchObject({ chats: [{ conversationId }] });
+  await call('update_chat', { conversation: 'drawn', archive: true });
+  expect(rig.site.conversation(conversationId).archived).toBe(true);
+  expect((await call('models', {})).models.map(({ name }) => name)).toContain('6.2');
+});
+
+test('a refused prompt is resent once, and a steer that comes too late says how to follow up', async () => {
+  const { call } = await startAgent();
+  rig.site.configure({ sendFault: 'rateLimit' });
+  const refused = await call('ask', { key: 'refused', prompt: 'Try me' });
+  expect(refused).toMatchObject({ resendable: true, next: expect.stringContaining('Call resend with key "refused"') });
+  rig.site.configure({ sendFault: 'none' });
+  await rig.client.resume();
+  const resent = await call('resend', { key: 'refused' });
+  expect(resent).toMatchObject({ state: 'done', resendOf: 'refused' });
+  expect(await call('resend', { key: 'refused' })).toMatchObject({ key: resent.key });
+  expect(await call('steer', { key: resent.key, newKey: 'too-late', prompt: 'Shorter' })).toMatchObject({
+    state: 'not_sent',
+    next: expect.stringContaining(`after "${resent.key}"`),
+  });
+  expect(rig.site.messages).toHaveLength(1);
 });
 
 test('the server exits when its input ends, even with calls under way', async () => {

@@ -18,7 +18,7 @@ async function freePort() {
   return port;
 }
 
-test('a Temporal worker is killed mid-activity; the activity runs again and sends nothing', async ({ skip }) => {
+test('Temporal turns survive a killed worker, travel by key when long, and stop when cancelled', async ({ skip }) => {
   skip(!!spawnSync('temporal', ['--version']).error, '`temporal` is not on PATH; conda-forge has it as temporalio-cli');
   skip(!existsSync(`${EXAMPLE}/node_modules`), 'run `npm ci` in examples/temporal first');
   const rig = await startRig({ config: { timing: { confirmMs: 1000 } } });
@@ -52,6 +52,18 @@ test('a Temporal worker is killed mid-activity; the activity runs again and send
   expect(await attemptsOf('review')).toEqual([2]);
   expect(rig.site.messages.map(({ text }) => withoutMarker(text))).toEqual(['Propose a schema']);
   expect(rig.site.requests).toHaveLength(1);
+
+  // A long answer stays out of the history. A cancelled workflow ends only once Stop has been pressed.
+  rig.site.reset();
+  rig.site.script('word '.repeat(20_000).trim());
+  const [long] = JSON.parse((await runWorkflow('long', 'At length')).stdout);
+  expect(long).toEqual({ key: 'long/prompt-1', bytes: 99_999, conversationUrl: expect.any(String) });
+  const endless = rig.site.nextTurn().write('On and on');
+  const cancelled = runWorkflow('endless', 'Never end');
+  await endless.received;
+  await promisify(execFile)('temporal', ['workflow', 'cancel', '--workflow-id=endless'], options);
+  expect(await cancelled).toMatchObject({ code: 1, stderr: expect.stringContaining('cancel') });
+  expect(rig.site.messages[1].state).toBe('stopped');
 
   // The second prompt's delivery is unknown, which fails the workflow with no further try.
   rig.site.reset();

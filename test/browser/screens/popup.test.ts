@@ -15,9 +15,6 @@ afterEach(async () => {
   expect(screens.faults).toEqual([]);
 });
 
-const activeTabUrl = () =>
-  rig.browser.evaluateInWorker(async () => (await chrome.tabs.query({ active: true, lastFocusedWindow: true }))[0].url);
-
 test('the popup and badge show what is under way, the switch pauses, and a row opens its turn', async () => {
   const popup = await screens.open('popup');
   await popup.getByText('Nothing is running.').waitFor();
@@ -54,7 +51,7 @@ test.for([
   await expect.poll(screens.badge).toBe('1!');
   const popup = await screens.open('popup');
   await button(popup, 'Show tab').click();
-  await expect.poll(activeTabUrl).toBe('https://chatgpt.com/');
+  await expect.poll(screens.activeTabUrl).toBe('https://chatgpt.com/');
 
   rig.site.reset();
   await rig.browser.evaluateInWorker(() => chrome.tabs.reload());

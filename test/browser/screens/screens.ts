@@ -29,6 +29,10 @@ export async function startScreens() {
 
     badge: () => rig.browser.evaluateInWorker(() => chrome.action.getBadgeText({})),
     badgeTitle: () => rig.browser.evaluateInWorker(() => chrome.action.getTitle({})),
+    activeTabUrl: () =>
+      rig.browser.evaluateInWorker(
+        async () => (await chrome.tabs.query({ active: true, lastFocusedWindow: true }))[0].url,
+      ),
     notifications: async () => Object.keys(await rig.browser.evaluateInWorker(() => chrome.notifications.getAll())),
 
     async close() {

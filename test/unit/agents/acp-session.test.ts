@@ -1,6 +1,6 @@
 // What a real browser cannot be made to do on cue, or only over minutes: the client here is scripted.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { ModelChoices } from '../../../broker/frontends/acp/models.js';
+import { Choices } from '../../../broker/frontends/acp/choices.js';
 import { Session } from '../../../broker/frontends/acp/session.js';
 import { newSessionId } from '../../../broker/frontends/acp/session-turns.js';
 import { TabtetherError } from '../../../shared/errors.js';
@@ -27,7 +27,7 @@ function startPrompt(events) {
     },
   };
   const editor = { notify: async (_method, { update }) => void updates.push(update) };
-  const session = new Session(newSessionId(), client, editor, new ModelChoices(client, '', () => undefined));
+  const session = new Session(newSessionId(), client, editor, new Choices(client, '', () => undefined));
   const response = session.prompt([{ type: 'text', text: 'Hello' }], new AbortController().signal);
   const messages = () => {
     const byId = new Map();
@@ -87,4 +87,33 @@ test('a rewrite that comes back to the text already given doubles nothing', asyn
   ]);
   await response;
   expect(messages()).toEqual(['One two three']);
+});
+
+test('tools and questions show as tool calls, each change once, and none is left open', async () => {
+  const progress = (turn) => ({ type: 'progress', turn: { key: 'k', state: 'generating', ...turn } });
+  const search = { id: 'a', title: 'Search', isDone: false };
+  const error = { message: 'Tracker asks.', fix: 'Answer it.' };
+  const { response, updates } = startPrompt([
+    progress({ toolUses: [search] }),
+    progress({ toolUses: [search], waitingFor: 'approval', error, conversationUrl: 'https://chatgpt.com/c/1' }),
+    progress({
+      toolUses: [
+        { ...search, isDone: true },
+        { id: 'b', title: 'Run', isDone: false },
+      ],
+    }),
+    { type: 'end', turn: { state: 'stopped' } },
+  ]);
+  await response;
+  const calls = updates.filter(({ toolCallId }) => toolCallId);
+  expect(calls.map(({ sessionUpdate, title, status }) => `${sessionUpdate} ${title.split(' ')[0]} ${status}`)).toEqual([
+    'tool_call Search in_progress',
+    'tool_call ChatGPT pending',
+    'tool_call_update Search completed',
+    'tool_call Run in_progress',
+    'tool_call_update ChatGPT completed',
+    'tool_call_update Run failed',
+  ]);
+  expect(new Set(calls.map(({ toolCallId }) => toolCallId)).size).toBe(3);
+  expect(JSON.stringify(updates)).toContain('Tracker asks. Answer it. https://chatgpt.com/c/1');
 });
