@@ -2,6 +2,7 @@ import { Provider } from '../../../extension/background/provider.js';
 import { startAgent } from '../../../extension/content/agent.js';
 import { never, pause } from './clock.js';
 import { FakeDocument } from './document.js';
+import { FIRST_ACCOUNT } from './site.js';
 import { createWire, DEAD_LINE } from './wire.js';
 
 const ALARM_MS = 30_000;
@@ -11,6 +12,7 @@ export class FakeBrowser {
   drafts = new Map();
   tabs = new Map();
   isRunning = false;
+  account = FIRST_ACCOUNT;
   #nextTabId;
   #worker;
   #session;

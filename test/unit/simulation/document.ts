@@ -10,13 +10,20 @@ export class FakeDocument {
   #sent = [];
   #text = '';
   #hasRendered = false;
+  #blocker;
   #hasStream = true;
   #listeners = [];
 
   constructor(world, profile, url, onNavigate) {
     Object.assign(this, { world, profile, url, onNavigate, conversationId: conversationIdOf(url) });
+    // Its requests carry the token of the account that it was loaded for.
+    this.account = profile.account;
     this.#later(world.pick(5, 40, 300), () => {
-      for (const message of world.site.conversations.get(this.conversationId) ?? []) {
+      const { site } = world;
+      if (site.refusal === 'signed_out') this.#blocker = { code: 'signed_out', message: 'Sign in.' };
+      else if ((site.accounts.get(this.conversationId) ?? this.account) !== this.account)
+        this.#blocker = { code: 'cannot_load', message: 'Not found.' };
+      for (const message of (!this.#blocker && site.conversations.get(this.conversationId)) || []) {
         this.#follow({ id: message.id, text: message.text }, message);
       }
       this.#text = profile.drafts.get(this.conversationId) ?? '';
@@ -48,9 +55,10 @@ export class FakeDocument {
 
   #follow(exchange, message, isCut = false) {
     if (!this.#exchanges.includes(exchange)) this.#exchanges.push(exchange);
-    Object.assign(exchange, { message, status: message.isDone ? 'done' : 'streaming' });
+    const ending = () => (message.isStopped ? 'stopped' : 'done');
+    Object.assign(exchange, { message, status: message.isDone ? ending() : 'streaming' });
     if (isCut) exchange.status = 'broken';
-    else if (!message.isDone) message.listeners.push(() => this.#later(1, () => (exchange.status = 'done')));
+    else if (!message.isDone) message.listeners.push(() => this.#later(1, () => (exchange.status = ending())));
   }
 
   #click() {
@@ -60,7 +68,13 @@ export class FakeDocument {
     const fate = this.world.fateOfPress();
     if (fate === 'ignored') return;
     const parentId = this.#exchanges.findLast(({ message }) => message)?.id;
-    const exchange = { id: site.newId('user'), text: this.#text, status: 'pending' };
+    const exchange = {
+      id: site.newId('user'),
+      text: this.#text,
+      status: 'pending',
+      pressedAt: Date.now(),
+      isSteer: this.#isRunning(),
+    };
     this.#exchanges.push(exchange);
     this.#write('');
     if (!conversationId) this.#navigate(conversationUrlOf(`local-chatgpt%3A${exchange.id}`));
@@ -71,8 +85,10 @@ export class FakeDocument {
       setTimeout(
         () => {
           if (fate === 'lost') return this.#later(1, () => (exchange.status = 'broken'));
+          const trouble = site.refusal && { code: site.refusal, message: 'Refused.' };
+          if (trouble) return this.#later(1, () => Object.assign(exchange, { status: 'refused', trouble }));
           const message = site.store(
-            { ...exchange, attemptId, parentId, conversationId },
+            { ...exchange, account: this.account, attemptId, parentId, conversationId },
             this.world.pick(3, 200, 4000),
           );
           if (fate === 'unanswered') return this.#later(1, () => (exchange.status = 'broken'));
@@ -90,16 +106,26 @@ export class FakeDocument {
     });
   }
 
+  #isRunning = () => this.#exchanges.some(({ status }) => status === 'pending' || status === 'streaming');
+
+  #stop() {
+    const { message } = this.#exchanges.findLast(({ status }) => status === 'streaming') ?? {};
+    if (message && this.isAlive)
+      setTimeout(() => this.world.site.end(message.steeredBy ?? message, true), this.world.pick(2, 400));
+  }
+
   #shown = (exchange) => ({
     userMessageId: exchange.id,
     prompt: () => ({ text: exchange.text, isCut: false }),
     hasReply: () => exchange.message !== undefined,
-    status: () => ({ done: 'done', broken: 'failed' })[exchange.status] ?? 'running',
+    status: () =>
+      ({ done: 'done', stopped: 'stopped', broken: 'failed', refused: 'failed' })[exchange.status] ?? 'running',
     answer: () => exchange.message && { markdown: this.#answerSoFar(exchange), source: 'page' },
     pendingWork: () => undefined,
     hasFrame: () => false,
     replyId: () => undefined,
-    trouble: () => (exchange.status === 'broken' ? { code: 'turn_failed', message: 'Connection lost.' } : undefined),
+    trouble: () =>
+      exchange.status === 'broken' ? { code: 'turn_failed', message: 'Connection lost.' } : exchange.trouble,
   });
 
   #answerSoFar = ({ status, message }) => (status === 'done' ? message.answer : (message?.answer.slice(0, 6) ?? ''));
@@ -113,6 +139,9 @@ export class FakeDocument {
     partial: this.#answerSoFar(exchange),
     thoughts: '',
     answer: exchange.status === 'done' ? { markdown: exchange.message.answer, source: 'stream' } : undefined,
+    trouble: exchange.trouble,
+    steers: exchange.message?.steers?.id,
+    isSteered: exchange.message?.steeredBy !== undefined,
     activity: 0,
   });
 
@@ -137,16 +166,16 @@ export class FakeDocument {
     isBlank: () => !this.#hasRendered,
     markupConversationId: () => undefined,
     projectTitle: () => undefined,
-    fingerprint: () => undefined,
+    fingerprint: () => (this.#hasRendered && this.#blocker?.code !== 'signed_out' ? this.account : undefined),
     isParsing: () => false,
-    blocker: () => undefined,
-    stopButton: () => (['pending', 'streaming'].includes(this.#exchanges.at(-1)?.status) ? { click() {} } : undefined),
+    blocker: () => this.#blocker,
+    stopButton: () => (this.#isRunning() && !this.#text ? { click: () => this.#stop() } : undefined),
     exchanges: () => this.#exchanges.map(this.#shown),
     lastExchange: () => this.#exchanges.slice(-1).map(this.#shown)[0],
     showsFirstExchange: () => true,
     activityText: () => '',
     failureText: () => '',
-    listedConversations: () => (this.url === CHATGPT_HOME ? this.world.site.newestFirst() : []),
+    listedConversations: () => (this.url === CHATGPT_HOME ? this.world.site.newestFirst(this.account) : []),
     composer: () => (this.#hasRendered ? this.#composer : undefined),
     view: () => undefined,
     overrideSelectors() {},
@@ -158,12 +187,15 @@ export class FakeDocument {
     setEnabled: (enabled) => (this.#hasStream = enabled),
     sent: () => (this.#hasStream ? this.#sent.map(this.#heard) : []),
     conversation: (id) => {
-      if (!this.#hasStream || !this.#hasRendered || id !== this.conversationId) return undefined;
+      if (!this.#hasStream || !this.#hasRendered || this.#blocker || id !== this.conversationId) return undefined;
       const known = this.#exchanges.filter((exchange) => exchange.message || this.#sent.includes(exchange));
       return { exchanges: known.map(this.#heard), complete: true };
     },
     details: () => undefined,
-    chats: () => undefined,
+    chats: () => {
+      const items = this.world.site.newestFirst(this.account).map((conversationId) => ({ conversationId, title: '' }));
+      return this.#hasStream && this.#hasRendered ? { items, hasMore: false } : undefined;
+    },
     loadTrouble: () => undefined,
     onChange: this.#onChange,
   };

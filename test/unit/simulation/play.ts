@@ -1,14 +1,21 @@
 import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
-import { isUnderWay } from '../../../shared/wire/turn.js';
 import { installClock, pause } from './clock.js';
+import { unfinished, wrongAnswers, wrongSends } from './judge.js';
 import { World } from './world.js';
 
 const STORM_MS = 90_000;
 const CALM_MS = 40 * 60_000;
 
-async function askOnce({ broker, conversations }, { key, prompt, way, place }) {
+async function askOnce({ broker, conversations }, { key, prompt, way, place, recovery, steers }) {
+  if (way === 'steer') return broker.call('steer', { key: steers, newKey: key, prompt });
   const conversation = conversations[place];
-  return broker.call('ask', { key, prompt, conversation, marker: way === 'marked' });
+  return broker.call('ask', {
+    key,
+    prompt,
+    conversation,
+    marker: way === 'marked',
+    resendRefused: recovery === 'unattended',
+  });
 }
 
 async function dispatchOnce(world, { key, prompt, place }) {
@@ -21,55 +28,39 @@ async function dispatchOnce(world, { key, prompt, place }) {
   if (result?.mutation === 'not_attempted') world.toldNotAttempted.add(key);
 }
 
+/** As an eager caller does: it asks for a resend or a retry whatever the turn says, and leaves the refusing to the broker. */
+async function recoverByHand({ broker, committed, toldNotAttempted, pick }, first) {
+  let key = first;
+  for (let round = 0; round < 4 && committed.has(key); round++) {
+    const { state, attemptId } = await broker.call('wait', { key, timeoutMs: pick(300, 15_000) });
+    if (state === 'done') return;
+    if (state === 'not_sent') {
+      toldNotAttempted.delete(key);
+      await broker.call('retry', { key, attemptId });
+      continue;
+    }
+    const replies = await Promise.all([broker.call('resend', { key }), broker.call('resend', { key })]);
+    key = replies.find((reply) => reply.key)?.key ?? key;
+    await pause(pick(0, 15_000));
+  }
+}
+
 async function playTurn(world, turn) {
   await pause(turn.startMs);
+  // Close to the end of an answer of 3, 200 or 4,000 ms, so that steers race it.
+  if (turn.way === 'steer') await pause(world.pick(60, 250, 500, 2000, 4100, 4400));
   const callers = Array.from({ length: turn.callers }, async (_, index) => {
     await pause(index * world.pick(0, 20, 5000));
     await (turn.way === 'port' ? dispatchOnce : askOnce)(world, turn);
   });
   if (turn.cancelMs !== undefined) {
     await pause(turn.cancelMs);
-    const { state } = await world.broker.call('cancel', { key: turn.key });
-    if (state === 'not_sent') world.toldNotAttempted.add(turn.key);
+    if (turn.verb === 'stop') world.toldToStop.add(turn.key);
+    const { state, key } = await world.broker.call(turn.verb, { key: turn.key });
+    if (state === 'not_sent' && key === turn.key) world.toldNotAttempted.add(turn.key);
   }
   await Promise.all(callers);
-}
-
-const messageOf = (world, key) => world.site.messages.find(({ attemptId }) => world.keyOf(attemptId) === key);
-
-/** The stated limits: with no marker, a message can be found again only by its id, or by its place and its words. */
-function mayStayUnknown(world, turns, { key, way, place, prompt }) {
-  const { state, userMessageId, permit } = world.committed.get(key);
-  if (way === 'marked' || state !== 'unknown') return false;
-  const hasRival = (other) =>
-    other.key !== key &&
-    other.prompt === prompt &&
-    other.way !== 'marked' &&
-    world.committed.get(other.key)?.state === 'unknown';
-  return !userMessageId && (place === 'new' || permit.baseline === undefined || turns.some(hasRival));
-}
-
-function unfinished(world, turns) {
-  return turns.flatMap((turn) => {
-    const state = world.committed.get(turn.key)?.state;
-    if (isUnderWay(state)) return `${turn.key} is still ${state}`;
-    const isOwed = messageOf(world, turn.key) && state !== 'done' && !mayStayUnknown(world, turns, turn);
-    return isOwed ? `${turn.key} was delivered, but is ${state}` : [];
-  });
-}
-
-async function wrongAnswers(world, turns) {
-  const faults = [];
-  for (const { key } of turns.filter((turn) => world.committed.has(turn.key))) {
-    const { state, answer, conversationId } = await world.broker.call('wait', { key, timeoutMs: 0 });
-    const message = messageOf(world, key);
-    if (world.toldNotAttempted.has(key) && world.pressesOf(key).length > 0)
-      faults.push(`a caller was misled about ${key}`);
-    if (state !== 'done') continue;
-    if (answer.markdown !== message?.answer) faults.push(`${key} got "${answer.markdown}", which is not its answer`);
-    else if (conversationId !== message.conversationId) faults.push(`${key} is in the wrong conversation`);
-  }
-  return faults;
+  if (turn.recovery === 'by hand') await recoverByHand(world, turn.key);
 }
 
 /** Runs one schedule: a storm of faults, then calm. Gives the world as it ended, with its `violations`. */
@@ -81,25 +72,34 @@ export async function play(schedule) {
     await clock.runUntil(() => outcome, limitMs);
     return outcome;
   };
-  const world = Object.assign(new World(schedule, clock), { toldNotAttempted: new Set() });
+  const world = Object.assign(new World(schedule, clock), { toldNotAttempted: new Set(), toldToStop: new Set() });
   const turns = schedule.turns.map((turn, index) => ({
     ...turn,
+    // The page alone shows a steer in ways that the model of it lacks.
+    ...(turn.way === 'steer' &&
+      (index > 0 && schedule.streamWitness
+        ? { steers: `key${index - 1}`, startMs: schedule.turns[index - 1].startMs }
+        : { way: 'marked' })),
     key: `key${index}`,
     prompt: turn.saysContinue ? 'continue' : `Prompt ${index}`,
   }));
   try {
     await finish(world.open(), STORM_MS);
-    world.isStormy = true;
-    setTimeout(() => Object.assign(world, { isStormy: false }), STORM_MS);
+    world.storm();
+    setTimeout(() => world.calm(), STORM_MS);
     if (!(await finish(Promise.all(turns.map((turn) => playTurn(world, turn))), CALM_MS)))
       world.violations.push('a call never ended');
     // Long enough for any late message or request to land.
     const isQuiet = () => unfinished(world, turns).length === 0;
     await clock.runUntil(isQuiet, CALM_MS);
-    world.isStormy = false;
+    world.calm();
     await finish(pause(8000), CALM_MS);
     await clock.runUntil(isQuiet, CALM_MS);
-    world.violations.push(...unfinished(world, turns), ...(await finish(wrongAnswers(world, turns), CALM_MS)).value);
+    world.violations.push(
+      ...unfinished(world, turns),
+      ...wrongSends(world, turns),
+      ...(await finish(wrongAnswers(world, turns), CALM_MS)).value,
+    );
     return world;
   } finally {
     world.broker.kill();

@@ -11,11 +11,21 @@ const FAULTS = [
   'reloadTab',
   'sleep',
   'fillDisk',
+  'refuseSends',
+  'refuseSends',
+  'switchAccount',
+  'forgetProvider',
+  'otherDevice',
+  'otherDevice',
 ];
 
 const turn = fc.record({
-  /** `marked` and `unmarked` go through `ask`, and `port` through the target port. */
-  way: fc.constantFrom('marked', 'marked', 'unmarked', 'port'),
+  /** `marked` and `unmarked` go through `ask`, and `port` through the target port. `steer` adds to the turn before. */
+  way: fc.constantFrom('marked', 'marked', 'marked', 'unmarked', 'port', 'steer'),
+  /** What its caller does about a refusal or a loss: nothing, `--resend-refused`, or `resend` and `retry` by hand. */
+  recovery: fc.constantFrom('none', 'unattended', 'by hand', 'by hand'),
+  /** How it is ended early, if it is. */
+  verb: fc.constantFrom('cancel', 'stop'),
   /** One of two conversations that exist, or a new chat. */
   place: fc.constantFrom(0, 0, 1, 'new'),
   /** The same words as other turns, and as the conversation's own history. */
@@ -41,6 +51,8 @@ export const schedule = fc.record({
   hasPersonsTab: fc.boolean(),
   /** The share of messages that are lost, and of those that are late, and of those that come twice. */
   noise: fc.constantFrom(0, 0.01, 0.04),
+  /** A fault that is there before the first turn, so that warm pages meet it. */
+  opening: fc.constantFrom(undefined, undefined, 'refuseSends', 'refuseSends', 'otherDevice', 'switchAccount'),
   turns: fc.array(turn, { minLength: 1, maxLength: 4 }),
   faults: fc.array(fault, { maxLength: 5 }),
 });

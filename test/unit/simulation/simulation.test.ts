@@ -8,14 +8,27 @@ const seed = Number(process.env.SIMULATION_SEED ?? 1);
 const numRuns = Number(process.env.SIMULATION_RUNS ?? 2000);
 
 test('no schedule presses twice, gives a false verdict or a wrong answer, or loses a delivered prompt', async () => {
-  const tally = { faults: 0, done: 0, unknown: 0, not_sent: 0, retried: 0 };
+  const tally = {
+    faults: 0,
+    done: 0,
+    unknown: 0,
+    not_sent: 0,
+    retried: 0,
+    refused: 0,
+    resent: 0,
+    steered: 0,
+    stopped: 0,
+  };
   await fc.assert(
     fc.asyncProperty(schedule, async (plan) => {
       const { violations, committed, faultsDealt } = await play(plan);
       expect(violations).toEqual([]);
       tally.faults += faultsDealt;
-      for (const { state, attempt } of committed.values()) {
+      for (const { state, attempt, refused, steered, request } of committed.values()) {
         tally[state]++;
+        if (refused) tally.refused++;
+        if (steered) tally.steered++;
+        if (request.resend && state === 'done') tally.resent++;
         if (attempt > 1) tally.retried++;
       }
     }),
@@ -24,4 +37,5 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
   // A simulation in which nothing goes wrong, or nothing is sent, would prove nothing.
   expect(Math.min(tally.faults, tally.done)).toBeGreaterThan(numRuns);
   expect(Math.min(tally.unknown, tally.not_sent, tally.retried)).toBeGreaterThan(numRuns / 20);
-}, 1_800_000);
+  expect(Math.min(tally.refused, tally.resent, tally.steered, tally.stopped)).toBeGreaterThan(numRuns / 500);
+}, 7_200_000);
