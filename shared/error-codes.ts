@@ -55,7 +55,7 @@ export const ERROR_CODES = {
   outcome_unknown: passing('Repeat the call with the same key, or run `tabtether wait KEY`.'),
   client_closed: final('Call connect() again.'),
   browser_missing: final('Install Chrome, Chromium, Edge, Brave, Vivaldi or Firefox, or name one with --browser.'),
-  platform_unsupported: final('Use Linux or macOS, with a browser that is not a snap or Flatpak.'),
+  platform_unsupported: final('Use Linux, macOS, Windows or WSL, with a browser that is not a snap or Flatpak.'),
   output_unwritable: final('Choose another --output path; `tabtether wait KEY` gives the answer again.'),
   internal_error: passing('See broker.log in the home folder, and report it.'),
 

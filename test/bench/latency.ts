@@ -6,6 +6,7 @@ import { withOracle } from './oracle.js';
 
 /** The answer takes a moment, so that the end of the stream is timed apart from the send's own aftermath. */
 const GENERATING_MS = 30;
+const PAGE_LOAD_MS = 2000;
 const WARM = { count: 200, warmUp: 20, restMs: 20 };
 
 /** The two times that a driver adds to a turn: before the server has the prompt, and after the stream has ended. */
@@ -50,15 +51,27 @@ export const latency = () =>
     compare('Both: a plain playwright-core script', plain);
     const lead = `${ms(ours.both)}, ${times(plain.both / ours.both)} as fast as the plain script`;
     row('Both: tabtether', lead, 'no slower', ours.both <= plain.both);
+    row('A turn against the page alone', times(ours.both / least.both), '1.5×', ours.both <= least.both * 1.5);
+  });
+
+/** With a page that takes 2 s to load, and a caller that takes longer than that between its turns. */
+export const newChat = () =>
+  withRig({ config: { tabs: { prewarm: true } } }, async (rig) => {
+    const plan = { count: 9, restMs: PAGE_LOAD_MS + 1000 };
+    const followUp = await overheads(rig.site, tabtether(rig), { count: 9, warmUp: 3, restMs: 1000 });
+    rig.site.configure({ delays: { document: PAGE_LOAD_MS } });
+    const { both } = await overheads(rig.site, tabtether(rig, {}), plan);
+    const result = `${ms(both)} against ${ms(followUp.both)}: ${times(both / followUp.both)}`;
+    row('A new chat against a follow-up, with a page load of 2 s', result, '1.5×', both <= followUp.both * 1.5);
   });
 
 export const peer = ({ peerDir }) =>
-  withRig({ site: { layout: 'classic-section' } }, async (rig) => {
-    const ours = await overheads(rig.site, tabtether(rig), { ...WARM, count: 60 });
+  withRig({ site: { layout: 'classic-section', mountedTurns: 100 } }, async (rig) => {
+    const ours = await overheads(rig.site, tabtether(rig), { ...WARM, count: 20, warmUp: 20 });
     await rig.browser.kill();
-    // oracle knows that its prompt went by the number of mounted turns, which stops growing at six.
-    const theirs = await withOracle(rig, peerDir, (drive) => overheads(rig.site, drive, { count: 4 }));
+    // oracle knows that its prompt went by the number of mounted turns, so all of them stay mounted.
+    const theirs = await withOracle(rig, peerDir, (drive) => overheads(rig.site, drive, { count: 20 }));
     compare('Both, Classic layout: oracle', theirs);
     const ratio = theirs.both / ours.both;
-    row('Both, Classic layout: tabtether', `${ms(ours.both)}, ${times(ratio)} as fast as oracle`, '20×', ratio >= 20);
+    row('Both, Classic layout: tabtether', `${ms(ours.both)}, ${times(ratio)} as fast as oracle`, '130×', ratio >= 130);
   });

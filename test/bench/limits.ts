@@ -109,6 +109,8 @@ export async function limits() {
       const tell = ({ outcome, spent }) => (outcome === 'done' ? ms(spent) : `\`${outcome}\` in ${ms(spent)}`);
       const result = `a tenth ${tell(tenth)}; whole ${tell(full)}; tenfold ${tell(tenfold)}`;
       row(name, result, '12×; 1 s', isLinear && isQuick);
+      if (size === limit.MAX_FILE_BYTES)
+        row('A 100 MB upload', tell(full), '5 s', full.outcome === 'done' && full.spent <= 5000);
     }
     row(
       `The broker's peak memory in all of these, its heap capped at ${HEAP_CAP_MB} MB`,

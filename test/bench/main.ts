@@ -3,15 +3,19 @@ import { execFileSync } from 'node:child_process';
 import { cpus, loadavg } from 'node:os';
 import { Command, Option } from 'commander';
 import { findChromium } from '../../simulator/index.js';
-import { latency, peer } from './latency.js';
+import { latency, newChat, peer } from './latency.js';
 import { limits } from './limits.js';
 import { crowd, idle, memory } from './load.js';
-import { answer, observe, prompt, scripts } from './sizes.js';
-import { journal, recovery, status } from './starts.js';
+import { answer, observe, prompt } from './sizes.js';
+import { batch, command, journal, recovery, status } from './starts.js';
+import { tabs } from './tabs.js';
 
 const MEASURES = {
   latency,
   peer,
+  newChat,
+  command,
+  tabs,
   prompt,
   recovery,
   status,
@@ -21,7 +25,7 @@ const MEASURES = {
   journal,
   memory,
   idle,
-  scripts,
+  batch,
   limits,
 };
 

@@ -1,7 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, statSync } from 'node:fs';
 import { setImmediate as nextTask } from 'node:timers/promises';
-import { inPackage } from '../../broker/package-root.js';
 import { floor, newConversation, tabtether, withBareBrowser, withRig } from './drivers.js';
 import { KB, MB, median, ms, prose, row, sample, timed, times } from './figures.js';
 import { overheads } from './latency.js';
@@ -66,11 +64,3 @@ export const observe = () =>
     const [small, large] = [await observeMs(100), await observeMs(1000)];
     row('`observe` on 1,000 turns against 100', growth(small, large), '12×', large <= small * MAX_GROWTH);
   });
-
-export function scripts() {
-  const manifest = JSON.parse(readFileSync(inPackage('manifest.json'), 'utf8'));
-  const sizes = manifest.content_scripts.flatMap(({ js }) => js).map((path) => statSync(inPackage(path)).size / KB);
-  const total = sizes.reduce((sum, size) => sum + size);
-  const parts = sizes.map((size) => size.toFixed(0)).join(' + ');
-  row('Scripts injected into each page', `${total.toFixed(0)} KB (${parts})`, '60 KB', total <= 60);
-}

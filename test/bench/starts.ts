@@ -1,13 +1,17 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import Sqlite from 'libsql';
 import { stopBroker } from '../../broker/index.js';
 import { CLI, until } from '../support/rig.js';
 import { newConversation, tabtether, withRig } from './drivers.js';
-import { KB, median, ms, prose, row, sample, timed, times } from './figures.js';
+import { KB, MB, median, megabytes, ms, prose, row, sample, timed, times } from './figures.js';
+import { peakBytes } from './meters.js';
 
 const LONG_JOURNAL = 100_000;
+const BATCH_ROWS = 10_000;
 
 /** The browser is killed mid-answer, the answer ends meanwhile, and the clock starts at the next launch. */
 export const recovery = () =>
@@ -36,6 +40,63 @@ export const status = () =>
     const result = `${ms(ours)} against ${ms(bare)}: ${times(ours / bare)}`;
     row('`tabtether status` against `node -e 0`', result, '2×', ours <= bare * 2);
   });
+
+/** The process's time, less Node's own start and the turn as the journal timed it. */
+export const command = () =>
+  withRig({}, async (rig) => {
+    const env = { ...rig.env, NODE_EXTRA_CA_CERTS: undefined };
+    const node = (...args) => timed(() => promisify(execFile)(process.execPath, args, { env }));
+    const { url } = newConversation(rig.site);
+    const runs = await sample({ count: 30, warmUp: 3 }, async (index) => {
+      const [bare, whole] = [await node('-e', '0'), await node(CLI, 'ask', '-k', `k${index}`, '-c', url, 'Hello')];
+      const { createdAt, endedAt } = await rig.client.wait(`k${index}`);
+      return whole - bare - (Date.parse(endedAt) - Date.parse(createdAt));
+    });
+    row('`tabtether ask`, beyond `node -e 0` and the turn', ms(median(runs)), '60 ms', median(runs) <= 60);
+  });
+
+export const batch = () =>
+  withRig({ browser: false }, async (rig) => {
+    const rows = Array.from({ length: BATCH_ROWS }, (_, at) => `row-${at},"${prose(`Prompt ${at}`, 200)}"`);
+    writeFileSync(join(rig.scratch, 'rows.csv'), ['id,prompt', ...rows].join('\n'));
+    const { brokerPid } = await rig.client.status();
+    let caller;
+    const spent = await timed(() => {
+      caller = spawn(process.execPath, [CLI, 'batch', 'rows.csv', '--out', 'out'], {
+        env: rig.env,
+        cwd: rig.scratch,
+        stdio: 'ignore',
+      });
+      return until(async () => (await rig.client.status()).turns.queued === BATCH_ROWS);
+    }).finally(() => caller.kill('SIGKILL'));
+    const peak = peakBytes(brokerPid);
+    row(
+      'A batch of 10,000 rows, queued',
+      `${ms(spent)}; the broker peaks at ${megabytes(peak)}`,
+      '10 s; 150 MB',
+      spent <= 10_000 && peak <= 150 * MB,
+    );
+  });
+
+/** The broker indexes in the background, and until then a search reads the texts themselves. */
+async function searchLongJournal({ client, home }) {
+  const sqlite = new Sqlite(join(home, 'journal.db'));
+  await until(() => sqlite.prepare('SELECT 1 FROM unindexed LIMIT 1').all().length === 0, 'the index', 600_000);
+  sqlite.close();
+  const [{ key }] = (await client.list({ states: ['done'], limit: 1000 })).turns.slice(-1);
+  const searches = [
+    ['quick fox', 50],
+    [key, 1],
+    ['nowhere', 0],
+    ['fox nowhere', 0],
+  ];
+  const costs = [];
+  for (const [search, count] of searches) {
+    const look = async () => assert.equal((await client.list({ search })).turns.length, count);
+    costs.push(median(await sample({ count: 5 }, () => timed(look))));
+  }
+  row('The slowest of four searches over 100,000 turns', ms(Math.max(...costs)), '100 ms', Math.max(...costs) <= 100);
+}
 
 /** Copies the journal's first turn, with its texts and events, under new keys and ids. */
 function lengthen(home) {
@@ -87,6 +148,8 @@ export const journal = () =>
     const empty = await costsOf(rig);
     await stopBroker({ home: rig.home });
     lengthen(rig.home);
+    await rig.client.status();
+    await searchLongJournal(rig);
     const long = await costsOf(rig);
     assert((await rig.client.status()).turns.done > LONG_JOURNAL * 0.99);
     for (const [name, cost] of Object.entries(long)) {

@@ -1,44 +1,60 @@
 // What the supervisors were told, against what the simulator received.
 import { isUnderWay } from '../../shared/wire/turn.js';
-import { withoutMarker } from '../support/rig.js';
 
-export const sentFor = (log, { prompt }) => log.filter(({ text }) => withoutMarker(text) === prompt);
+/** Without the marker, and a tool's pill. */
+export const promptIn = (text) => /Question \d+/.exec(text)?.[0];
 
-function isFalse({ state, confirmedAt }, message) {
+export function byPrompt(log) {
+  const groups = new Map();
+  for (const entry of log) groups.set(promptIn(entry.text), [...(groups.get(promptIn(entry.text)) ?? []), entry]);
+  return ({ prompt }) => groups.get(prompt) ?? [];
+}
+
+function isFalse({ state, confirmedAt, resendOf }, message) {
   if (!message) return state === 'done' || confirmedAt !== undefined;
-  return state === 'not_sent';
+  return state === 'not_sent' && !resendOf;
 }
 
 function isWrong({ state, answer, conversationId, userMessageId }, message, request) {
   if (state !== 'done' || !message) return false;
-  const isInItsPlace =
-    conversationId === message.conversationId && (request.conversation ?? conversationId).endsWith(conversationId);
+  const isInItsPlace = request.temporary
+    ? message.temporary
+    : conversationId === message.conversationId && (request.conversation ?? conversationId).endsWith(conversationId);
   return (
     !isInItsPlace || userMessageId !== message.id || answer.markdown !== message.answer || message.state !== 'finished'
   );
 }
 
-/** Gives the keys of the turns that broke each promise. A call's last reply is the turn as it stands at the end. */
+/** Gives the keys of the turns that broke each promise. A call's last reply is its newest turn as it stands at the end. */
 export function findViolations(site, calls) {
+  const [messagesOf, requestsOf] = [byPrompt(site.messages), byPrompt(site.requests)];
   const keysOf = (breaks) =>
-    calls
-      .filter(({ request, replies }) => breaks(replies, sentFor(site.messages, request)[0], request))
-      .map(({ request }) => request.key);
+    calls.filter((call) => breaks(call, messagesOf(call.request)[0])).map(({ request }) => request.key);
+  // A temporary chat dies with its tab, as the manual says.
+  const isLostWithTab = ({ request }) => request.temporary;
   return {
-    duplicates: keysOf((_replies, _message, request) => sentFor(site.requests, request).length > 1),
+    'stored twice': keysOf(({ request }) => messagesOf(request).length > 1),
+    'sent twice by one key': keysOf(({ request, presses }) => requestsOf(request).length > presses),
     'false verdicts': keysOf(
-      (replies, message) =>
-        replies.some((reply) => isFalse(reply, message)) || (message && replies.at(-1).mutation !== 'attempted'),
+      ({ replies, presses }, message) => replies.some((reply) => isFalse(reply, message)) || (message && presses === 0),
     ),
-    'wrong answers': keysOf((replies, message, request) => replies.some((reply) => isWrong(reply, message, request))),
-    'unrecovered deliveries': keysOf((replies, message) => message && replies.at(-1).state !== 'done'),
-    'stuck turns': keysOf((replies) => replies.some(({ state }) => isUnderWay(state))),
+    'wrong answers': keysOf(({ replies, request }, message) =>
+      replies.some((reply) => isWrong(reply, message, request)),
+    ),
+    'wrong options': keysOf(({ request }, message) => message && (message.tool ?? undefined) !== request.tool),
+    'unrecovered deliveries': keysOf(
+      (call, message) => message && call.replies.at(-1).state !== 'done' && !isLostWithTab(call),
+    ),
+    'stuck turns': keysOf(({ replies }) => replies.some(({ state }) => isUnderWay(state))),
   };
 }
 
-/** Gestures beyond one Send for each turn that was called `attempted`. */
+/** Gestures that could send, beyond one Send for each key that was called `attempted`. */
 export function countExtraPresses({ presses }, calls) {
-  const sends = presses.filter(({ kind }) => kind === 'send').length;
-  const attempted = calls.filter(({ replies }) => replies.at(-1).mutation === 'attempted').length;
-  return Math.max(sends - attempted, 0) + presses.length - sends;
+  const countOf = (...kinds) => presses.filter(({ kind }) => kinds.includes(kind)).length;
+  const attempted = calls.reduce((sum, call) => sum + call.presses, 0);
+  return (
+    Math.max(countOf('send') - attempted, 0) +
+    countOf('enter', 'stop', 'retry', 'regenerate', 'prefer', 'dialog', 'delete', 'archive', 'pin')
+  );
 }

@@ -5,6 +5,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 /** A DevTools call into a tab that closes at that moment may never be answered. */
 const MISS_MS = 3000;
 const LONGEST_FREEZE_MS = 3000;
+const LONGEST_REFUSAL_MS = 400;
 
 const lands = (blow) =>
   Promise.race([
@@ -35,6 +36,22 @@ async function freeze(browser, tab, random) {
   void pause(random.below(LONGEST_FREEZE_MS)).then(() => lands(browser.thawTab(tab)));
 }
 
+/** For a moment, ChatGPT refuses every send. */
+const refuse =
+  (settings) =>
+  async ({ site }, random) => {
+    site.configure(settings);
+    await pause(LONGEST_REFUSAL_MS / 2 + random.below(LONGEST_REFUSAL_MS / 2));
+    site.configure({ session: 'active', challenge: 'none', sendFault: 'none' });
+    return true;
+  };
+
+export const REFUSALS = {
+  'expired session': refuse({ session: 'expired' }),
+  challenge: refuse({ challenge: 'send' }),
+  'rate limit': refuse({ sendFault: 'rateLimit' }),
+};
+
 export const KILLS = {
   broker: (rig) => rig.killBroker().then(() => true),
   host: (rig) => lands(killHost(rig)),
@@ -46,3 +63,6 @@ export const KILLS = {
   freeze: onTab(freeze),
   discard: onTab((browser, tab) => browser.discardTab(tab)),
 };
+
+/** The others need Chromium's DevTools. */
+export const FIREFOX_KILLS = ['broker', 'host', 'tab close', 'browser'];

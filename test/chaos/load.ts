@@ -1,18 +1,42 @@
 // The supervisors of a chaos run, and the site's side of their turns.
 import { setTimeout as pause } from 'node:timers/promises';
 import { defaultAnswer } from '../../simulator/index.js';
-import { withoutMarker } from '../support/rig.js';
+import { promptIn } from './judge.js';
 import { randomFor } from './random.js';
 
 const LONGEST_ANSWER_MS = 400;
 const TURN_LIMIT_MS = 120_000;
+const MAX_RESEND_TRIES = 12;
+const RESEND_PAUSE_MS = 500;
 
 /** In two parts with a pause between, so that kills fall mid-answer. */
 export function answerSlowly(site, seed) {
   site.respondWith(({ text }, turn) => {
     turn.write(defaultAnswer(text));
-    setTimeout(() => turn.finish(', and its end.'), randomFor(seed, withoutMarker(text)).below(LONGEST_ANSWER_MS));
+    setTimeout(() => turn.finish(', and its end.'), randomFor(seed, promptIn(text)).below(LONGEST_ANSWER_MS));
   });
+}
+
+/** A careful caller: it resends what the broker calls resendable, and takes no for an answer. */
+async function awaitWithResends(client, call, first) {
+  let turn = first;
+  for (let tries = 0; turn.state !== 'done' && turn.state !== 'not_sent' && tries < MAX_RESEND_TRIES; tries++) {
+    const again = turn.resendable || turn.resentAs ? await client.resend(turn.key).catch(() => undefined) : undefined;
+    if (!again) await pause(RESEND_PAUSE_MS);
+    turn = await client.wait(again?.key ?? turn.key, { timeoutMs: TURN_LIMIT_MS });
+    call.replies.push(turn);
+  }
+}
+
+/** Some turns use a feature beside the plain send. */
+function featuresOf(random, conversation, number) {
+  const features = [
+    { tool: 'search' },
+    { effort: 'High' },
+    { title: `Chat ${number}` },
+    !conversation && { temporary: true },
+  ];
+  return { resendRefused: random.percent(50), ...(random.percent(12) && random.pick(features)) };
 }
 
 /** Takes turn numbers until none is left, and notes each request with every reply that it got. */
@@ -23,15 +47,22 @@ export async function supervise(client, seed, nextNumber, calls) {
     if (random.percent(20)) conversation = undefined;
     // Without its marker, a new chat that loses its tab is not promised to be found.
     const marker = !(random.percent(15) && conversation);
-    const request = { key: `turn-${number}`, prompt: `Question ${number}`, conversation, marker };
-    const call = { request, replies: [] };
+    const request = {
+      key: `turn-${number}`,
+      prompt: `Question ${number}`,
+      conversation,
+      marker,
+      ...featuresOf(random, conversation, number),
+    };
+    const call = { request, replies: [], isDoubled: random.percent(30) };
     calls.push(call);
     const askAndWait = async (delayMs) => {
       await pause(delayMs);
       await client.ask(request);
       call.replies.push(await client.wait(request.key, { timeoutMs: TURN_LIMIT_MS }));
     };
-    await Promise.all([askAndWait(0), random.percent(30) && askAndWait(random.below(LONGEST_ANSWER_MS))]);
+    await Promise.all([askAndWait(0), call.isDoubled && askAndWait(random.below(LONGEST_ANSWER_MS))]);
+    await awaitWithResends(client, call, call.replies.at(-1));
     conversation = call.replies.at(-1).conversationUrl ?? conversation;
   }
 }

@@ -1,34 +1,40 @@
-// npm run chaos -- --seed N --turns N: random kills under load in a real browser, judged by the simulator's log.
+// npm run chaos -- --seed N --turns N [--firefox]: random kills and refusals under load in a real browser, judged by the simulator's log.
 // The seed fixes the turns and the order of kills. Where each kill falls also depends on the machine.
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { startRig, until } from '../support/rig.js';
 import { timelineOf } from '../support/timeline.js';
-import { countExtraPresses, findViolations, sentFor } from './judge.js';
-import { KILLS } from './kills.js';
+import { byPrompt, countExtraPresses, findViolations } from './judge.js';
+import { FIREFOX_KILLS, KILLS, REFUSALS } from './kills.js';
 import { answerSlowly, supervise } from './load.js';
 import { randomFor } from './random.js';
 
 const SUPERVISORS = 4;
 const TURNS_PER_KILL = 4;
+const REFUSALS_PER_100_KILLS = 15;
 const LONGEST_AIM_MS = 300;
 const SETTLE_MS = 60_000;
 
 function readOptions() {
-  const options = { seed: { type: 'string', default: '1' }, turns: { type: 'string', default: '100' } };
+  const options = {
+    seed: { type: 'string', default: '1' },
+    turns: { type: 'string', default: '100' },
+    firefox: { type: 'boolean' },
+  };
   try {
-    const { seed, turns } = parseArgs({ options }).values;
+    const { seed, turns, firefox } = parseArgs({ options }).values;
     if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(turns)) throw new Error('Give whole numbers, and at least one turn.');
-    return { seed: Number(seed), turns: Number(turns) };
+    return { seed: Number(seed), turns: Number(turns), firefox };
   } catch (error) {
-    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N]`);
+    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N] [--firefox]`);
     process.exit(2);
   }
 }
 
 /** Turns and kills wait for each other, so that the kills are spread over the whole run on any machine. */
-async function run(rig, { seed, turns }) {
+async function run(rig, { seed, turns, firefox }) {
   const calls = [];
+  const refusals = [];
   const kills = [];
   let taken = 0;
   async function nextNumber() {
@@ -44,45 +50,66 @@ async function run(rig, { seed, turns }) {
       const random = randomFor(seed, `kill ${kills.length}`);
       await pause(random.below(LONGEST_AIM_MS));
       let kind;
-      do kind = random.pick(Object.keys(KILLS));
+      do kind = random.pick(firefox ? FIREFOX_KILLS : Object.keys(KILLS));
       while (!(await KILLS[kind](rig, random)));
       kills.push(kind);
+      if (!random.percent(REFUSALS_PER_100_KILLS)) continue;
+      await until(
+        () => calls.length > kills.length * TURNS_PER_KILL || calls.length === turns,
+        'the next turn',
+        Infinity,
+      );
+      refusals.push(random.pick(Object.keys(REFUSALS)));
+      await REFUSALS[refusals.at(-1)](rig, random);
     }
   }
   answerSlowly(rig.site, seed);
   const clients = await Promise.all(Array.from({ length: SUPERVISORS }, () => rig.connect()));
   await Promise.all([disturb(), ...clients.map((client) => supervise(client, seed, nextNumber, calls))]);
-  return { calls, kills };
+  return { calls, kills, refusals };
 }
 
 /** The faults have stopped. Nobody calls `recheck`: what is recovered is recovered unaided. */
 async function settle({ client, site }, calls) {
   const endAt = Date.now() + SETTLE_MS;
-  for (const { request, replies } of calls) {
-    const isAwaited = ({ state }) => state !== 'done' && sentFor(site.messages, request).length > 0;
-    let turn = await client.ask(request);
-    for (; isAwaited(turn) && Date.now() < endAt; turn = await client.ask(request)) await pause(100);
-    replies.push(turn);
+  const messagesOf = byPrompt(site.messages);
+  async function chainOf(key) {
+    const { turn } = await client.show(key);
+    return turn.resentAs ? [turn, ...(await chainOf(turn.resentAs))] : [turn];
+  }
+  for (const call of calls) {
+    const { request } = call;
+    const isAwaited = ({ state }) => state !== 'done' && !request.temporary && messagesOf(request).length > 0;
+    let chain = await chainOf(request.key);
+    for (; isAwaited(chain.at(-1)) && Date.now() < endAt; chain = await chainOf(request.key)) await pause(100);
+    call.replies.push(chain.at(-1));
+    call.keys = chain.map(({ key }) => key);
+    call.presses = chain.filter(({ mutation }) => mutation === 'attempted').length;
   }
 }
 
-async function report(rig, { calls, kills }) {
+async function report(rig, { calls, kills, refusals }) {
   const violations = findViolations(rig.site, calls);
   const extraPresses = countExtraPresses(rig.site, calls);
   const countOf = (list, wanted) => list.filter((one) => one === wanted).length;
   const states = calls.map(({ replies }) => replies.at(-1).state);
   const faulty = new Set(Object.values(violations).flat());
-  for (const key of faulty) console.error(await timelineOf(rig.client, key));
+  const notable = calls.filter(({ request, replies }) => faulty.has(request.key) || replies.at(-1).state !== 'done');
+  for (const key of notable.flatMap(({ keys }) => keys)) console.error(await timelineOf(rig.client, key));
   const figures = {
     turns: calls.length,
     '  new chats': calls.filter(({ request }) => !request.conversation).length,
-    '  asked twice at once': calls.filter(({ replies }) => replies.length > 2).length,
+    '  asked twice at once': calls.filter(({ isDoubled }) => isDoubled).length,
     kills: kills.length,
     ...Object.fromEntries(Object.keys(KILLS).map((kind) => [`  ${kind}`, countOf(kills, kind)])),
+    'spells of refusal': refusals.length,
+    'refused sends': rig.site.requests.filter(({ outcome }) => outcome === 'refused').length,
+    resends: calls.reduce((sum, { keys }) => sum + keys.length - 1, 0),
     delivered: rig.site.messages.length,
-    done: countOf(states, 'done'),
+    done: `${countOf(states, 'done')} (${((100 * countOf(states, 'done')) / calls.length).toFixed(1)}%)`,
+    failed: countOf(states, 'failed'),
     not_sent: countOf(states, 'not_sent'),
-    unknown: `${countOf(states, 'unknown')} (${((100 * countOf(states, 'unknown')) / calls.length).toFixed(1)}%)`,
+    unknown: countOf(states, 'unknown'),
     ...Object.fromEntries(Object.entries(violations).map(([name, keys]) => [name, keys.length])),
     'extra presses': extraPresses,
     seconds: Math.round(performance.now() / 1000),
@@ -92,7 +119,12 @@ async function report(rig, { calls, kills }) {
 }
 
 const options = readOptions();
-const rig = await startRig({ config: { pacing: { maxGenerating: SUPERVISORS }, tabs: { max: SUPERVISORS + 2 } } });
+const config = {
+  pacing: { maxGenerating: SUPERVISORS },
+  tabs: { max: SUPERVISORS + 3, prewarm: true },
+  timing: { rateLimitMs: 500 },
+};
+const rig = await startRig({ config, browser: options.firefox ? 'firefox' : 'chromium' });
 // The broker is detached, so an interrupted run has to stop it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => rig.close().finally(() => process.exit(1)));
 try {

@@ -37,12 +37,18 @@ function shortForms(rig) {
     /** No turn under way, no ChatGPT tab, and the site and config.json as they began but for these changes. */
     async startOver(siteSettings = {}, config = {}) {
       const { turns } = await client.list({ states: ['queued', 'sending', 'generating'] });
-      await Promise.all(turns.map(({ key }) => client.stop(key)));
+      const end = async ({ key, waitingFor }) => {
+        const { state } = waitingFor === 'approval' ? { state: 'generating' } : await client.stop(key);
+        // It may have ended by itself meanwhile.
+        if (state === 'generating') await client.resolve(key, { abandon: true }).catch(() => {});
+      };
+      await Promise.all(turns.map(end));
       await client.targets.cleanup([]);
       for (let tab = await tabOn('chatgpt.com'); tab; tab = await tabOn('chatgpt.com')) await rig.browser.closeTab(tab);
       site.reset();
       site.configure(siteSettings);
       await rig.configure(config);
+      await client.resume();
     },
   };
 }

@@ -53,8 +53,9 @@ export class FileStore {
       const { size, digest } = await writeDurably(draft, bytes);
       check?.(name, size);
       await rename(draft, join(this.dir, digest));
-      const folder = await open(this.dir);
-      await folder.sync().finally(() => folder.close());
+      // Windows syncs no folder, and needs none: NTFS logs the rename.
+      const folder = process.platform === 'win32' ? undefined : await open(this.dir);
+      await folder?.sync().finally(() => folder.close());
       return { size, digest };
     } catch (error) {
       await rm(draft, { force: true });

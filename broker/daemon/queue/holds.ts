@@ -9,6 +9,7 @@ import { NEEDS_SIGN_IN, TabTrouble } from '../targets/readiness.js';
 import { isClear } from '../targets/tabs.js';
 import type { Wait } from '../turns/wait.js';
 import type { Pacing } from './pacing.js';
+import { CLOCK_SLACK_MS } from './rests.js';
 import { MAY_BE_BROWSER_WIDE, retryRuleFor } from './retry-rules.js';
 
 export interface Hold extends Wait {
@@ -31,7 +32,6 @@ export interface Hold extends Wait {
 
 /** Shorter than a turn's own, so that two turns with trouble of their own cannot take every try. */
 const LONGEST_PROVIDER_PAUSE = 12;
-const CLOCK_SLACK_MS = 1000;
 
 /** Turns and providers that met trouble: each is tried again after a growing pause, or as soon as its page clears. */
 export class Holds {

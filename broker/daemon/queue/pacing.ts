@@ -7,11 +7,23 @@ import { TOPICS } from '../signals.js';
 import { TabTrouble } from '../targets/readiness.js';
 import { isClear } from '../targets/tabs.js';
 import type { Wait } from '../turns/wait.js';
-import { capOn, isResting, restAfter, restFor, restsIn, waitForRest, withEachRest, withRest } from './rests.js';
+import {
+  CLOCK_SLACK_MS,
+  capOn,
+  isResting,
+  moveBack,
+  restAfter,
+  restFor,
+  restsIn,
+  waitForRest,
+  withEachRest,
+  withRest,
+} from './rests.js';
 
 /** When an account may next press Send: the pause switch, the gap between presses, and ChatGPT's own limits. */
 export class Pacing {
   isPaused: boolean;
+  private clockOffset = Date.now() - performance.now();
   private readonly paces: Map<string, PaceRecord>;
 
   constructor(private readonly base: Base) {
@@ -129,13 +141,15 @@ export class Pacing {
 
   /** A clock that was set back must not lengthen a gap or a rest. */
   private paceOf(account: string): PaceRecord {
-    const pace = this.paces.get(account) ?? {};
     const now = Date.now();
+    const setBackMs = this.clockOffset - (now - performance.now());
+    this.clockOffset -= setBackMs;
+    if (setBackMs > CLOCK_SLACK_MS)
+      for (const rest of [...this.paces.values()].flatMap(restsIn)) moveBack(rest, Math.round(setBackMs));
+    const pace = this.paces.get(account) ?? {};
+    // It may also have been set back while no broker ran.
+    for (const rest of restsIn(pace)) moveBack(rest, Math.max((rest.since ?? 0) - now, 0));
     if (pace.lastPressAt !== undefined) pace.lastPressAt = Math.min(pace.lastPressAt, now);
-    for (const rest of restsIn(pace)) {
-      if (rest.since !== undefined && rest.since > now)
-        Object.assign(rest, { since: now, until: rest.until - (rest.since - now) });
-    }
     return pace;
   }
 

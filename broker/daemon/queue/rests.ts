@@ -8,6 +8,10 @@ const SIGN_IN_FIX = 'Send a message by hand in that tab, and do what ChatGPT ask
 /** A rest that ChatGPT gives no length doubles this often. */
 const MAX_DOUBLINGS = 4;
 
+/** The two clocks may drift apart by this much without having been set. */
+export const CLOCK_SLACK_MS = 1000;
+const WAITS: Record<string, WaitingFor> = { signed_out: 'login', challenge: 'challenge' };
+
 const capName = (model = ''): string => model.toLowerCase();
 
 export const restsIn = ({ rateLimit, signIn, caps = [] }: PaceRecord): Rest[] =>
@@ -24,7 +28,13 @@ export function waitForRest(rest: Rest | undefined): Wait | undefined {
     : undefined;
 }
 
-const WAITS: Record<string, WaitingFor> = { signed_out: 'login', challenge: 'challenge' };
+export function moveBack(rest: Rest, ms: number): void {
+  Object.assign(rest, {
+    until: rest.until - ms,
+    since: rest.since && rest.since - ms,
+    shownAt: rest.shownAt && rest.shownAt - ms,
+  });
+}
 
 /** The rest that this trouble would take the place of. */
 export function restFor(pace: PaceRecord, code: string, model: string | undefined): Rest | undefined {

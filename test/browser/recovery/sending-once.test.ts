@@ -73,7 +73,7 @@ describe('an unknown turn whose message turns up late', () => {
     const held = stage.rig.site.nextTurn({ hold: 'response' });
     const request = await stage.ask();
     const { conversationId } = await held.received;
-    await stage.rig.browser.closeTab(await stage.onlyTab());
+    await stage.rig.browser.closeTab(await stage.onlyTab('local-chatgpt'));
     held.release().finish('Written unseen.');
     await stage.expectUnknown(request);
     return { request, conversationId, listing };

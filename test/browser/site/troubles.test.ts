@@ -140,8 +140,8 @@ describe.for(WITNESSES)('$witness', ({ streamWitness }) => {
 
   test('two answers to choose from are left to the person', async () => {
     rig.site.nextTurn().offerChoice('This one', 'That one');
-    const turn = await rig.turn({ prompt: 'Which?' });
-    expect(turn).toMatchObject({ state: 'failed', error: withNextStep('answer_choice') });
+    const turn = await rig.awaitWaitingFor(await rig.ask({ prompt: 'Which?' }), 'approval');
+    expect(turn).toMatchObject({ state: 'generating', error: withNextStep('answer_choice') });
     expect(rig.pressed('prefer')).toEqual([]);
   });
 
