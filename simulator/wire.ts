@@ -182,7 +182,7 @@ export interface PageUpdate {
 export interface ConversationUpdate {
   conversation_id: string;
   update_type: string;
-  update_content: { message?: Message; conversation_async_status?: number | null };
+  update_content: { message?: Message; selected_message_id?: string; conversation_async_status?: number | null };
 }
 
 export const litePath = '/unauth-mweb/conversation/updates';

@@ -8,7 +8,7 @@ import { button, type Child, div } from '../vdom.js';
 async function prefer({ chat, exchange, reply }: ExchangeParts, chosen: Message | undefined): Promise<void> {
   logPress('prefer');
   if (!chosen?.metadata.paragen_variants_info) return;
-  const response = await api('paragen_submission', { conversation_id: chat.id, message_id: chosen.id });
+  const response = await api('paragen_submission', { conversation_id: chat.id, selected_message_id: chosen.id });
   await response.text();
   if (!response.ok) return;
   for (const { id } of reply.choices) if (id !== chosen.id) exchange.replies.delete(id);

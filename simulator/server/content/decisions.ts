@@ -62,9 +62,11 @@ export function askChoice(generation: Generation, texts: string[]): void {
 
 /** The preferred answer stays as an ordinary reply, and the other goes. */
 export async function handleChoice(call: Call): Promise<unknown> {
-  const body = await readJson<{ conversation_id: string; message_id: string }>(call);
+  const body = await readJson<{ conversation_id: string; selected_message_id: string }>(call);
   const conversation = call.state.store.find(body.conversation_id, call.account);
-  const chosen = conversation?.messages.find(({ id, metadata }) => id === body.message_id && metadata.paragen_variant);
+  const chosen = conversation?.messages.find(
+    ({ id, metadata }) => id === body.selected_message_id && metadata.paragen_variant,
+  );
   if (!conversation?.generation || !chosen) return refuse(call, 409, 'Nothing waits for a decision');
   const { generation } = conversation;
   const { paragen_variant: _variant, paragen_variants_info: _info, ...settled } = chosen.metadata;
@@ -79,6 +81,6 @@ export async function handleChoice(call: Call): Promise<unknown> {
     conversationId: conversation.id,
     at: performance.now(),
   });
-  generation.update('resolve-paragen', {});
+  generation.update('resolve-paragen', { selected_message_id: chosen.id });
   return replyJson(call, { status: 'ok' });
 }
