@@ -4,20 +4,18 @@ import { TabtetherError } from '../../../shared/errors.js';
 export const RESULT_TOKENS = 9000;
 const PAGE_TOKENS = 7000;
 
-/** An estimate that errs high, for the character as JSON writes it. */
-function tokensOfCharacter(code: number): number {
-  if (code === 0x20 || (code >= 0x61 && code <= 0x7a)) return 0.3;
-  if (code === 0x0a || code === 0x09 || code === 0x22 || code === 0x5c) return 1.5;
-  if (code < 0x20 || (code >= 0xd800 && code <= 0xdfff)) return 4;
-  if (code < 0x80) return 0.9;
-  return code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-}
-
-export function tokensOf(value: unknown): number {
+/** An estimate that errs high. */
+function tokensOfText(text: string): number {
   let tokens = 0;
-  for (const character of JSON.stringify(value)) tokens += tokensOfCharacter(character.codePointAt(0) ?? 0);
+  for (const character of text) {
+    const code = character.codePointAt(0) ?? 0;
+    if (code < 0x80) tokens += character === ' ' || (character >= 'a' && character <= 'z') ? 0.3 : 0.9;
+    else tokens += code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
+  }
   return tokens;
 }
+
+export const tokensOf = (value: unknown): number => tokensOfText(JSON.stringify(value));
 
 /** Fills pages in order. The same content always gives the same pages. */
 export class Pages<Page> {
@@ -60,14 +58,14 @@ export class Pages<Page> {
 
   /** Takes what fits, and at least one character. Gives where it ends. */
   private fill(text: string, from: number): number {
-    for (let at = from; at < text.length; ) {
-      const code = text.codePointAt(at) ?? 0;
-      this.room -= tokensOfCharacter(code);
+    let at = from;
+    for (const character of text.slice(from)) {
+      this.room -= tokensOfText(JSON.stringify(character).slice(1, -1));
       if (this.room < 0 && at > from) {
         const lineEnd = text.lastIndexOf('\n', at - 1) + 1;
         return lineEnd > (from + at) / 2 ? lineEnd : at;
       }
-      at += code > 0xffff ? 2 : 1;
+      at += character.length;
     }
     return text.length;
   }
