@@ -60,7 +60,8 @@ export class Pages<Page> {
   private fill(text: string, from: number): number {
     let at = from;
     for (const character of text.slice(from)) {
-      this.room -= tokensOfText(JSON.stringify(character).slice(1, -1));
+      const isEscaped = character < ' ' || character === '"' || character === '\\';
+      this.room -= tokensOfText(isEscaped ? JSON.stringify(character).slice(1, -1) : character);
       if (this.room < 0 && at > from) {
         const lineEnd = text.lastIndexOf('\n', at - 1) + 1;
         return lineEnd > (from + at) / 2 ? lineEnd : at;

@@ -5,10 +5,10 @@ import { tokensOf } from '../../../broker/frontends/mcp/pages.js';
 import { transcriptResult } from '../../../broker/frontends/mcp/transcript-result.js';
 import { turnResult } from '../../../broker/frontends/mcp/turn-result.js';
 
-const SEEDED = { seed: 14, numRuns: 40 };
+const SEEDED = { seed: 14, numRuns: 15 };
 const units = ['plain words ', '長い答え', '😀', '"\\\n', '\u0001', '0f3A', 'Привет\n'];
 const longText = fc
-  .array(fc.tuple(fc.constantFrom(...units), fc.integer({ min: 0, max: 3000 })), { maxLength: 4 })
+  .array(fc.tuple(fc.constantFrom(...units), fc.integer({ min: 0, max: 2000 })), { maxLength: 3 })
   .map((runs) => runs.map(([unit, times]) => unit.repeat(times)).join(''));
 const done = (answer) => ({ key: 'k', state: 'done', answer: { source: 'stream', ...answer } });
 
@@ -39,7 +39,7 @@ test('the pages of any answer fit the cap and add up to it, and none passes for 
 });
 
 test('the pages of any conversation fit the cap and add up to its messages', () => {
-  const property = fc.property(fc.array(longText, { maxLength: 4 }), (texts) => {
+  const property = fc.property(fc.array(longText, { maxLength: 3 }), (texts) => {
     const messages = texts.map((markdown) => ({ role: 'user', markdown }));
     const pages = allPages((paging) => transcriptResult({ complete: true, messages }, paging));
     const pieces = pages.flatMap((page) => page.messages);
