@@ -9,8 +9,11 @@ export const WITNESS_CONTROL = 'tabtether:control:2';
 
 /** To the witness, which cancels it: a `DownloadOrder` as JSON. */
 export const DOWNLOAD_CONTROL = 'tabtether:download-control:1';
-/** `catch` keeps the page from saving the file of that name, until `release`. `recall` repeats a file's last failure. */
-export type DownloadOrder = { act: 'catch' | 'release' | 'recall'; name: string };
+/**
+ * `catch` keeps the page from saving the file of that name. After `release` a late save is still taken, and after
+ * `forget` it is not. `recall` repeats a file's last failure.
+ */
+export type DownloadOrder = { act: 'catch' | 'release' | 'forget' | 'recall'; name: string };
 
 /** From the witness: `DownloadNews` as JSON. Its addresses are signed, and go no further than the content script. */
 export const DOWNLOAD_NEWS = 'tabtether:download-news:1';

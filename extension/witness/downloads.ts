@@ -35,6 +35,7 @@ export class Downloads {
       const isGone = this.#failures.get(name);
       event.preventDefault();
       if (order.act === 'recall' && isGone !== undefined) this.#tell({ kind: 'failed', file: name, isGone });
+      if (order.act === 'forget') this.#keep(({ endsAt }) => !!endsAt);
       if (order.act === 'catch' || order.act === 'release') this.#release();
       if (order.act === 'catch') this.#catch(name);
     });

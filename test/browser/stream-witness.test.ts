@@ -137,6 +137,10 @@ test('turn steps', async () => {
     [(turn) => turn.write('See ').cite(source).finish('.'), cited],
     [(turn) => turn.write('See ').cite(source, { late: true }).finish('.'), cited],
     [(turn) => turn.event('safety_review_update', { active: true }).finish('x'), { markdown: 'x' }],
+    [(turn) => turn.write('See').daggerCite(source).finish('.'), { ...cited, sources: [source] }],
+    [(turn) => turn.createDocument({ name: 'a', content: 'Old' }).finish('Made'), { markdown: 'Old\n\nMade' }],
+    [(turn) => turn.updateDocument([{ pattern: 'O', replacement: 'Go' }]).finish('Ok'), { markdown: 'Gold\n\nOk' }],
+    [(turn) => turn.unknownMessage('hologram').finish('x'), { lossy: expect.stringContaining('hologram') }],
     [(turn) => turn.file('a.csv').finish(), { artifacts: [{ kind: 'file', name: 'a.csv' }] }],
     [(turn) => turn.image().finishWithoutText(), { markdown: '', artifacts: [{ kind: 'image' }] }],
     [

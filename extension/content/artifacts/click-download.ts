@@ -10,8 +10,8 @@ const LINK_MS = 60_000;
 const USE_MS = 2000;
 
 /**
- * Clicks a file's control, and the Download of a preview if that opens. Gives what the page then tries to save, or
- * undefined if the page asked the server for another file than the one at `path`.
+ * Clicks a file's control. Gives what the page then tries to save or shows in a preview, or undefined if the page asked
+ * the server for another file than the one at `path`.
  */
 export async function clickDownload(
   control: HTMLElement,
@@ -21,13 +21,16 @@ export async function clickDownload(
 ): Promise<Blob | undefined> {
   if (!orderDownloads({ act: 'catch', name }))
     refuse('file_unavailable', 'This tab was opened before the extension was, and needs a reload to give files.');
-  const stops: (() => unknown)[] = [() => orderDownloads({ act: 'release', name })];
+  /** A click that only opened a preview leaves no save to wait for. */
+  let isPreviewOnly = false;
+  const stops: (() => unknown)[] = [() => orderDownloads({ act: isPreviewOnly ? 'forget' : 'release', name })];
   let timer: ReturnType<typeof setTimeout> | undefined;
   const outcome = new Promise<Blob | undefined>((resolve) => {
     let address: string | undefined;
     let isOurs = true;
     let isSettled = false;
-    let hasUsedPreview = false;
+    let hasAsked = false;
+    let hasClickedTwice = false;
     const settle = (give: () => Promise<Blob> | undefined): void => {
       if (!isSettled) resolve(isOurs ? (async () => give())() : undefined);
       isSettled = true;
@@ -42,16 +45,30 @@ export async function clickDownload(
         ms,
       );
     };
+    // A preview ignores Download while it loads, so the address that it was given is read instead.
+    const usePreview = (): void => {
+      if (isSettled || !preview.isOpen()) return;
+      const given = address;
+      isPreviewOnly = !!given && !hasClickedTwice;
+      if (given && isPreviewOnly) settle(() => readAddress(given));
+      const button = !hasAsked && !hasClickedTwice && preview.download();
+      if (!button) return;
+      hasClickedTwice = true;
+      allow(REACTION_MS);
+      button.click();
+    };
     stops.push(
       onDownloadNews((news) => {
         if (news.kind === 'asked') {
           isOurs &&= !path || !news.file.startsWith('/') || isSamePath(news.file, path);
+          hasAsked = true;
           allow(LINK_MS);
         } else if (news.kind === 'linked') {
           ({ address } = news);
           allow(USE_MS);
           try {
             checkSize(news.size);
+            usePreview();
           } catch (error) {
             settle(() => Promise.reject(error));
           }
@@ -60,13 +77,7 @@ export async function clickDownload(
         else if (news.isAwaited)
           settle(() => (news.isGone ? refuseExpired() : refuse('file_unavailable', 'ChatGPT did not give the file.')));
       }),
-      onMutation(() => {
-        if (hasUsedPreview || isSettled || !preview.isOpen()) return;
-        const button = preview.download();
-        hasUsedPreview = !!button;
-        if (address || button) allow(button ? REACTION_MS : USE_MS);
-        button?.click();
-      }),
+      onMutation(usePreview),
     );
     allow(REACTION_MS);
     control.click();

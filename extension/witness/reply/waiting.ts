@@ -1,7 +1,16 @@
 // What a turn can wait for after its stream has ended, apart from research.
 
 import { type Fields, fields, text } from '../../json.js';
-import { type Certainty, imageStageOf, imagesOf, isAnswer, type Message, metadataOf, roleOf } from './message.js';
+import {
+  type Certainty,
+  imageStageOf,
+  imagesOf,
+  isAnswer,
+  isHidden,
+  type Message,
+  metadataOf,
+  roleOf,
+} from './message.js';
 
 /** The kind of request that an app puts to the person. */
 export function requestOf(message?: Message): string {
@@ -41,7 +50,9 @@ export function missingImages(reply: Message[]): number {
 export function awaitsImage(reply: Message[], certainty: Certainty): boolean {
   const tasks = reply.filter(isImageTask);
   if (tasks.length === 0) return false;
-  const failures = reply.filter((one) => (metadataOf(one).is_error || one.endsTask) && imagesOf(one).length === 0);
+  const hasEnded = (one: Message): unknown =>
+    metadataOf(one).is_error || one.endsTask || (certainty !== 'none' && imageStageOf(one) === 'final');
+  const failures = reply.filter((one) => hasEnded(one) && !isHidden(one) && imagesOf(one).length === 0);
   if (missingImages(reply) > failures.length) return true;
   const images = reply.filter((message) => imagesOf(message).length > 0);
   const lastDraft = reply.findLastIndex((message) => isImageTask(message) && imageStageOf(message) === 'intermediate');

@@ -203,6 +203,8 @@ describe('images', () => {
     const site = await siteAfter(tool('I', task('a')), last);
     site.socket()(update('async-task-completed', { message: tool('I', task('a')) }));
     expect(site.last()).toMatchObject(expected);
+    await site.get('conversations/D', load([prompt(), tool('I', { ...task('a'), ghostrider_status: 'final' }), last]));
+    expect(site.exchanges('D')[0]).toMatchObject(expected);
   });
 
   test('end from a load, behind a recap and a hidden empty message', async () => {
