@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundledLicenses } from './bundled-licenses.mjs';
-import { run } from './run.mjs';
+import { runTool } from './run.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Bundled, these two load in a fraction of the time, and every command pays for them.
@@ -25,7 +25,7 @@ const forNode = {
 
 rmSync('dist', { recursive: true, force: true });
 const [, ...bundles] = await Promise.all([
-  run('node_modules/.bin/tsc', ['-p', 'scripts/tsconfig.types.json']),
+  runTool('tsc', ['-p', 'scripts/tsconfig.types.json']),
   build({
     ...forBrowser,
     outdir: 'dist/extension',

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { main, run, ScriptError } from './run.mjs';
 
-const SHIPPED = /^(package\.json|manifest\.json|README\.md|LICENSE|dist\/.*(?<!(?<!\.d)\.ts|\.map))$/;
+const SHIPPED = /^(package\.json|manifest\.json|README\.md|LICENSE|skills\/.*\.md|dist\/.*(?<!(?<!\.d)\.ts|\.map))$/;
 const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const tsc = resolve('node_modules/.bin/tsc');
 

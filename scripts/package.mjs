@@ -2,16 +2,20 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { zipSync } from 'fflate';
 import { globSync } from 'tinyglobby';
-import { main, run } from './run.mjs';
+import { tsImport } from 'tsx/esm/api';
+import { main, runNpm } from './run.mjs';
 
 await main(async () => {
   const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
   rmSync('release', { recursive: true, force: true });
   mkdirSync('release');
-  await run('npm', ['pack', '--silent', '--pack-destination', 'release'], { stdio: ['ignore', 'ignore', 'inherit'] });
+  await runNpm(['pack', '--silent', '--pack-destination', 'release'], { stdio: ['ignore', 'ignore', 'inherit'] });
 
-  const files = ['manifest.json', 'LICENSE', 'dist/licenses.txt', ...globSync('dist/extension/**').sort()];
+  const files = ['LICENSE', 'dist/licenses.txt', ...globSync('dist/extension/**').sort()];
   const zip = `release/${name}-extension-${version}.zip`;
-  writeFileSync(zip, zipSync(Object.fromEntries(files.map((file) => [file, readFileSync(file)]))));
+  // The zip is what Firefox installs.
+  const { manifestFor } = await tsImport('../broker/setup/extension-copy.ts', import.meta.url);
+  const contents = Object.fromEntries(files.map((file) => [file, readFileSync(file)]));
+  writeFileSync(zip, zipSync({ 'manifest.json': Buffer.from(manifestFor('firefox')), ...contents }));
   console.log(`release/${name}-${version}.tgz\n${zip}`);
 });

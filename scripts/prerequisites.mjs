@@ -1,6 +1,6 @@
 // What a fresh clone lacks. This file runs before any package is installed, so it imports them only late.
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
-import { run, ScriptError, toStderr } from './run.mjs';
+import { run, runNpm, runTool, ScriptError, toStderr } from './run.mjs';
 
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
@@ -24,7 +24,7 @@ export async function ensurePackages() {
   console.error('Installing packages.');
   // The flags of the npm command that started this script reach this one through the environment.
   const flags = ['--include=dev', '--ignore-scripts', '--no-global', '--no-dry-run', '--no-audit', '--no-fund'];
-  await run('npm', ['ci', ...flags], toStderr);
+  await runNpm(['ci', ...flags], toStderr);
 }
 
 async function installChromium() {
@@ -37,7 +37,7 @@ async function installChromium() {
     await run('apt-get', ['install', '-y', '-qq', '--no-install-recommends', 'chromium'], options);
   } else {
     console.error("No Chromium was found. Downloading one with playwright-core's installer.");
-    await run('node_modules/.bin/playwright-core', ['install', '--no-shell', 'chromium'], toStderr);
+    await runTool('playwright-core', ['install', '--no-shell', 'chromium'], toStderr);
   }
 }
 

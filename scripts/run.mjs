@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 
 /** A failure that needs no stack trace. */
 export class ScriptError extends Error {
@@ -19,6 +21,27 @@ export async function run(command, args, options = {}) {
   process.on('SIGINT', passOn).on('SIGTERM', passOn);
   const [code, signal] = await once(child, 'exit').finally(() => process.off('SIGINT', passOn).off('SIGTERM', passOn));
   if (code !== 0) throw new ScriptError(`\`${[command, ...args].join(' ')}\` ended with ${signal ?? code}.`, code ?? 1);
+}
+
+const PACKAGE_OF = { tsc: 'typescript', biome: '@biomejs/biome' };
+
+/** The script of an installed tool. Its link in node_modules/.bin is no program on Windows. */
+export function scriptOf(tool) {
+  const folder = resolve('node_modules', PACKAGE_OF[tool] ?? tool);
+  const { bin } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  return join(folder, bin[tool] ?? bin);
+}
+
+export const runTool = (tool, args, options) => run(process.execPath, [scriptOf(tool), ...args], options);
+
+/** On Windows `npm` is a batch file, so its script is run instead. */
+export function runNpm(args, options) {
+  if (process.platform !== 'win32') return run('npm', args, options);
+  const { npm_execpath: started = '' } = process.env;
+  const script = started.endsWith('npm-cli.js')
+    ? started
+    : join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
+  return run(process.execPath, [script, ...args], options);
 }
 
 export async function main(work) {

@@ -1,10 +1,10 @@
 // The npm scripts that work on a fresh clone: each does its own set-up first.
 import { ensureChromium, ensurePackages } from './prerequisites.mjs';
-import { main, run, toStderr } from './run.mjs';
+import { main, run, runTool, toStderr } from './run.mjs';
 
 const [name, ...args] = process.argv.slice(2);
 const node = (...words) => run(process.execPath, words);
-const tool = (command, ...words) => run(`node_modules/.bin/${command}`, words);
+const tool = (command, ...words) => runTool(command, words);
 
 const withBrowser = (work) => async () => {
   await ensureChromium();

@@ -7,6 +7,7 @@ import { ConfigFile } from './config-file.js';
 import { FileStore } from './journal/file-store.js';
 import { createJournal } from './journal/journal.js';
 import { openJournalFile } from './journal/open.js';
+import { keepIndexing } from './journal/search/indexer.js';
 import { listen } from './listen.js';
 import { takeLifetimeLock } from './lock.js';
 import { openLog } from './log-file.js';
@@ -17,37 +18,49 @@ export async function runBroker(dir: string): Promise<void> {
   process.umask(0o077);
   const home = locateHome(dir);
   createHome(home);
-  takeLifetimeLock(home.lock);
+  takeLifetimeLock(home);
   const log = openLog(home.log);
   const signals = new Signals();
   const sqlite = openJournalFile(home.journal);
   const journal = createJournal(sqlite, signals);
+  journal.events.onAppend(log.event);
   const settings = new ConfigFile(home.config, signals);
 
+  let stopListening = (): void => {};
+
+  /** A broker must be able to stop in a home that is full or read-only. */
+  function attempt(what: string, step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      log.fault(what, error);
+    }
+  }
   function exit(): never {
     signals.close();
-    rmSync(home.socket, { force: true });
-    try {
-      // So that journal.db alone is a whole backup.
-      sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
-    } catch (error) {
-      log.fault('closing the journal', error);
-    }
+    attempt('removing the socket', stopListening);
+    // So that journal.db alone is a whole backup.
+    attempt('closing the journal', () => sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)'));
     log.note('stopped');
     process.exit(0);
   }
   function stopForGood(): void {
-    writeFileSync(home.stopMarker, '');
+    attempt('marking the stop', () => writeFileSync(home.stopMarker, ''));
     // After the reply has been written.
     setImmediate(exit);
   }
 
   const broker = startBroker({ journal, files: new FileStore(home.files), settings, signals, log }, stopForGood);
+  keepIndexing({ journal, signals, log });
   process.on('SIGINT', stopForGood).on('SIGTERM', exit);
   process.on('unhandledRejection', (error) => log.fault('background work', error));
   process.on('uncaughtExceptionMonitor', (error) => log.fault('a crash', error));
   rmSync(home.stopMarker, { force: true });
-  await listen(home.socket, broker.openSession);
+  stopListening = await listen(home, {
+    openSession: broker.openSession,
+    onLockLost: exit,
+    onFault: (error) => log.fault('listening again', error),
+  });
   log.note('started', { pid: process.pid, build: BUILD_VERSION });
 }
 

@@ -11,6 +11,8 @@ import { readFrames, toFrames } from './frames.js';
 const STOPPED_PAUSE_MS = 250;
 const FAILED_PAUSE_MS = 3000;
 const NEWLINE = Buffer.from('\n');
+/** Firefox's first argument is the host manifest's path, and Chromium's is the extension's origin. */
+const isInJob = process.platform === 'win32' && !!process.argv[2]?.endsWith('.json');
 
 function toBrowser(json: Buffer): void {
   for (const frame of toFrames(json)) process.stdout.write(frame);
@@ -27,7 +29,7 @@ async function awaitBroker(): Promise<Socket> {
     try {
       const home = locateHome();
       const mayStart = existsSync(home.dir) && !existsSync(home.stopMarker);
-      const socket = await (mayStart ? reachBroker(home) : dialBroker(home));
+      const socket = await (mayStart ? reachBroker(home, { isInJob }) : dialBroker(home));
       if (socket) return socket;
       tell({
         ...describeError('broker_unavailable', 'The broker is stopped.'),

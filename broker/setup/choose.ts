@@ -1,9 +1,8 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
 import { TabtetherError } from '../../shared/errors.js';
-import { BROWSERS, browserNamed, type KnownBrowser } from './browsers.js';
-import { findSandbox, hostFolders, isInstalled } from './detect.js';
-import { registrationIn } from './registration.js';
+import { resolveTyped } from '../home.js';
+import { BROWSERS, browserNamed, type KnownBrowser } from '../platform/browsers.js';
+import { isThere } from '../platform/files.js';
+import type { Desktop, Platform } from '../platform/platform.js';
 
 export interface SetupOptions {
   /** The default is TABTETHER_HOME, or else ~/.tabtether. */
@@ -19,14 +18,19 @@ export interface Destination {
   registrations: string[];
 }
 
-export const usualDestination = (browser: KnownBrowser): Destination => ({
-  browser,
-  registrations: hostFolders(browser).map(registrationIn),
-});
+interface Choice {
+  desktop: Desktop;
+  destinations: Destination[];
+  notes: string[];
+}
 
-/** The one place that the options name, if they name any. */
-export function namedDestination({ browser: name, userDataDir }: SetupOptions): Destination | undefined {
-  if (userDataDir === undefined) return name === undefined ? undefined : usualDestination(browserNamed(name));
+/** A profile shows a browser whose program is somewhere unusual, unless it is left from before a move to a sandbox. */
+export function isInstalled(desktop: Desktop, browser: KnownBrowser): boolean {
+  if (desktop.findProgram(browser)) return true;
+  return !desktop.findSandbox?.(browser) && isThere(desktop.profileMark(browser));
+}
+
+function profileDestination({ desktop }: Platform, name: string | undefined, userDataDir: string): Destination {
   if (userDataDir.trim() === '') throw new TabtetherError('invalid_request', 'The user data folder is empty text.');
   const browser = browserNamed(name ?? 'chromium');
   if (browser.family === 'firefox') {
@@ -34,25 +38,44 @@ export function namedDestination({ browser: name, userDataDir }: SetupOptions): 
       fix: 'Leave out --user-data-dir: one registration serves every Firefox profile.',
     });
   }
-  const folder = resolve(userDataDir.replace(/^~(?=\/|$)/, homedir));
-  return { browser, registrations: [registrationIn(join(folder, 'NativeMessagingHosts'))] };
+  // Windows has one key for each browser, and an unnamed one may be any of them.
+  const meant = name === undefined ? BROWSERS.filter(({ family }) => family === 'chromium') : [browser];
+  const registrations = meant.flatMap((one) => desktop.registrationsOf(one, resolveTyped(userDataDir)));
+  return { browser, registrations: [...new Set(registrations)] };
 }
 
-export function sandboxNotes(browsers: KnownBrowser[]): string[] {
+/** The registrations that the options name, if they name any. */
+export function namedRegistrations(platform: Platform, { browser, userDataDir }: SetupOptions): string[] | undefined {
+  if (userDataDir !== undefined) return profileDestination(platform, browser, userDataDir).registrations;
+  if (browser === undefined) return undefined;
+  return platform.desktops.flatMap((desktop) => desktop.registrationsOf(browserNamed(browser)));
+}
+
+export function sandboxNotes(desktop: Desktop, browsers: KnownBrowser[]): string[] {
   return browsers.flatMap((browser) => {
-    const sandbox = findSandbox(browser);
+    const sandbox = desktop.findSandbox?.(browser);
     return sandbox ? [`${browser.title} as a ${sandbox} is not supported yet: its sandbox hides the native host.`] : [];
   });
 }
 
-export function chooseDestinations(options: SetupOptions): { destinations: Destination[]; notes: string[] } {
-  const named = namedDestination(options);
-  if (named && options.userDataDir !== undefined) return { destinations: [named], notes: [] };
-  const candidates = named ? [named.browser] : BROWSERS;
-  const found = candidates.filter(isInstalled);
-  const notes = sandboxNotes(candidates);
-  if (found.length > 0) return { destinations: found.map(usualDestination), notes };
+export function chooseDestinations(platform: Platform, { browser: name, userDataDir }: SetupOptions): Choice {
+  if (userDataDir !== undefined) {
+    return { desktop: platform.desktop, destinations: [profileDestination(platform, name, userDataDir)], notes: [] };
+  }
+  const named = name === undefined ? undefined : browserNamed(name);
+  const candidates = named ? [named] : BROWSERS;
+  const choice = (desktop: Desktop, browsers: KnownBrowser[], notes: string[]): Choice => ({
+    desktop,
+    destinations: browsers.map((browser) => ({ browser, registrations: desktop.registrationsOf(browser) })),
+    notes,
+  });
+  for (const desktop of platform.desktops) {
+    const found = candidates.filter((browser) => isInstalled(desktop, browser));
+    if (found.length > 0) return choice(desktop, found, sandboxNotes(desktop, candidates));
+  }
+  const notes = sandboxNotes(platform.desktop, candidates);
   if (notes.length > 0) throw new TabtetherError('platform_unsupported', notes.join(' '));
   if (!named) throw new TabtetherError('browser_missing', 'No supported browser was found.');
-  return { destinations: [named], notes: [`${named.browser.title} was not found, and is registered all the same.`] };
+  const [likeliest = platform.desktop] = platform.desktops;
+  return choice(likeliest, [named], [`${named.title} was not found, and is registered all the same.`]);
 }

@@ -1,45 +1,78 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { TabtetherError } from '../../shared/errors.js';
+import type { Home } from '../home.js';
 import { inPackage } from '../package-root.js';
-import { holds, putFile } from './files.js';
+import { browserNamed, type KnownBrowser } from '../platform/browsers.js';
+import { holds, putFile } from '../platform/files.js';
+import type { Desktop, Platform } from '../platform/platform.js';
+import { filesIn } from './package-files.js';
+
+type Family = KnownBrowser['family'];
 
 const BUILT = 'dist/extension';
+const MANIFEST = 'manifest.json';
+export const FAMILIES: Family[] = ['chromium', 'firefox'];
 
-function builtFiles(root: string): string[] {
-  if (!existsSync(join(root, BUILT))) return [];
-  return readdirSync(join(root, BUILT), { recursive: true, encoding: 'utf8' })
-    .map((file) => join(BUILT, file))
-    .filter((file) => statSync(join(root, file), { throwIfNoEntry: false })?.isFile());
+export interface ExtensionCopy {
+  folder: string;
+  family: Family;
+}
+
+/** Firefox needs `background.scripts`, which Chromium shows as an error on the extension's card. */
+export function manifestFor(family: Family): string {
+  const text = readFileSync(inPackage(MANIFEST), 'utf8');
+  if (family === 'chromium') return text;
+  const manifest = JSON.parse(text);
+  manifest.background.scripts = [manifest.background.service_worker];
+  return `${JSON.stringify(manifest, null, 2)}\n`;
+}
+
+export const extensionFolder = (desktop: Desktop, home: Home, family: Family): string =>
+  join(desktop.folderFor(home), family === 'firefox' ? 'extension-firefox' : 'extension');
+
+/** The copies that these registrations need. */
+export function copiesFor({ desktops }: Platform, home: Home, registrations: string[]): ExtensionCopy[] {
+  return desktops.flatMap((desktop) => {
+    const firefox = desktop.registrationsOf(browserNamed('firefox'));
+    const families = new Set<Family>(
+      registrations.filter((one) => desktop.keeps(one)).map((one) => (firefox.includes(one) ? 'firefox' : 'chromium')),
+    );
+    const copies = [...families].map((family) => ({ folder: extensionFolder(desktop, home, family), family }));
+    if (families.size === 0 || families.has('chromium')) return copies;
+    // Firefox was once told to load this one.
+    const folder = extensionFolder(desktop, home, 'chromium');
+    return existsSync(folder) ? [...copies, { folder, family: 'firefox' }] : copies;
+  });
 }
 
 /** The manifest comes last, so that it never names a file that is not there yet. */
-const shippedFiles = (): string[] => [...builtFiles(inPackage()), 'manifest.json'];
+const shippedFiles = (): string[] => [...filesIn(inPackage(), BUILT), MANIFEST];
+
+const contentOf = (file: string, family: Family): string | Buffer =>
+  file === MANIFEST ? manifestFor(family) : readFileSync(inPackage(file));
 
 /** The files that the copy lacks or has in another version. */
-export function outdatedFiles(copy: string): string[] {
-  return shippedFiles().filter((file) => !holds(join(copy, file), readFileSync(inPackage(file))));
+export function outdatedFiles({ folder, family }: ExtensionCopy): string[] {
+  return shippedFiles().filter((file) => !holds(join(folder, file), contentOf(file, family)));
 }
 
 /** File by file, since a browser may have the folder loaded. Says whether an earlier copy was changed. */
-export function copyExtension(copy: string): { updated: boolean } {
-  if (!existsSync(inPackage('dist/node/host.js'))) {
-    throw new TabtetherError('internal_error', 'This copy of tabtether is not built.', { fix: 'Run `npm run build`.' });
-  }
-  const existed = existsSync(join(copy, 'manifest.json'));
+export function copyExtension(copy: ExtensionCopy): boolean {
+  const { folder, family } = copy;
+  const existed = existsSync(join(folder, MANIFEST));
   const outdated = outdatedFiles(copy);
-  for (const file of outdated) putFile(join(copy, file), readFileSync(inPackage(file)));
+  for (const file of outdated) putFile(join(folder, file), contentOf(file, family));
   const shipped = shippedFiles();
-  const retired = builtFiles(copy).filter((file) => !shipped.includes(file) && !file.endsWith('.tmp'));
-  for (const file of retired) rmSync(join(copy, file), { force: true });
-  return { updated: existed && outdated.length > 0 };
+  const retired = filesIn(folder, BUILT).filter((file) => !shipped.includes(file) && !file.endsWith('.tmp'));
+  for (const file of retired) rmSync(join(folder, file), { force: true });
+  return existed && outdated.length > 0;
 }
 
 /** Chromium's id is the start of the key's hash, written with the letters a to p. */
-export function extensionIds(): { chromium: string; firefox: string } {
+export function extensionIds(): Record<Family, string> {
   const manifest: { key: string; browser_specific_settings: { gecko: { id: string } } } = JSON.parse(
-    readFileSync(inPackage('manifest.json'), 'utf8'),
+    manifestFor('chromium'),
   );
   const hash = createHash('sha256').update(manifest.key, 'base64').digest('hex').slice(0, 32);
   return {

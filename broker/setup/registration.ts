@@ -1,49 +1,70 @@
-import { join } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { basename, delimiter, isAbsolute, join } from 'node:path';
 import * as z from 'zod/mini';
 import { NATIVE_HOST_NAME } from '../../shared/version.js';
 import type { Home } from '../home.js';
-import { inPackage } from '../package-root.js';
-import type { KnownBrowser } from './browsers.js';
+import type { KnownBrowser } from '../platform/browsers.js';
+import { isProgram, putFile, putJson, readJson } from '../platform/files.js';
+import type { Desktop, Platform } from '../platform/platform.js';
 import { extensionIds } from './extension-copy.js';
-import { putFile, putJson, readJson, setupPaths } from './files.js';
+import { copyRuntime } from './runtime.js';
 
-/** What the wrapper runs, and every host manifest that was written for it. */
-const SetupRecord = z.object({ node: z.string(), hostScript: z.string(), registrations: z.array(z.string()) });
+export { quoteForShell } from '../platform/unix/launcher.js';
+export { registrationIn } from '../platform/unix/unix.js';
+
+/** What the wrapper runs, and every registration that was made for it. */
+const SetupRecord = z.object({
+  node: z.string(),
+  aliases: z.optional(z.array(z.string())),
+  hostScript: z.string(),
+  registrations: z.array(z.string()),
+});
 export type SetupRecord = z.output<typeof SetupRecord>;
 
+export const recordPath = (home: Home): string => join(home.dir, 'setup.json');
+
+/** The script that browsers start. */
+export const wrapperPath = (platform: Platform, home: Home): string => join(home.dir, platform.hostName);
+
 export const readRecord = (home: Home): SetupRecord | undefined =>
-  SetupRecord.safeParse(readJson(setupPaths(home).record)).data;
+  SetupRecord.safeParse(readJson(recordPath(home))).data;
 
-export const registrationIn = (hostFolder: string): string => join(hostFolder, `${NATIVE_HOST_NAME}.json`);
+export const desktopOf = (platform: Platform, registration: string): Desktop =>
+  platform.desktops.find((desktop) => desktop.keeps(registration)) ?? platform.desktop;
 
-/** The program that a host manifest names. */
-export const registeredProgram = (registration: string): string | undefined =>
-  z.object({ path: z.string() }).safeParse(readJson(registration)).data?.path;
+export const servedBy = (platform: Platform, registration: string, home: Home): ReturnType<Desktop['servedBy']> =>
+  desktopOf(platform, registration).servedBy(registration, home);
 
-export const quoteForShell = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-
-/** A browser starts its host without the PATH or the variables of the person's shell. */
-export function writeWrapper(home: Home, registrations: string[]): void {
-  const record: SetupRecord = {
-    node: process.execPath,
-    hostScript: inPackage('dist/node/host.js'),
-    registrations: [...new Set([...(readRecord(home)?.registrations ?? []), ...registrations])],
-  };
-  const lines = [
-    '#!/bin/sh',
-    `export TABTETHER_HOME=${quoteForShell(home.dir)}`,
-    `exec ${quoteForShell(record.node)} ${quoteForShell(record.hostScript)} "$@"`,
-  ];
-  putFile(setupPaths(home).wrapper, `${lines.join('\n')}\n`, 0o700);
-  putJson(setupPaths(home).record, record);
+/** Links such as /opt/homebrew/bin/node lead to the next version too. */
+function aliasesOf(node: string): string[] {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const named = new Set(folders.map((folder) => join(folder, basename(node))));
+  return [...named].filter((path) => path !== node && isProgram(path) && realpathSync(path) === node);
 }
 
-export function register(home: Home, registration: string, family: KnownBrowser['family']): void {
+/** Puts the host and the broker in the home, with the script that starts them. */
+export function installHost(platform: Platform, home: Home, registrations: string[]): SetupRecord {
+  const earlier = readRecord(home);
+  const record: SetupRecord = {
+    node: process.execPath,
+    aliases: aliasesOf(process.execPath),
+    hostScript: copyRuntime(platform, home, earlier?.hostScript),
+    registrations: [...new Set([...(earlier?.registrations ?? []), ...registrations])],
+  };
+  putFile(wrapperPath(platform, home), platform.launcher(home, 'host.js', record), 0o700);
+  if (platform.services) putFile(commandPath(home), platform.launcher(home, 'cli.js', record), 0o700);
+  putJson(recordPath(home), record);
+  return record;
+}
+
+/** The command line as a service starts it. */
+export const commandPath = (home: Home): string => join(home.runtime, 'tabtether');
+
+export function register(desktop: Desktop, registration: string, home: Home, family: KnownBrowser['family']): void {
   const ids = extensionIds();
-  putJson(registration, {
+  desktop.register(registration, home, family, {
     name: NATIVE_HOST_NAME,
     description: 'Connects the tabtether extension to its broker.',
-    path: setupPaths(home).wrapper,
     type: 'stdio',
     ...(family === 'firefox'
       ? { allowed_extensions: [ids.firefox] }

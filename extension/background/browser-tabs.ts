@@ -34,8 +34,8 @@ export interface BrowserTabs {
   /** Without an address, it reloads. */
   load(tabId: number, url?: string): Promise<void>;
   close(tabId: number): Promise<void>;
-  /** Puts an owned tab in the labelled group, and asks the browser not to discard it. */
-  keep(tab: BrowserTab, isOwned: boolean): void;
+  /** Asks the browser not to discard the tab. */
+  keep(tab: BrowserTab): void;
   /** Lets the browser discard a person's tab again. */
   letGo(tab: BrowserTab): void;
   loadClaims(tabs: BrowserTab[]): Promise<StoredClaims>;

@@ -1,11 +1,12 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import { CHATGPT_HOME } from '../../shared/place.js';
 import type { BrowserTab, BrowserTabs } from './browser-tabs.js';
-import { loadClaims, saveClaims } from './stored-claims.js';
-import { joinGroup } from './tab-group.js';
+import { loadClaims, ownedTabIds, saveClaims, savePositions } from './stored-claims.js';
+import { keepOutOfCollapsedGroups } from './tab-group.js';
 
+/** Not `console.warn`, which lights "Errors" on the extension's card for a tab that has merely closed. */
 export function warn(error: unknown): void {
-  console.warn('tabtether:', error);
+  console.info('tabtether:', error);
 }
 
 function statusOf(tab: Tabs.Tab & { frozen?: boolean }): BrowserTab['status'] {
@@ -65,6 +66,11 @@ export const realTabs: BrowserTabs = {
     tabs.onAttached.addListener(refresh);
     tabs.onCreated.addListener((tab) => tab.id !== undefined && describe(tab) && changed(tab.id, describe(tab)));
     tabs.onActivated.addListener(refreshAll);
+    const shifted = (): void => void savePositions().catch(warn);
+    for (const event of [tabs.onCreated, tabs.onMoved, tabs.onAttached]) event.addListener(shifted);
+    // A window is restored as it was before it began to close.
+    tabs.onRemoved.addListener((_, { isWindowClosing }) => isWindowClosing || shifted());
+    keepOutOfCollapsedGroups(ownedTabIds);
   },
   list,
   // It rejects only for a tab that is gone.
@@ -80,10 +86,7 @@ export const realTabs: BrowserTabs = {
     await (url ? browser.tabs.update(tabId, { url }) : browser.tabs.reload(tabId));
   },
   close: (tabId) => browser.tabs.remove(tabId),
-  keep(tab, isOwned) {
-    browser.tabs.update(tab.tabId, { autoDiscardable: false }).catch(warn);
-    if (isOwned) joinGroup(tab).catch(warn);
-  },
+  keep: ({ tabId }) => void browser.tabs.update(tabId, { autoDiscardable: false }).catch(warn),
   letGo: ({ tabId }) => void browser.tabs.update(tabId, { autoDiscardable: true }).catch(warn),
   loadClaims,
   saveClaims,

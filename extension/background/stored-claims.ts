@@ -1,47 +1,43 @@
 import browser from 'webextension-polyfill';
-import { conversationIdOf } from '../../shared/place.js';
-import type { BrowserTab, Claim, StoredClaims } from './browser-tabs.js';
-import { groupedTabIds } from './tab-group.js';
+import type { BrowserTab, StoredClaims } from './browser-tabs.js';
+import { type Owned, placeOfTab, reclaim } from './reclaim.js';
+import { tabsInOldGroup, ungroup } from './tab-group.js';
 
-interface Owned {
-  tabId: number;
-  place: string;
-  claim: Claim;
+/** One at a time, so that the newest list is the one that stays. */
+let saving: Promise<unknown> = Promise.resolve();
+
+async function positions(): Promise<Map<number | undefined, number>> {
+  return new Map((await browser.tabs.query({})).map(({ id, index }) => [id, index]));
 }
 
-const placeOfTab = ({ url }: BrowserTab): string => conversationIdOf(url) ?? url;
+async function storedOwned(): Promise<Owned[]> {
+  return ((await browser.storage.local.get('owned')) as { owned?: Owned[] }).owned ?? [];
+}
 
-/** Within a run, by tab id. From one run to the next, a tab is ours only if its group and its address both say so. */
+async function storedRun(): Promise<StoredClaims | undefined> {
+  return ((await browser.storage.session.get('run')) as { run?: StoredClaims }).run;
+}
+
+export async function ownedTabIds(): Promise<number[]> {
+  return ((await storedRun())?.claims ?? []).flatMap(([tabId, { ownerToken }]) => (ownerToken ? tabId : []));
+}
+
+/** Within a run, by tab id. From one run to the next, a tab is ours only if its position and its address both say so. */
 export async function loadClaims(tabs: BrowserTab[]): Promise<StoredClaims> {
-  const { run } = (await browser.storage.session.get('run')) as { run?: StoredClaims };
+  const run = await storedRun();
   if (run) return run;
-  const { owned = [] } = (await browser.storage.local.get('owned')) as { owned?: Owned[] };
-  const grouped = await groupedTabIds();
-  const claims = reclaim(
-    tabs.filter(({ tabId }) => grouped.has(tabId)),
-    owned,
-  );
-  const fresh = { runId: crypto.randomUUID(), claims };
+  const [owned, indexes] = await Promise.all([storedOwned(), positions()]);
+  const grouped = owned.some(({ index }) => index === undefined) ? await tabsInOldGroup() : [];
+  const found = tabs.map((tab) => ({
+    ...tab,
+    index: indexes.get(tab.tabId),
+    isInOldGroup: grouped.includes(tab.tabId),
+  }));
+  const fresh = { runId: crypto.randomUUID(), claims: reclaim(found, owned) };
   await browser.storage.session.set({ run: fresh });
+  ungroup(grouped);
   injectInto(tabs);
   return fresh;
-}
-
-function reclaim(grouped: BrowserTab[], owned: Owned[]): StoredClaims['claims'] {
-  const claims = new Map<number, Claim>();
-  const left = new Set(owned);
-  for (const tab of grouped) {
-    const alike = [...left].filter(({ place }) => place === placeOfTab(tab));
-    const match = alike.find(({ tabId }) => tabId === tab.tabId) ?? alike[0];
-    if (match && left.delete(match)) claims.set(tab.tabId, match.claim);
-  }
-  // A new chat's tab can be restored at an address that it had before its id. Which key's it was is then not known.
-  const newChats = [...left].filter(({ claim }) => claim.openedFor?.namespace === 'chatgpt.bootstrap');
-  for (const { tabId, url } of grouped) {
-    const match = claims.has(tabId) || conversationIdOf(url) ? undefined : newChats.pop();
-    if (match) claims.set(tabId, { ownerToken: match.claim.ownerToken, clients: [] });
-  }
-  return [...claims];
 }
 
 /** Tabs that were open before this run have no content script, or an orphaned one. */
@@ -54,10 +50,27 @@ function injectInto(tabs: BrowserTab[]): void {
   }
 }
 
+function saveOwned(list: () => Promise<Owned[]>): Promise<void> {
+  const save = async (): Promise<void> => {
+    const [owned, indexes] = await Promise.all([list(), positions()]);
+    await browser.storage.local.set({
+      owned: owned.map((one) => ({ ...one, index: indexes.get(one.tabId) ?? one.index })),
+    });
+  };
+  const saved = saving.then(save, save);
+  saving = saved;
+  return saved;
+}
+
+/** Any tab that opens, closes or moves can shift ours. */
+export async function savePositions(): Promise<void> {
+  if ((await ownedTabIds()).length > 0) await saveOwned(storedOwned);
+}
+
 export async function saveClaims(run: StoredClaims, tabs: BrowserTab[]): Promise<void> {
   const owned = run.claims.flatMap(([tabId, claim]): Owned[] => {
     const tab = tabs.find((one) => one.tabId === tabId);
     return tab && claim.ownerToken ? [{ tabId, place: placeOfTab(tab), claim }] : [];
   });
-  await Promise.all([browser.storage.session.set({ run }), browser.storage.local.set({ owned })]);
+  await Promise.all([browser.storage.session.set({ run }), saveOwned(async () => owned)]);
 }

@@ -26,7 +26,7 @@ export class TabCommands {
     const isKnownByKey = identity.namespace === 'chatgpt.bootstrap' || !providerBinding;
     const clients = [...new Set([...before.clients, clientId ?? []].flat())];
     await this.book.setClaim(tab, { ...before, clients, ...(isKnownByKey && { openedFor: identity }) });
-    this.browser.keep(tab, !providerBinding);
+    this.browser.keep(tab);
     return tab.tabId;
   }
 

@@ -1,29 +1,35 @@
-import type { BrowserTab } from './browser-tabs.js';
+// tabtether makes no tab group: the browser would save each one, sync it to other devices, and offer no way to delete it.
 
-const TITLE = 'tabtether';
+/** The title of the group that older versions kept their tabs in. */
+const OLD_TITLE = 'tabtether';
+const NO_GROUP = -1;
+const ANSWER_LIMIT_MS = 1000;
 
-/** One at a time, or two tabs that open together would each make a group. */
-let joining: Promise<unknown> = Promise.resolve();
-
-/** Older Firefox has no tab groups. */
-async function groupIds(windowId?: number): Promise<number[]> {
-  return ((await chrome.tabGroups?.query({ title: TITLE, windowId })) ?? []).map(({ id }) => id);
-}
-
-export function joinGroup({ tabId, windowId }: BrowserTab): Promise<void> {
-  const join = async (): Promise<void> => {
-    if (!chrome.tabGroups) return;
-    const [groupId] = await groupIds(windowId);
-    const where = groupId === undefined ? { createProperties: { windowId } } : { groupId };
-    const joined = await chrome.tabs.group({ tabIds: tabId, ...where });
-    if (groupId === undefined) await chrome.tabGroups.update(joined, { title: TITLE, color: 'grey' });
+/** Older Firefox has no tab groups, and in Arc a query never settles. */
+async function idsOfTabsIn(which: { title?: string; collapsed?: boolean }): Promise<number[]> {
+  const query = async (): Promise<number[]> => {
+    const groups = (await chrome.tabGroups?.query(which)) ?? [];
+    const tabs = await Promise.all(groups.map(({ id }) => chrome.tabs.query({ groupId: id })));
+    return tabs.flat().flatMap(({ id }) => id ?? []);
   };
-  const joined = joining.then(join, join);
-  joining = joined;
-  return joined;
+  const late = new Promise<number[]>((resolve) => setTimeout(resolve, ANSWER_LIMIT_MS, []));
+  return Promise.race([query().catch(() => []), late]);
 }
 
-export async function groupedTabIds(): Promise<Set<number | undefined>> {
-  const groups = await Promise.all((await groupIds()).map((groupId) => chrome.tabs.query({ groupId })));
-  return new Set(groups.flat().map(({ id }) => id));
+export const tabsInOldGroup = (): Promise<number[]> => idsOfTabsIn({ title: OLD_TITLE });
+
+/** A group that loses its last tab is deleted, with its saved copy. */
+export function ungroup([first, ...others]: number[]): void {
+  // It fails for a tab that has closed, or is being dragged.
+  if (first !== undefined) chrome.tabs.ungroup([first, ...others]).catch(() => {});
+}
+
+/** The browser freezes the tabs of a collapsed group, so ours leave one that the person has put them in. */
+export function keepOutOfCollapsedGroups(ownedTabIds: () => Promise<number[]>): void {
+  const look = async (): Promise<void> => {
+    const [collapsed, owned] = await Promise.all([idsOfTabsIn({ collapsed: true }), ownedTabIds()]);
+    ungroup(collapsed.filter((tabId) => owned.includes(tabId)));
+  };
+  chrome.tabGroups?.onUpdated?.addListener(({ collapsed }) => void (collapsed && look()));
+  chrome.tabs.onUpdated.addListener((_, { groupId = NO_GROUP }) => void (groupId !== NO_GROUP && look()));
 }

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { DOCTOR_PROBE } from '../../shared/same-text.js';
 import { defaultAnswer } from '../../simulator/index.js';
-import { startRig, withoutMarker } from '../support/rig.js';
+import { CLI, startRig, withoutMarker } from '../support/rig.js';
+import { startProgram } from './agents/program.js';
 
 let rig;
 beforeAll(async () => {
@@ -86,4 +88,77 @@ test('a stream gives the answer as it comes, and a late reader gets it whole', a
   const late = [];
   for await (const event of rig.client.stream('streamed')) if (event.type === 'text') late.push(event.text);
   expect(late).toEqual(['One, two.']);
+});
+
+test('tabtether makes no tab group, and a running turn leaves one that the person collapses', async () => {
+  const writing = rig.site.nextTurn().write('Before, ');
+  await rig.client.ask({ key: 'grouped', prompt: 'Hello' });
+  const { conversationId } = await rig.awaitTurn('grouped', (turn) => turn.partial && turn.conversationId);
+  const groups = () => rig.browser.evaluateInWorker('chrome.tabGroups.query({})');
+  expect(await groups()).toEqual([]);
+  await rig.browser.evaluateInWorker(async (url) => {
+    const [{ id }] = await chrome.tabs.query({ url });
+    await chrome.tabGroups.update(await chrome.tabs.group({ tabIds: id }), { collapsed: true });
+  }, `https://chatgpt.com/c/${conversationId}`);
+  await expect.poll(groups).toEqual([]);
+  writing.finish('and after.');
+  expect((await rig.client.wait('grouped')).answer).toMatchObject({ markdown: 'Before, and after.', source: 'stream' });
+});
+
+test('doctor --send makes one round trip in a temporary chat, and its JSON names nobody', async () => {
+  await rig.client.providers({ label: { id: rig.browser.providerId, account: 'acme-legal' } });
+  const { code, json, stdout } = await rig.cli(['doctor', '--send', '--capture', '--json']);
+  expect(json.checks.filter(({ status }) => status === 'broken')).toEqual([]);
+  const passed = json.checks.filter(({ status }) => status === 'ok').map(({ name }) => name);
+  expect(passed).toEqual(
+    expect.arrayContaining(['host', 'policy', 'journal', 'press', 'delivery', 'answer', 'witnesses']),
+  );
+  expect(code).toBe(0);
+  expect(rig.site.requests).toHaveLength(1);
+  expect((await rig.client.list({ limit: 1 })).turns).toMatchObject([{ temporary: true, state: 'done' }]);
+  for (const personal of [rig.home, rig.homeDir, 'acme-legal']) expect(stdout).not.toContain(personal);
+});
+
+test('doctor --send names the step that failed, and leaves nothing to be sent later', async () => {
+  await rig.client.pause();
+  const { code, json } = await rig.cli(['doctor', '--send', '--json']).finally(() => rig.client.resume());
+  expect(code).toBe(1);
+  expect(json.checks.filter(({ status }) => status === 'broken')).toMatchObject([
+    { name: 'press', fix: expect.stringContaining('resume') },
+  ]);
+  expect((await rig.client.list({ limit: 1 })).turns).toMatchObject([{ temporary: true, state: 'not_sent' }]);
+});
+
+test("the extension's card shows no error", async () => {
+  const tab = await rig.browser.openTab('chrome://extensions');
+  const id = await rig.browser.extensionId();
+  await rig.browser.evaluate(
+    tab,
+    (extensionId) => chrome.developerPrivate.updateExtensionConfiguration({ extensionId, errorCollection: true }),
+    id,
+  );
+  await rig.browser.reloadExtension();
+  expect((await rig.turn({ key: 'card', prompt: 'Hello' })).state).toBe('done');
+  const card = await rig.browser.evaluate(tab, (id) => chrome.developerPrivate.getExtensionInfo(id), id);
+  expect([...card.installWarnings, ...card.manifestErrors, ...card.runtimeErrors]).toEqual([]);
+});
+
+test('a doctor that is killed leaves no draft, and a word that a dead browser left holds no turn up', async () => {
+  const hydration = rig.site.hold('hydration');
+  const before = (await rig.browser.tabs()).map(({ id }) => id);
+  const newTabs = async () => (await rig.browser.tabs()).filter(({ id }) => !before.includes(id));
+  const doctor = startProgram(process.execPath, [CLI, 'doctor'], { env: rig.env });
+  await expect.poll(newTabs).toHaveLength(1);
+  await doctor.kill();
+  hydration.release();
+  await expect.poll(newTabs).toEqual([]);
+  const tab = await rig.browser.openTab('https://chatgpt.com/');
+  const stored = () => rig.browser.evaluate(tab, () => JSON.stringify(localStorage));
+  expect(await stored()).not.toContain(DOCTOR_PROBE);
+
+  await rig.browser.typeInto(tab, DOCTOR_PROBE);
+  await expect.poll(stored).toContain(DOCTOR_PROBE);
+  await rig.browser.closeTab(tab);
+  expect((await rig.turn({ key: 'after-doctor', prompt: 'Hello' })).state).toBe('done');
+  expect(rig.site.messages.map(({ text }) => withoutMarker(text))).toEqual(['Hello']);
 });

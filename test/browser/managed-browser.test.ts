@@ -1,6 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { confinementFlags } from '../../simulator/index.js';
+import { releasedBuild } from '../support/released.js';
 import { CLI, startRig } from '../support/rig.js';
 import { startProgram } from './agents/program.js';
 
@@ -33,9 +37,47 @@ test('the managed browser takes a label, serves turns through a SIGKILL, and lea
   });
   expect(rig.site.requests).toHaveLength(2);
   expect(browserProcesses()).not.toEqual([]);
+  expect(browserProcesses().join()).not.toMatch(/password-store=basic|use-mock-keychain/);
 
   const { code, stdout } = await managed.kill('SIGINT');
   expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 0, providerId: providers[0].id, relaunches: 1 });
   await expect.poll(browserProcesses).toEqual([]);
   await expect.poll(async () => (await rig.client.status()).providers).toMatchObject([{ connected: false }]);
+});
+
+test('a profile that the release made keeps its cookies, and --sign-in opens a profile plainly', async () => {
+  const rig = await startRig({ browser: false });
+  onTestFinished(() => rig.close());
+  const env = { ...rig.env, TMPDIR: rig.scratch };
+  async function inManagedPage(cli, script) {
+    const flags = [...confinementFlags(rig.site), '--remote-debugging-port=0'];
+    const managed = startProgram(process.execPath, [cli, 'browser', '--headless', '--', ...flags], { env });
+    await expect.poll(() => managed.seen.stderr).toContain('is signed in');
+    const [port] = readFileSync(join(rig.home, 'profiles/default/DevToolsActivePort'), 'utf8').split('\n');
+    const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
+    const page = browser
+      .contexts()[0]
+      .pages()
+      .find((one) => one.url().startsWith('https://chatgpt.com'));
+    const value = await page.evaluate(script);
+    await browser.close();
+    await managed.kill('SIGINT');
+    return value;
+  }
+  await inManagedPage(
+    join(await releasedBuild(), 'dist/node/cli.js'),
+    'document.cookie = "session=kept; max-age=9999"',
+  );
+  expect(await inManagedPage(CLI, 'document.cookie')).toContain('session=kept');
+
+  const program = join(rig.scratch, 'browser');
+  writeFileSync(program, '#!/bin/sh\necho "$@" > "$0.flags"\n', { mode: 0o755 });
+  async function signInFlags(...words) {
+    expect((await rig.cli(['browser', '--sign-in', '--browser', program, ...words])).code).toBe(0);
+    return readFileSync(`${program}.flags`, 'utf8');
+  }
+  expect(await signInFlags()).toContain('--password-store=basic --use-mock-keychain');
+  const plain = await signInFlags('--account', 'new');
+  expect(plain).toContain(`--user-data-dir=${rig.home}/profiles/account-new`);
+  expect(plain).not.toMatch(/password-store|mock-keychain|automation|debugging|headless/);
 });

@@ -47,7 +47,8 @@ beforeEach(() => {
   user = mkdtempSync(join(tmpdir(), 'tt-'));
   vi.stubEnv('HOME', user);
   vi.stubEnv('PATH', inUser('bin'));
-  for (const name of ['TABTETHER_HOME', 'TABTETHER_CHROMIUM', 'XDG_CONFIG_HOME']) vi.stubEnv(name, undefined);
+  for (const name of ['TABTETHER_HOME', 'TABTETHER_CHROMIUM', 'XDG_CONFIG_HOME', 'WSL_DISTRO_NAME'])
+    vi.stubEnv(name, undefined);
   pretend('platform', 'linux');
 });
 
@@ -118,7 +119,7 @@ describe('finding browsers', () => {
 
   test.for([
     ['no browser', () => {}, {}, 'browser_missing', 'No supported browser'],
-    ['Windows', () => pretend('platform', 'win32'), {}, 'platform_unsupported', 'Windows is not supported yet'],
+    ['FreeBSD', () => pretend('platform', 'freebsd'), {}, 'platform_unsupported', 'freebsd is not supported'],
     ['a snap', () => symlinkSync(put('bin/snap'), inUser('bin/firefox')), {}, 'platform_unsupported', 'snap is not'],
     [
       'a Flatpak',
@@ -145,7 +146,7 @@ describe('with Chromium installed', () => {
     pretend('execPath', put("no de's/node", '#!/bin/sh\nprintf "%s|" "$TABTETHER_HOME" "$@"'));
     await setup({ home });
     const printed = execFileSync(readJson(registration()).path, ['an origin'], { env: {}, encoding: 'utf8' });
-    expect(printed.split('|')).toEqual([home, join(process.cwd(), 'dist/node/host.js'), 'an origin', '']);
+    expect(printed.split('|')).toEqual([home, join(home, 'runtime/host.js'), 'an origin', '']);
     expect(statSync(home).mode & 0o777).toBe(0o700);
   });
 
@@ -209,6 +210,7 @@ describe('with Chromium installed', () => {
     ['node', 'Node has moved', () => editJson('.tabtether/setup.json', { node: inUser('gone') })],
     ['package', 'package has moved', () => editJson('.tabtether/setup.json', { hostScript: inUser('gone') })],
     ['package', 'another copy', () => editJson('.tabtether/setup.json', { hostScript: put('old/dist/node/host.js') })],
+    ['package', 'is damaged', () => rmSync(join(readJson(inUser('.tabtether/setup.json')).hostScript, '../daemon.js'))],
     ['extension', 'version 0.0.1', () => editJson('.tabtether/extension/manifest.json', { version: '0.0.1' })],
     ['extension', 'popup.js', () => put('.tabtether/extension/dist/extension/ui/popup.js')],
   ])('the %s check says "%s", and its fix works', async ([name, cause, damage]) => {

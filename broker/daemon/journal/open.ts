@@ -1,18 +1,17 @@
 import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import Sqlite from 'libsql';
+import type Sqlite from 'libsql';
 import { TabtetherError } from '../../../shared/errors.js';
+import { openSqlite } from '../../platform/sqlite.js';
 import { APPLICATION_ID, FORMAT_VERSION, MIGRATIONS } from './schema.js';
 
 /** A larger journal would take too long to read through. Damage in it is caught by the query that meets it. */
 const MAX_CHECKED_BYTES = 16 * 1024 * 1024;
 
 function pragma(sqlite: Sqlite.Database, name: string): unknown {
-  return (sqlite.prepare(`PRAGMA ${name}`).raw().get([]) as unknown[])[0];
+  return Object.values(sqlite.prepare(`PRAGMA ${name}`).get([]) as object)[0];
 }
 
-export function migrate(sqlite: Sqlite.Database): void {
-  const from = pragma(sqlite, 'user_version') as number;
+export function migrate(sqlite: Sqlite.Database, from = pragma(sqlite, 'user_version') as number): void {
   if (from === FORMAT_VERSION) return;
   const stamp = `PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${FORMAT_VERSION};`;
   sqlite.exec(`BEGIN; ${MIGRATIONS.slice(from).join('')} ${stamp} COMMIT;`);
@@ -22,8 +21,9 @@ export function migrate(sqlite: Sqlite.Database): void {
 function create(path: string): void {
   const draft = `${path}.new`;
   for (const stale of [draft, `${path}-wal`, `${path}-shm`]) rmSync(stale, { force: true });
-  const sqlite = new Sqlite(draft);
-  migrate(sqlite);
+  const sqlite = openSqlite(draft);
+  // A prepared statement would keep the file open past `close`, and Windows renames no open file.
+  migrate(sqlite, 0);
   sqlite.close();
   renameSync(draft, path);
 }
@@ -41,7 +41,7 @@ function faultOf(sqlite: Sqlite.Database, path: string): string | undefined {
 /** Through a read-only connection, so that a journal which is refused stays as it was. */
 function inspect(path: string): void {
   let fault: string | undefined;
-  const sqlite = new Sqlite(`${pathToFileURL(path).href}?mode=ro`);
+  const sqlite = openSqlite(path, { readOnly: true });
   try {
     fault = faultOf(sqlite, path);
   } catch (error) {
@@ -57,7 +57,9 @@ export function openJournalFile(path: string): Sqlite.Database {
   try {
     if (existsSync(path)) inspect(path);
     else create(path);
-    const sqlite = new Sqlite(path);
+    const sqlite = openSqlite(path);
+    // Without these, a sync on macOS does not reach the disk. Other systems ignore them.
+    sqlite.exec('PRAGMA fullfsync = ON; PRAGMA checkpoint_fullfsync = ON;');
     sqlite.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;');
     sqlite.exec('PRAGMA journal_size_limit = 8388608; PRAGMA busy_timeout = 1000;');
     migrate(sqlite);

@@ -1,17 +1,13 @@
 // The managed provider: the same extension in a profile of its own, in a browser that tabtether keeps running.
 
-import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
-import { parse } from '../../../shared/parse.js';
-import { Name } from '../../../shared/wire/fields.js';
-import { locateHome } from '../../home.js';
+import { toErrorInfo } from '../../../shared/errors.js';
 import { findLaunchableChromium } from '../../setup/find-chromium.js';
 import { setup } from '../../setup/index.js';
 import { enrolProvider } from './enrol.js';
 import { type LaunchPlan, launchBrowser } from './launch.js';
+import { openProfile, profileDirOf } from './profile.js';
 
-const MAX_FOLDER_NAME_LENGTH = 255;
 const FIRST_PAUSE_MS = 500;
 const LONGEST_PAUSE_MS = 30_000;
 /** After a run this long, the next crash counts as the first. */
@@ -36,13 +32,6 @@ export interface ManagedBrowserResult {
   /** Absent if the run ended before the extension had started. */
   providerId?: string;
   relaunches: number;
-}
-
-function profileName(account: string | undefined): string {
-  if (account === undefined) return 'default';
-  const name = `account-${encodeURIComponent(parse(Name, account, 'the account label'))}`;
-  if (name.length <= MAX_FOLDER_NAME_LENGTH) return name;
-  throw new TabtetherError('invalid_request', 'The account label is too long to name a profile.');
 }
 
 /** One life of the browser. Whatever happens, the browser has gone when this settles. */
@@ -76,10 +65,16 @@ async function runOnce(plan: LaunchPlan, options: ManagedBrowserOptions, result:
 /** Runs until the signal, or until the person quits the browser. Only a failure of the first start is thrown. */
 export async function runManagedBrowser(options: ManagedBrowserOptions): Promise<ManagedBrowserResult> {
   const { signal, onProgress, headless = false, args = [] } = options;
-  const profileDir = join(locateHome(options.home).dir, 'profiles', profileName(options.account));
+  const profileDir = profileDirOf(options.home, options.account);
   const program = await findLaunchableChromium(options.browser);
-  const { extensionDir } = await setup({ home: options.home, userDataDir: profileDir });
-  const plan = { program, profileDir, extensionDir, headless, args };
+  const { extensionDir, notes } = await setup({ home: options.home, userDataDir: profileDir });
+  const plan = { ...openProfile(profileDir), program, extensionDir, headless, args };
+  for (const note of notes) onProgress?.(note);
+  if (!plan.usesKeychain) {
+    onProgress?.(
+      `This profile keeps its cookies outside the system's keychain. To change that, delete ${profileDir} and sign in again.`,
+    );
+  }
   const result: ManagedBrowserResult = { profileDir, relaunches: 0 };
 
   for (let failures = 0; !signal.aborted; failures++, result.relaunches++) {

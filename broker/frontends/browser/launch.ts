@@ -1,16 +1,17 @@
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { BrowserContext } from 'playwright-core';
 import { TabtetherError } from '../../../shared/errors.js';
+import { platformOf } from '../../platform/index.js';
+import { type Profile, profileInUse, WITHOUT_KEYCHAIN } from './profile.js';
 
 const START_LIMIT_MS = 60_000;
 const POLL_MS = 100;
 const READ_PROVIDER_ID = "globalThis.chrome?.storage?.local.get('providerId').then((stored) => stored.providerId)";
 
-export interface LaunchPlan {
+const IN_USE = /ProcessSingleton|already in use|existing browser session/i;
+
+export interface LaunchPlan extends Profile {
   program: string;
-  profileDir: string;
   extensionDir: string;
   headless: boolean;
   args: string[];
@@ -25,12 +26,11 @@ export interface ManagedBrowser {
   close(): Promise<void>;
 }
 
-function explainFailure({ program, profileDir }: LaunchPlan, { message }: Error): TabtetherError {
-  if (/ProcessSingleton|already in use|existing browser session/i.test(message)) {
-    return new TabtetherError('invalid_request', `A browser is already running on the profile ${profileDir}.`, {
-      fix: 'Use that one, end it first, or give another --account.',
-    });
-  }
+export function explainFailure(
+  { program, profileDir }: Pick<LaunchPlan, 'program' | 'profileDir'>,
+  message: string,
+): TabtetherError {
+  if (IN_USE.test(message)) return profileInUse(profileDir);
   if (/Missing X server|\$DISPLAY|XServer/.test(message)) {
     return new TabtetherError('invalid_request', 'There is no display to show the browser on.', {
       fix: 'Sign in once on a desktop; after that, --headless needs no display.',
@@ -46,7 +46,7 @@ async function startContext(plan: LaunchPlan): Promise<BrowserContext> {
       executablePath: plan.program,
       headless: plan.headless,
       args: ['--enable-automation', '--enable-unsafe-extension-debugging', '--hide-crash-restore-bubble', ...plan.args],
-      ignoreDefaultArgs: ['--disable-extensions'],
+      ignoreDefaultArgs: ['--disable-extensions', ...(plan.usesKeychain ? WITHOUT_KEYCHAIN : [])],
       // Playwright turns the sandbox off for everyone, though only root cannot have it.
       chromiumSandbox: process.getuid?.() !== 0,
       viewport: null,
@@ -56,7 +56,7 @@ async function startContext(plan: LaunchPlan): Promise<BrowserContext> {
       handleSIGHUP: false,
       timeout: START_LIMIT_MS,
     })
-    .catch((error: Error) => Promise.reject(explainFailure(plan, error)));
+    .catch((error: Error) => Promise.reject(explainFailure(plan, error.message)));
 }
 
 async function readProviderId(context: BrowserContext, extensionId: string): Promise<string> {
@@ -74,8 +74,7 @@ export async function launchBrowser(plan: LaunchPlan): Promise<ManagedBrowser> {
   // With no listener, Playwright would answer the page's dialogs in the person's place.
   if (!plan.headless) context.on('dialog', () => {});
   const ended = new Promise((resolve) => context.once('close', resolve)).then(() =>
-    // Only a browser that shuts down in order takes its lock away.
-    lstatSync(join(plan.profileDir, 'SingletonLock'), { throwIfNoEntry: false }) ? 'crashed' : 'quit',
+    platformOf().quitInOrder(plan.profileDir) ? 'quit' : 'crashed',
   );
   return {
     ended,

@@ -24,6 +24,16 @@ function nextSteps(command = process.env.npm_command ? 'npx tabtether' : 'tabtet
 
 /** Shows the main job and the recovery from a killed browser, on the simulator. `say` gets each piece of the story. */
 export async function runDemo({ say }: { say: Say }): Promise<DemoResult> {
+  if (process.platform === 'win32') {
+    // The one registry key would lead the person's own signed-in browser to the demo's broker too.
+    throw new TabtetherError(
+      'platform_unsupported',
+      'On Windows, a browser cannot have a native host for one profile alone, which the demo needs.',
+      {
+        fix: 'Run the demo in WSL, or run `tabtether setup` and then `tabtether doctor --send`.',
+      },
+    );
+  }
   const executable = await findLaunchableChromium();
   const interruption = new AbortController();
   const { signal } = interruption;

@@ -1,49 +1,25 @@
-import { resolve } from 'node:path';
-import { type ErrorInfo, toErrorInfo } from '../../../../shared/errors.js';
+import { relative, resolve } from 'node:path';
 import { parseTypedConversation } from '../../../../shared/identity.js';
 import type { Check } from '../../../../shared/wire/page-reports.js';
-import { checkInstallation } from '../../../setup/index.js';
+import { broken, ok } from '../../doctor/checks.js';
+import { examine } from '../../doctor/index.js';
+import { scrubber } from '../../doctor/privacy.js';
 import { EXIT } from '../exit-codes.js';
 import { checkOutputFile, writeOutputFile } from '../output-file.js';
 import type { Output } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
-import { withClient } from '../with-client.js';
 
 const CAPTURE_FILE = 'tabtether-capture.html';
+const SEND_TIMEOUT_MS = 120_000;
 const STATUS_STYLES = { ok: 'green', broken: 'red', skipped: 'dim' } as const;
 
 interface DoctorFlags {
   conversation?: string;
   account?: string;
   capture?: string | true;
-}
-
-interface Findings {
-  checks: Check[];
-  capture?: string;
-}
-
-function broken(name: string, { code, message, fix }: ErrorInfo): Check {
-  return { name: code === 'config_invalid' ? 'config' : name, status: 'broken', detail: message, fix };
-}
-
-/** A part that cannot be reached is a finding, not the end of the report. */
-function orBroken(name: string, findings: Promise<Findings>): Promise<Findings> {
-  return findings.catch((error: unknown) => ({ checks: [broken(name, toErrorInfo(error))] }));
-}
-
-function checkRunningParts({ conversation, account, capture }: DoctorFlags): Promise<Findings> {
-  return withClient(async (client) => {
-    const { brokerPid, build, configError } = await client.status();
-    const own: Check[] = [
-      { name: 'broker', status: 'ok', detail: `Version ${build} runs as pid ${brokerPid}.` },
-      configError ? broken('config', configError) : { name: 'config', status: 'ok', detail: 'The settings are valid.' },
-    ];
-    const found = await orBroken('browser', client.diagnose({ conversation, account, capture: capture !== undefined }));
-    const notRepeated = own.filter(({ name }) => !found.checks.some((check) => check.name === name));
-    return { ...found, checks: [...notRepeated, ...found.checks] };
-  });
+  send?: boolean;
+  timeout?: number;
 }
 
 function checksView(checks: Check[]): Text {
@@ -57,31 +33,38 @@ function checksView(checks: Check[]): Text {
 }
 
 export async function doctor(output: Output, flags: DoctorFlags): Promise<void> {
-  if (flags.conversation !== undefined) parseTypedConversation(flags.conversation);
+  const { conversation, account, timeout: timeoutMs = SEND_TIMEOUT_MS } = flags;
+  if (conversation !== undefined) parseTypedConversation(conversation);
   const path = flags.capture === true ? CAPTURE_FILE : flags.capture;
   if (path !== undefined) checkOutputFile(path);
   output.progress.show('checking');
-  const installed = await orBroken(
-    'installation',
-    checkInstallation().then((checks) => ({ checks })),
-  );
-  const { capture, ...running } = await orBroken('broker', checkRunningParts(flags));
-  const checks = [...installed.checks, ...running.checks];
+  const onProgress = (state: string): void => output.progress.show(state);
+  const send = flags.send ? { timeoutMs, signal: output.interruption(), onProgress } : undefined;
+  const { checks, capture, system, personal } = await examine({
+    conversation,
+    account,
+    capture: path !== undefined,
+    send,
+  });
+  const scrub = scrubber(personal);
 
   let captureFile: string | undefined;
   if (path !== undefined && capture !== undefined) {
-    captureFile = resolve(path);
-    writeOutputFile(captureFile, capture);
-    checks.push({ name: 'capture', status: 'ok', detail: `The page's structure is in ${captureFile}` });
+    const file = resolve(path);
+    writeOutputFile(file, capture);
+    checks.push(ok('capture', `The page's structure is in ${file}`));
+    // A program can open either, and the second names no folder of the person's.
+    captureFile = scrub(file) === file ? file : scrub(relative('.', file));
   } else if (path !== undefined) {
-    checks.push({
-      name: 'capture',
-      status: 'broken',
-      detail: 'No page could be captured.',
-      fix: 'Mend the rest first.',
-    });
+    checks.push(broken('capture', 'No page could be captured.', 'Mend the rest first.'));
   }
-  const ok = checks.every(({ status }) => status !== 'broken');
-  process.exitCode = ok ? EXIT.ok : EXIT.other;
-  output.result({ ok, checks, captureFile, capture }, () => checksView(checks));
+  const isWell = checks.every(({ status }) => status !== 'broken');
+  process.exitCode = isWell ? EXIT.ok : EXIT.other;
+  // The JSON is made to be pasted into a bug report. The table is for the person, and keeps their paths.
+  const shareable = checks.map((check) => ({
+    ...check,
+    detail: scrub(check.detail),
+    fix: check.fix && scrub(check.fix),
+  }));
+  output.result({ ok: isWell, system, checks: shareable, captureFile, capture }, () => checksView(checks));
 }

@@ -19,6 +19,13 @@ function stepsView(headline: string, { steps, notes }: { steps: string[]; notes:
   ];
 }
 
+const skillView = (skillDir: string): Text => [
+  '\n',
+  styled('bold', 'For coding agents:'),
+  ` copy the folder ${skillDir}\n`,
+  '  into ~/.claude/skills for Claude Code, or into ~/.agents/skills for Codex.\n',
+];
+
 export async function setUp(output: Output, { wait, timeout, remove, ...options }: SetupFlags): Promise<void> {
   if (remove) {
     const removal = await removeSetup(options);
@@ -27,7 +34,10 @@ export async function setUp(output: Output, { wait, timeout, remove, ...options 
     );
   }
   const result = await setup(options);
-  const view = stepsView(`tabtether is registered with ${result.browsers.join(', ')}.\n`, result);
+  const view = [
+    stepsView(`tabtether is registered with ${result.browsers.join(', ')}.\n`, result),
+    skillView(result.skillDir),
+  ];
   if (!wait) return output.result(result, () => view);
 
   const signal = output.interruption();

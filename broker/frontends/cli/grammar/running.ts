@@ -23,11 +23,16 @@ export function defineRunning(program: Command, output: Output): void {
 
   program
     .command('doctor')
-    .description('check every part, without sending')
+    .description('check every part; it sends only with --send')
+    .option('--send', 'also make one round trip, in a temporary chat')
+    .option('--timeout <duration>', 'with --send, wait this long for the answer (default: 2m)', parseDuration)
     .option('-c, --conversation <url>', 'check the page of this conversation')
     .option('--account <name>', 'the account, if several are connected')
     .option('--capture [file]', "write the page's structure, without its text, for a bug report")
-    .addHelpText('after', examples('tabtether doctor', 'tabtether doctor --conversation <url> --capture page.html'))
+    .addHelpText(
+      'after',
+      examples('tabtether doctor --send', 'tabtether doctor --conversation <url> --capture page.html'),
+    )
     .action(async (options) => (await import('../commands/doctor.js')).doctor(output, options));
 
   program
@@ -42,8 +47,9 @@ export function defineRunning(program: Command, output: Output): void {
     .command('broker')
     .description('run the broker in the foreground, or stop it')
     .addArgument(new Argument('[action]', 'end the running broker').choices(['stop']))
+    .option('--wait', 'if another broker runs, start when that one ends')
     .addHelpText('after', examples('tabtether broker', 'tabtether broker stop'))
-    .action(async (action) => (await import('../commands/broker.js')).broker(output, action));
+    .action(async (action, options) => (await import('../commands/broker.js')).broker(output, action, options));
 
   program
     .command('browser')
@@ -52,8 +58,25 @@ export function defineRunning(program: Command, output: Output): void {
     .option('--browser <name>', 'a Chromium-based browser, by name or path')
     .option('--account <name>', 'its account label; each label has its own profile')
     .option('--headless', 'without a window, once its profile is signed in')
-    .addHelpText('after', examples('tabtether browser --account work', 'tabtether browser --headless -- --lang=en'))
+    .addOption(new Option('--sign-in', 'open its profile plainly, for you to sign in').conflicts('headless'))
+    .addHelpText(
+      'after',
+      examples('tabtether browser --sign-in --account work', 'tabtether browser --headless -- --lang=en'),
+    )
     .action(async (args, options) => (await import('../commands/browser.js')).browser(output, args, options));
+
+  program
+    .command('service')
+    .description('keep the broker running under systemd or launchd')
+    .addArgument(new Argument('<action>', 'install or remove it').choices(['install', 'uninstall']))
+    .argument('[flags...]', 'more flags for the browser, after --')
+    .option('--browser [name]', 'keep the separate browser running too')
+    .option('--account <name>', "that browser's account label")
+    .option('--headless', 'that browser without a window')
+    .addHelpText('after', examples('tabtether service install', 'tabtether service install --browser --headless'))
+    .action(async (action, args, options) =>
+      (await import('../commands/service.js')).service(output, action, { ...options, args }),
+    );
 
   program
     .command('demo')

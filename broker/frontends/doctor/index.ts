@@ -1,0 +1,103 @@
+import { release } from 'node:os';
+import { setTimeout as pause } from 'node:timers/promises';
+import { BUILD_VERSION } from '../../../shared/version.js';
+import type { Check } from '../../../shared/wire/page-reports.js';
+import type { ProviderInfo, Status } from '../../../shared/wire/status.js';
+import { type Client, connect } from '../../client/client.js';
+import { UPGRADE } from '../../setup/check.js';
+import { checkHost, checkInstallation } from '../../setup/index.js';
+import { broken, failed, ok, orBroken, skipped } from './checks.js';
+import { type PersonalWords, wordsOfThisMachine } from './privacy.js';
+import { type RoundTrip, roundTrip } from './round-trip.js';
+
+const TITLES_LIMIT_MS = 2000;
+/** With one of these broken, a prompt could only wait. */
+const NEEDED_TO_SEND = ['config', 'browser', 'sign-in', 'layout'];
+
+export interface Examination {
+  conversation?: string;
+  account?: string;
+  capture: boolean;
+  send?: Omit<RoundTrip, 'account'>;
+}
+
+interface Seen {
+  providers: ProviderInfo[];
+  titles: (string | undefined)[];
+  capture?: string;
+}
+
+export interface Findings {
+  checks: Check[];
+  capture?: string;
+  system: Record<string, string | string[]>;
+  /** What the checks may mention that a bug report must not. */
+  personal: PersonalWords;
+}
+
+function statusChecks({ brokerPid, build, configError, providers }: Status): Check[] {
+  const running = `Version ${build} runs as pid ${brokerPid}`;
+  const older = providers.filter((provider) => provider.connected && provider.build !== BUILD_VERSION);
+  return [
+    build === BUILD_VERSION
+      ? ok('broker', `${running}.`)
+      : broken('broker', `${running}; this is ${BUILD_VERSION}.`, UPGRADE),
+    configError ? failed('config', configError) : ok('config', 'The settings are valid.'),
+    ...older.map((one) => broken('loaded extension', `${one.browserProduct} runs version ${one.build}.`, UPGRADE)),
+  ];
+}
+
+/** A dialog's words, which a check may quote, can name a chat. */
+function openTitles(client: Client): Promise<Seen['titles']> {
+  const titles = client.targets
+    .inventory()
+    .then(({ conversations }) => conversations.flatMap(({ title, projectTitle }) => [title, projectTitle]));
+  return Promise.race([titles.catch(() => []), pause(TITLES_LIMIT_MS, [], { ref: false })]);
+}
+
+async function checkRunningParts(client: Client, examination: Examination, seen: Seen): Promise<Check[]> {
+  const { conversation, account, capture, send } = examination;
+  const own = statusChecks(await client.status());
+  const ofPage = await orBroken('browser', async () => {
+    const found = await client.diagnose({ conversation, account, capture });
+    seen.capture = found.capture;
+    return found.checks;
+  });
+  // Only now, since a browser takes a moment to find a broker that has just started.
+  [{ providers: seen.providers }, seen.titles] = await Promise.all([client.status(), openTitles(client)]);
+  const checks = [...own.filter(({ name }) => !ofPage.some((check) => check.name === name)), ...ofPage];
+  if (!send) return checks;
+  const lacking = checks.find(({ name, status }) => status === 'broken' && NEEDED_TO_SEND.includes(name));
+  if (lacking) return [...checks, skipped('send', `Nothing was sent, since "${lacking.name}" is broken.`)];
+  return [...checks, ...(await orBroken('send', () => roundTrip(client, { ...send, account })))];
+}
+
+export async function examine(examination: Examination): Promise<Findings> {
+  const seen: Seen = { providers: [], titles: [] };
+  // Side by side, so that a frozen broker costs its time once.
+  const [host, running] = await Promise.all([
+    orBroken('host', checkHost),
+    orBroken('broker', async () => {
+      const client = await connect();
+      return checkRunningParts(client, examination, seen).finally(() => client.close());
+    }),
+  ]);
+  const connected = seen.providers.filter((provider) => provider.connected);
+  const installed = await orBroken('installation', () => checkInstallation({ isConnected: connected.length > 0 }));
+  return {
+    checks: [...installed, ...host, ...running],
+    capture: seen.capture,
+    system: {
+      tabtether: BUILD_VERSION,
+      node: process.version,
+      os: `${process.platform} ${process.arch} ${/^[\d.]*/.exec(release())?.[0]}${process.env.WSL_DISTRO_NAME ? ' (WSL)' : ''}`,
+      browsers: connected.map(({ browserProduct }) => browserProduct),
+    },
+    personal: {
+      ...wordsOfThisMachine(),
+      '<account>': [examination.account, ...seen.providers.map(({ account }) => account)],
+      // A chat that has no title yet goes by the site's name.
+      '<title>': seen.titles.filter((title) => title !== 'ChatGPT'),
+    },
+  };
+}
