@@ -37,6 +37,8 @@ export async function setup(options: SetupOptions = {}, platform = platformOf())
   const home = locateHome(options.home);
   return explainingFileErrors(() => {
     const { desktop, destinations, notes } = chooseDestinations(platform, options);
+    // It throws if the desktop is out of reach, and nothing must be recorded then.
+    desktop.folderFor(home);
     createHome(home);
     const earlier = readRecord(home);
     const wanted = destinations.flatMap(({ registrations }) => registrations);

@@ -5,11 +5,11 @@ import { resolveTyped } from '../../home.js';
 /** By what stands in their place. */
 export type PersonalWords = Record<string, (string | undefined)[]>;
 
+const EMAIL = /[\w.+-]+@[A-Za-z][\w-]*(?:\.[\w-]+)+/.source;
 const PATTERNS: [RegExp, string][] = [
   // Under WSL the Windows user has a name of their own, and it may have spaces.
   [/(?<=\\Users\\|\/mnt\/\w\/Users\/)[^\\/]+/gi, '<user>'],
   [/(?<=\/(?:Users|home)\/)[^/\s]+(?=\/)/g, '<user>'],
-  [/[\w.+-]+@[\w-]+(\.[\w-]+)+/g, '<email>'],
   [/(?<=chatgpt\.com\/)(c|g|share)\/[\w/%:-]+/g, '<chat>'],
   [/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/gi, '<id>'],
 ];
@@ -41,10 +41,10 @@ export function scrubber(words: PersonalWords): (text: string) => string {
   const escaped = [...standIns.keys()]
     .sort((one, other) => other.length - one.length)
     .map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-  const known = new RegExp(`(?<![A-Za-z\\d])(${escaped.join('|') || '(?!)'})(?![A-Za-z\\d])`, 'g');
+  const known = new RegExp(`(?<![A-Za-z\\d])(${[EMAIL, ...escaped].join('|')})(?![A-Za-z\\d])`, 'g');
   return (text) =>
     PATTERNS.reduce(
       (rest, [pattern, standIn]) => rest.replace(pattern, standIn),
-      text.replace(known, (word) => standIns.get(word) ?? word),
+      text.replace(known, (word) => standIns.get(word) ?? '<email>'),
     );
 }

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import {
   chmodSync,
   existsSync,
@@ -51,7 +52,8 @@ test("a service's broker takes over from one that was there first", async () => 
   const { home } = await setUpHome();
   await brokerPidOf(home);
   const service = spawn('/bin/sh', [join(home, 'runtime/tabtether'), 'broker', '--wait'], { env: {} });
-  onTestFinished(() => void service.kill());
+  const ended = once(service, 'exit');
+  onTestFinished(async () => void (service.kill() && (await ended)));
   let said = '';
   for (const stream of [service.stdout, service.stderr]) stream.on('data', (text) => (said += text));
   await until(() => said.includes('Another broker runs'));
