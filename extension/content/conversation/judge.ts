@@ -1,4 +1,3 @@
-import type { Answer } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { StreamExchange } from '../stream/stream-view.js';
 import { type Exchange, heardAnswerOf, isDelivered, withLoss } from './exchange.js';
@@ -12,6 +11,7 @@ type Standing = Omit<Verdict, 'delivered' | 'conversationId' | 'toolUses'>;
 
 const UNHEARD_END = 'The stream never showed the end of this answer, so it was read from the page.';
 const UNSEEN_STEER = 'Another message came before this turn had ended, and this is the answer that follows that one.';
+const UNANSWERED_STEER = 'A message was added to this turn, and the page shows no answer after it.';
 /** A page shows these only on the server's word, and a reload takes most of them away. */
 const FINAL_NOTICES = ['message_too_long', 'usage_cap', 'conversation_full'];
 
@@ -78,13 +78,18 @@ function bySteer(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): 
   const steer = witnesses.steers.note(exchange, next);
   if (!next || !steer || (steer === 'likely' && !trustPage)) return undefined;
   const standing = standingOf(witnesses, next, trustPage);
-  const answer: Answer | undefined =
-    standing.answer && steer === 'likely' ? withLoss(standing.answer, UNSEEN_STEER) : standing.answer;
+  const { status, answer } = standing;
+  if (!isDelivered(next) && status !== 'pending') {
+    // The message was turned down, or else the turn goes on above it.
+    const own = byPage(witnesses, exchange, trustPage);
+    if (standing.trouble) return own;
+    return { ...own, answer: own.answer && withLoss(own.answer, UNANSWERED_STEER), isSteered: true };
+  }
   return {
     ...standing,
-    answer,
+    status: status === 'pending' ? 'generating' : status,
+    answer: answer && steer === 'likely' ? withLoss(answer, UNSEEN_STEER) : answer,
     isSteered: true,
-    status: standing.status === 'pending' ? 'generating' : standing.status,
   };
 }
 
@@ -92,10 +97,14 @@ function byPage(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): S
   const { shown } = exchange;
   const source = 'page';
   const status = shown?.status();
-  // Only a load's traffic holds the report. Where none will be heard, the answer is given as lacking it.
-  if (status === 'done' && shown?.pendingWork() === 'research' && witnesses.wantsStream && !trustPage)
-    return { status: 'generating', source, isLive: true, pendingWork: 'research' };
-  const answer = status === 'done' && !witnesses.questions.awaitsContinuation(exchange) ? shown?.answer() : undefined;
+  const pendingWork = status === 'done' || status === 'unclear' ? shown?.pendingWork() : undefined;
+  // Only a load's traffic holds a report. Where none will be heard, the answer is given as lacking it.
+  const canCome =
+    pendingWork === 'image' || (pendingWork === 'research' && (witnesses.wantsStream || status !== 'done'));
+  if (canCome && !trustPage) return { status: 'generating', source, isLive: true, pendingWork };
+  const hasEnded =
+    (status === 'done' || pendingWork === 'research') && !witnesses.questions.awaitsContinuation(exchange);
+  const answer = hasEnded ? shown?.answer() : undefined;
   if (answer) return { status: 'done', source, answer };
   const delivered = isDelivered(exchange);
   if (status === 'stopped' && delivered) return { status, source };

@@ -4,6 +4,7 @@ import { Findings } from './markdown/findings.js';
 import { FILE_CARD, readFileCard } from './markdown/links.js';
 import { toMarkdown } from './markdown/to-markdown.js';
 import { unreadParts } from './markdown/unread.js';
+import { awaitsImage } from './pending-work.js';
 import { answerBlocks, followsPrompts, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
 import type { View } from './view.js';
 
@@ -28,6 +29,7 @@ export function readAnswer(view: View, turn: Element, messageId: string | undefi
     else if (item.matches(FILE_CARD)) readFileCard(item, findings);
     else findings.lacks(`${isResearch ? "the research report's" : 'an embedded'} frame cannot be read`);
   }
+  if (awaitsImage(view, turn)) findings.lacks('an image is not drawn');
   noteLeftOut(view, turn, blocks, findings);
   for (const reason of unreadParts(view, turn, blocks, media)) findings.lacks(reason);
 

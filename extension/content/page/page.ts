@@ -25,7 +25,7 @@ export interface PageExchange {
   answer(): Answer | undefined;
   /** The reply embeds a frame, such as a research report, whose content neither witness gets. */
   hasFrame(): boolean;
-  /** An open question to the person, or a research frame, which looks the same before and after its report. */
+  /** An open question, an image's empty place, or a research frame, which looks the same before and after its report. */
   pendingWork(): PendingWork | undefined;
   /** The id of the reply's last message. */
   replyId(): string | undefined;

@@ -1,6 +1,6 @@
-// What a turn waits for while nothing streams: the person's answer to a question, or ChatGPT's research.
+// What a turn waits for while nothing streams: the person's answer to a question, research, or an image.
 import type { PendingWork } from '../../../shared/wire/answer.js';
-import { all, isEnabled, isInside, shown } from './dom/find.js';
+import { all, isEnabled, isInside, isShown, shown } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
 import type { ExchangeParts } from './layouts/layout.js';
 import { inReply } from './reply.js';
@@ -47,6 +47,15 @@ export function questionIn(view: View, { replyTurn }: ExchangeParts): 'approval'
   return offersChoice(view, replyTurn) ? 'choice' : undefined;
 }
 
+/** An image's place is drawn before the image, which can come after the turn's end. */
+export function awaitsImage(view: View, turn: Element | undefined): boolean {
+  const { gallery, answer } = view.css;
+  const places = gallery ? inReply(view, turn, `${gallery},[data-web-image-tile],div[aria-busy="true"]`) : [];
+  return places.some((place) => !place.querySelector('img[src]') && !isInside(place, answer) && isShown(place));
+}
+
 export function pendingWorkOf(view: View, parts: ExchangeParts, isLast: boolean): PendingWork | undefined {
-  return (isLast ? questionIn(view, parts) : undefined) ?? (hasResearchFrame(view, parts) ? 'research' : undefined);
+  const question = isLast ? questionIn(view, parts) : undefined;
+  if (question || hasResearchFrame(view, parts)) return question ?? 'research';
+  return awaitsImage(view, parts.replyTurn) ? 'image' : undefined;
 }

@@ -47,6 +47,11 @@ test.for([
     ['done', 'research', null],
   ],
   ["Shell's research", shellTurn(frame('Recherche') + DONE, 'complete', `${MENTION} Why?`), ['done', 'research', null]],
+  [
+    "an image's empty place",
+    shellTurn(`<div data-testid="generated-image-gallery"></div>${DONE}`),
+    ['done', 'image', null],
+  ],
   ["another app's frame", shellTurn(frame('Maps') + DONE), ['done', null, null]],
 ])('%s', async ([, html, expected]) => {
   const tab = await rig.show(html);

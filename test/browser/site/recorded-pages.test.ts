@@ -7,26 +7,43 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { createCertificate } from '../../../simulator/server/listener.js';
 import { capturesDir, describeCaptures } from '../../support/captures.js';
 import { useSiteRig } from '../../support/site-rig.js';
+import { classicTurn } from '../page/fixtures.js';
 
 const OWN_ID = '00000000-0000-4000-8000-00000000c0de';
 
-describeCaptures('recorded pages, served as they are at the address of a conversation', () => {
-  const rig = useSiteRig({ browser: false });
-  const pages = new Map();
-  let server;
+const rig = useSiteRig({ browser: false });
+/** By path: the HTML, or a function that writes it. */
+const pages = new Map();
+let server;
 
-  beforeAll(async () => {
-    const { key, cert, spki } = await createCertificate();
-    server = createServer({ key, cert }, ({ url }, response) => {
-      response
-        .writeHead(pages.has(url) ? 200 : 404, { 'content-type': 'text/html; charset=utf-8' })
-        .end(pages.get(url));
-    });
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    await rig.startBrowser({ site: { port: server.address().port, spki } });
+beforeAll(async () => {
+  const { key, cert, spki } = await createCertificate();
+  server = createServer({ key, cert }, ({ url }, response) => {
+    const page = pages.get(url);
+    response.writeHead(page ? 200 : 404, { 'content-type': 'text/html; charset=utf-8' });
+    if (typeof page === 'function') page(response);
+    else response.end(page);
   });
-  afterAll(() => server?.close().closeAllConnections());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await rig.startBrowser({ site: { port: server.address().port, spki } });
+});
+afterAll(() => server?.close().closeAllConnections());
 
+test('a page whose HTML comes in two parts is read whole', async () => {
+  const id = randomUUID();
+  const exchange = (n) => classicTurn('user', `u${n}`) + classicTurn('assistant', `a${n}`);
+  const sending = new Promise((resolve) => pages.set(`/c/${id}`, resolve));
+  const reading = rig.client.read(id);
+  const response = await sending;
+  response.write(`<!doctype html><title>Half</title><main>${exchange(1)}${exchange(2)}`);
+  await rig.inTab(() => document.querySelectorAll('section').length === 4);
+  await expect.poll(() => rig.client.targets.inventory()).toMatchObject({ conversations: [{ title: 'Half' }] });
+  response.end(`${exchange(3)}</main>`);
+  const { complete, messages } = await reading;
+  expect([complete, messages.map(({ markdown }) => markdown).join()]).toEqual([true, 'u1,a1,u2,a2,u3,a3']);
+});
+
+describeCaptures('recorded pages, served as they are at the address of a conversation', () => {
   async function look(name, { id = randomUUID(), change = (html) => html } = {}) {
     pages.set(`/c/${id}`, change(readFileSync(join(capturesDir, 'pages', `${name}.html`), 'utf8')));
     const target = await rig.targetOn({ id, url: `https://chatgpt.com/c/${id}` });
@@ -77,5 +94,7 @@ describeCaptures('recorded pages, served as they are at the address of a convers
     expect(seen).toMatchObject({ isGenerating, latestAssistantResponse: expect.stringMatching(answer) });
     expect(read.isGenerating).toBe(isGenerating);
     expect(read.messages.at(-1)).toMatchObject({ role: 'assistant', markdown: seen.latestAssistantResponse });
+    const { ending, lossy } = read.messages.at(-1);
+    expect([ending, !!lossy]).toEqual(isGenerating ? ['running', true] : [undefined, false]);
   });
 });

@@ -56,6 +56,7 @@ export function unreadAnywhere(element: Element): string | undefined {
   const tag = element.localName;
   const isKnown = TAGS.has(tag) || element.matches(`input[type="checkbox"],.katex *,svg *,${FILE_CITATION}`);
   if (!isKnown || element.shadowRoot) return unknownBlock(`${tag} ${nameOf(element) ?? ''}`);
+  if (element.id.startsWith('textdoc-message')) return 'a canvas document cannot be read from the page';
   const widget = element.getAttribute('data-client-defined-widget');
   if (widget !== null && widget !== 'writing_block') return unknownBlock(widget || 'widget');
   const component = element.getAttribute('data-d-component');

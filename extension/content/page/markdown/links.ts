@@ -37,7 +37,10 @@ export function readLink(link: Element, findings: Findings): string | undefined 
   if (href?.startsWith('sandbox:')) findings.addArtifact('file', href, href.split('/').at(-1));
   if (href || link.querySelector('a[href]')) return href || undefined;
   const label = wordsOf(link);
-  const name = link.getAttribute('data-markdown-copy-text') ?? FILE_NAME.exec(label)?.[0];
+  const name =
+    link.getAttribute('data-markdown-copy-text') ??
+    FILE_NAME.exec(link.ariaLabel ?? '')?.[0] ??
+    FILE_NAME.exec(label)?.[0];
   const isFile = Boolean(name) || link.matches(`a,${FILE_CONTROL}`);
   const ref = link.getAttribute('data-markdown-copy-text') || label;
   if (isFile && ref) findings.addArtifact('file', ref, name);

@@ -1,0 +1,55 @@
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { Pace } from '../../../extension/content/conversation/pace.js';
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+function start(given) {
+  const now = { reads: 0, feeds: 0, ...given };
+  const pace = new Pace({
+    page: {
+      url: () => 'https://chatgpt.com/',
+      isParsing: () => false,
+      onChange: (listener) => (now.mutate = listener),
+    },
+    stream: { sent: () => [{ status: now.status }], onChange: (listener) => (now.hear = listener) },
+    isVisible: () => !!now.isVisible,
+    isWatching: () => !!now.isWatching,
+    isGenerating: () => false,
+    read: () => now.reads++,
+    feed: () => now.feeds++,
+  });
+  return Object.assign(now, { pace });
+}
+
+test.for([
+  ['a hidden tab', {}, [100, 100]],
+  ['a watched turn that only the page shows', { isVisible: true, isWatching: true }, [100, 100]],
+  ["a person's tab", { isVisible: true }, [0, 1]],
+  ['a tab whose answer streams', { status: 'streaming', isWatching: true }, [0, 1]],
+])('a hundred mutations of %s', ([, given, reads]) => {
+  const tab = start(given);
+  for (let count = 0; count < 100; count++) tab.mutate();
+  const atOnce = tab.reads;
+  vi.runAllTimers();
+  expect([atOnce, tab.reads]).toEqual(reads);
+});
+
+test("a stream's text is passed on, and its end is read, without a timer", () => {
+  const tab = start({ status: 'streaming', isWatching: true });
+  tab.hear();
+  expect([tab.feeds, tab.reads]).toEqual([1, 0]);
+  tab.status = 'done';
+  tab.hear();
+  expect([tab.reads, vi.getTimerCount()]).toEqual([1, 0]);
+});
+
+test('a command finds the page read, and hears of every change', async () => {
+  const tab = start({ status: 'streaming' });
+  tab.mutate();
+  await tab.pace.during(async () => {
+    expect(tab.reads).toBe(1);
+    tab.mutate();
+    expect(tab.reads).toBe(2);
+  });
+});
