@@ -22,12 +22,22 @@ export class Caller {
     return this.pending.size > 0;
   }
 
-  call(method: string, params: unknown): Promise<unknown> {
+  /** `onStart` is handed the way to give the call up. A reply that still comes is ignored. */
+  call(method: string, params: unknown, onStart?: (giveUp: (error: unknown) => void) => void): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (this.closedWith) throw this.closedWith;
       const id = this.nextId++;
+      const giveUp = (error: unknown): void => {
+        this.pending.delete(id);
+        reject(error);
+      };
       this.pending.set(id, { resolve, reject });
-      this.send({ id, method, params });
+      onStart?.(giveUp);
+      try {
+        this.send({ id, method, params });
+      } catch (error) {
+        giveUp(error);
+      }
     });
   }
 

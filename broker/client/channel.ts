@@ -45,7 +45,7 @@ export class Channel {
 
   private connect(): Promise<Connection> {
     return repeatWhileLost(async () => {
-      const connection = new Connection(await reachBroker(this.home));
+      const connection = new Connection(await reachBroker(this.home), this.home);
       this.connection = connection;
       if (this.isClosed) connection.close();
       await connection.greet().catch((error: unknown) => {

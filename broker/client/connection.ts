@@ -6,14 +6,36 @@ import { parse } from '../../shared/parse.js';
 import { BUILD_VERSION, PROTOCOL_VERSION } from '../../shared/version.js';
 import { Reply } from '../../shared/wire/envelope.js';
 import { METHODS, type Method, type Params, type Result } from '../../shared/wire/methods.js';
+import type { Home } from '../home.js';
 import { readLines } from '../read-lines.js';
+import { Watchdog } from './watchdog.js';
+
+/** No call has its id, so its reply is only a sign of life. */
+const PING = `${JSON.stringify({ id: 'ping', method: 'health' })}\n`;
+const GREETING_MS = 750;
+const USUAL_CALL_MS = 2000;
+
+/** When a call begins to doubt the broker. A wait rides out a freeze until its own timeout, if it has one. */
+function dueMsOf(method: Method, params: unknown): number | undefined {
+  const { timeoutMs } = params as { timeoutMs?: number };
+  if (method === 'wait' || method === 'progress') return timeoutMs;
+  return method === 'hello' ? GREETING_MS : (timeoutMs ?? USUAL_CALL_MS);
+}
 
 /** One socket to one broker process. It keeps the program alive only while a reply is due. */
 export class Connection {
   readonly closed: Promise<void>;
   private readonly caller = new Caller((request) => this.write(JSON.stringify(request)), TabtetherError.from);
+  private readonly watchdog: Watchdog;
+  private isEndAwaited = false;
 
-  constructor(private readonly socket: Socket) {
+  /** With its home, a frozen broker is known sooner, and by its pid. */
+  constructor(
+    private readonly socket: Socket,
+    home?: Home,
+  ) {
+    this.watchdog = new Watchdog(() => socket.writable && socket.write(PING), home);
+    for (const event of ['data', 'close']) socket.on(event, () => this.watchdog.noteSignOfLife());
     readLines(socket, (line) => this.receive(line));
     this.closed = new Promise((resolve) => {
       socket.once('close', () => {
@@ -32,12 +54,22 @@ export class Connection {
   }
 
   async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {
-    const result = await this.caller.call(method, params);
-    return parse(METHODS[method].result, result, `the reply to ${method}`, 'version_mismatch') as Result<Name>;
+    const dueMs = dueMsOf(method, params);
+    let stopWatching = (): void => {};
+    try {
+      const result = await this.caller.call(method, params, (giveUp) => {
+        if (dueMs !== undefined) stopWatching = this.watchdog.watch(dueMs, giveUp);
+      });
+      return parse(METHODS[method].result, result, `the reply to ${method}`, 'version_mismatch') as Result<Name>;
+    } finally {
+      stopWatching();
+      if (!this.caller.isBusy && !this.isEndAwaited) this.socket.unref();
+    }
   }
 
   /** Resolves when the broker has closed its end. */
   awaitEnd(): Promise<void> {
+    this.isEndAwaited = true;
     this.socket.ref();
     return this.closed;
   }
@@ -61,6 +93,5 @@ export class Connection {
     } catch {
       this.close(new TabtetherError('version_mismatch', 'The broker sent a line that is not a reply.'));
     }
-    if (!this.caller.isBusy) this.socket.unref();
   }
 }

@@ -12,6 +12,10 @@ function describe(error: unknown): string {
   return [error.name, ...(error.stack?.match(/(?<=^ {4}at ).*:\d+:\d+\)?$/gm) ?? []).slice(0, 6)].join(' < ');
 }
 
+function lineOf(what: string, detail?: object, at = new Date().toISOString()): string {
+  return `${JSON.stringify({ at, what, ...detail })}\n`;
+}
+
 export interface LogFile extends Log {
   /** Events come by the thousand, so those of one moment are written together. */
   event(event: NewEvent): void;
@@ -24,14 +28,17 @@ export function openLog(path: string): LogFile {
     unwritten = '';
     if (!lines) return;
     try {
-      if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
-      appendFileSync(path, lines, { mode: 0o600 });
+      const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      if (size > MAX_LOG_BYTES) renameSync(path, `${path}.1`);
+      // Clients learn from the log which process a frozen broker is.
+      const head = size === 0 || size > MAX_LOG_BYTES ? lineOf('log_begun', { pid: process.pid }) : '';
+      appendFileSync(path, head + lines, { mode: 0o600 });
     } catch {
       // With a full disk there is nowhere to say so, and the broker must go on.
     }
   }
   const note: Log['note'] = (what, detail) => {
-    unwritten += `${JSON.stringify({ at: new Date().toISOString(), what, ...detail })}\n`;
+    unwritten += lineOf(what, detail);
     flush();
   };
   return {
@@ -39,7 +46,7 @@ export function openLog(path: string): LogFile {
     fault: (during, error) => note('fault', { during, error: describe(error) }),
     event({ at, type, detail, ...turn }) {
       if (!unwritten) setImmediate(flush);
-      unwritten += `${JSON.stringify({ at, what: type, ...turn, ...detail })}\n`;
+      unwritten += lineOf(type, { ...turn, ...detail }, at);
     },
   };
 }

@@ -6,6 +6,7 @@ import { METHODS, type Method } from '../../../shared/wire/methods.js';
 import { PROVIDER_METHODS, type ProviderMethod } from '../../../shared/wire/provider.js';
 import type { Provider } from '../providers/provider.js';
 import { CLIENT_METHODS, checkProtocol, type Handler } from './client-methods.js';
+import { resultFor } from './older-builds.js';
 import { type AfterRegister, PROVIDER_HANDLERS, type ProviderHandler } from './provider-methods.js';
 import type { Services } from './services.js';
 
@@ -19,6 +20,8 @@ export function failed(id: Reply['id'], error: unknown): Reply {
 export class Session {
   private readonly leaving = new AbortController();
   private provider?: Provider;
+  /** Of the other end, once it has said. */
+  private build?: string;
 
   constructor(private readonly services: Services) {
     setMaxListeners(0, this.leaving.signal);
@@ -35,7 +38,9 @@ export class Session {
     try {
       const { method, params } = parse(Request, message, 'the request');
       during = method;
-      return { id, ok: true, result: await this.call(method, params ?? {}) };
+      if (method === 'hello' || method === 'register') this.build = METHODS.hello.params.safeParse(params).data?.build;
+      const result = await this.call(method, params ?? {});
+      return { id, ok: true, result: resultFor(this.build, result) };
     } catch (error) {
       if (!(error instanceof TabtetherError) || error.code.startsWith('journal_'))
         this.services.log.fault(during, error);
@@ -44,6 +49,7 @@ export class Session {
   }
 
   close(): void {
+    if (this.leaving.signal.aborted) return;
     this.leaving.abort();
     if (this.provider) this.services.registry.disconnect(this.provider);
   }

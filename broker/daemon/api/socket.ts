@@ -1,53 +1,86 @@
 import type { Socket } from 'node:net';
 import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_SOCKET_LINE_BYTES } from '../../../shared/limits.js';
-import type { Reply } from '../../../shared/wire/envelope.js';
+import type { Reply, Request } from '../../../shared/wire/envelope.js';
 import { readLines } from '../../read-lines.js';
 import { failed, INVALID_ID, type Session } from './session.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export function serve(socket: Socket, session: Session): void {
-  let unanswered = 0;
-  /** A client may close its sending side and still read, as `echo … | nc` does. */
-  const endIfDone = (): void => {
-    if (socket.readableEnded && unanswered === 0) socket.end();
-  };
-  const send = (reply: Reply): void => {
-    // A client that does not read its replies is not read either, so it costs no more memory.
-    if (socket.writable && !socket.write(`${JSON.stringify(reply)}\n`)) socket.pause();
-  };
-  const refuse = (error: TabtetherError): void => send(failed(INVALID_ID, error));
+/** Many of these can end at once. They change nothing, so a reply that has no room is dropped and made again later. */
+const WAITS = ['wait', 'progress', 'events'];
 
-  function receive(line: Buffer): void {
-    let message: unknown;
-    try {
-      const text = utf8.decode(line);
-      if (!text.trim()) return;
-      message = JSON.parse(text);
-    } catch {
-      refuse(new TabtetherError('invalid_request', 'The line is not JSON in UTF-8.'));
+/** A client that does not read its replies is not served either, so it costs no more memory than one of them. */
+export function serve(socket: Socket, session: Session): void {
+  const jobs: (() => void)[] = [];
+  let isResting = false;
+  let unanswered = 0;
+  const isFull = (): boolean => socket.writable && socket.writableNeedDrain;
+
+  /** One job a round of the event loop: its reply is out before the next begins, and other clients get their turn. */
+  function work(): void {
+    if (isResting || isFull()) return;
+    const job = jobs.shift();
+    if (!job) {
+      settle();
       return;
     }
-    unanswered++;
-    void session.answer(message).then((reply) => {
-      send(reply);
-      unanswered--;
-      endIfDone();
+    isResting = true;
+    setImmediate(() => {
+      isResting = false;
+      work();
     });
+    job();
   }
 
-  readLines(socket, receive, {
-    maxBytes: MAX_SOCKET_LINE_BYTES,
-    onTooLong: () => refuse(new TabtetherError('line_too_long', 'The line is over the limit of 32 MB.')),
-  });
-  socket.on('drain', () => socket.resume());
-  socket.on('end', () => {
-    if (session.isProvider) socket.destroy();
+  function settle(): void {
+    if (socket.destroyed) session.close();
+    else if (!socket.readableEnded) socket.resume();
+    else if (session.isProvider) socket.destroy();
+    // A client may close its sending side and still read, as `echo … | nc` does.
+    else if (unanswered === 0) socket.end();
     // Writing nothing fails if the client has gone altogether, and that closes the socket.
-    else if (unanswered > 0) socket.write('');
-    endIfDone();
+    else socket.write('');
+  }
+
+  function queue(job: () => void): void {
+    jobs.push(job);
+    work();
+    if (jobs.length > 0) socket.pause();
+  }
+
+  function send(reply: Reply): void {
+    if (socket.writable) socket.write(`${JSON.stringify(reply)}\n`);
+  }
+
+  async function answer(message: unknown): Promise<void> {
+    unanswered++;
+    const reply = await session.answer(message);
+    unanswered--;
+    const request = message as Request;
+    if (reply.ok && isFull() && WAITS.includes(request.method)) answerLater(request);
+    else send(reply);
+    work();
+  }
+
+  function answerLater(request: Request): void {
+    queue(() => answer({ ...request, params: { ...(request.params as object), timeoutMs: 0 } }));
+  }
+
+  function receive(line: Buffer): void {
+    try {
+      const text = utf8.decode(line);
+      if (text.trim()) void answer(JSON.parse(text));
+    } catch {
+      send(failed(INVALID_ID, new TabtetherError('invalid_request', 'The line is not JSON in UTF-8.')));
+    }
+  }
+
+  const tooLong = new TabtetherError('line_too_long', 'The line is over the limit of 32 MB.');
+  readLines(socket, (line) => queue(() => receive(line)), {
+    maxBytes: MAX_SOCKET_LINE_BYTES,
+    onTooLong: () => queue(() => send(failed(INVALID_ID, tooLong))),
   });
+  for (const event of ['drain', 'end', 'close']) socket.on(event, work);
   socket.on('error', () => socket.destroy());
-  socket.on('close', () => session.close());
 }

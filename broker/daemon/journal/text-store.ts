@@ -15,11 +15,22 @@ const WHOLE_ESCAPES = /^"(?:[^"\\]|\\[^u]|\\u.{4})*/;
 
 /** A turn's bulk, kept apart from its row so that it is read only on demand and can be pruned. */
 export class TextStore {
+  /** The many callers that wait for one answer share one copy of it. */
+  private lastRead?: { seq: number; kind: string; value: unknown };
+  private writes = 0;
+
   constructor(private readonly db: Database) {}
 
   get<Kind extends keyof Texts>({ seq }: TurnRecord, kind: Kind): Texts[Kind] | undefined {
+    if (this.lastRead?.seq === seq && this.lastRead.kind === kind) return this.lastRead.value as Texts[Kind];
     const row = this.db.get<{ value: string }>('SELECT value FROM texts WHERE seq = ? AND kind = ?', seq, kind);
-    return row && JSON.parse(row.value);
+    const value = row && JSON.parse(row.value);
+    const { writes } = this;
+    // What a transaction has read may yet be changed or undone.
+    this.db.afterCommit(() => {
+      if (writes === this.writes) this.lastRead = { seq, kind, value };
+    });
+    return value;
   }
 
   /** Parsing a long prompt whole would take longer than all the rest of a list. */
@@ -31,6 +42,7 @@ export class TextStore {
   }
 
   set<Kind extends keyof Texts>({ seq }: TurnRecord, kind: Kind, value: Texts[Kind]): void {
+    this.noteWrite();
     this.db.run('REPLACE INTO texts VALUES (?, ?, ?)', seq, kind, JSON.stringify(value));
   }
 
@@ -43,7 +55,13 @@ export class TextStore {
   }
 
   drop({ seq }: TurnRecord): void {
+    this.noteWrite();
     this.db.run('DELETE FROM texts WHERE seq = ?', seq);
     this.db.run('DELETE FROM file_uses WHERE seq = ?', seq);
+  }
+
+  private noteWrite(): void {
+    this.writes++;
+    this.lastRead = undefined;
   }
 }

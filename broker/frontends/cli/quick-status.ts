@@ -9,6 +9,9 @@ import { readLines } from '../../read-lines.js';
 import { Output } from './terminal/output.js';
 import { statusView } from './views/status.js';
 
+/** After that the full command takes over, which can tell a slow broker from a frozen one. */
+const PATIENCE_MS = 300;
+
 const REQUESTS = [
   { id: 'hello', method: 'hello', params: { protocol: PROTOCOL_VERSION, build: BUILD_VERSION } },
   { id: 'status', method: 'status', params: {} },
@@ -23,6 +26,7 @@ async function askRunningBroker(): Promise<Status | undefined> {
     readLines(socket, (line) => {
       if (received.push(line.toString()) === REQUESTS.length) socket.destroy();
     });
+    socket.setTimeout(PATIENCE_MS, () => socket.destroy());
     socket.once('close', () => resolve(received));
     socket.write(REQUESTS.map((request) => `${JSON.stringify(request)}\n`).join(''));
   });

@@ -129,6 +129,7 @@ test('the log has a line for each committed event, and no text', async () => {
   await setImmediate();
   const about = { at: expect.any(String), key: 'one', attemptId: '1.1', state: 'queued' };
   expect(readFileSync(join(dir, 'log'), 'utf8').trim().split('\n').map(JSON.parse)).toEqual([
+    { at: expect.any(String), what: 'log_begun', pid: process.pid },
     { ...about, what: 'queued' },
     { ...about, what: 'held', code: 'signed_out' },
   ]);
