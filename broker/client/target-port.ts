@@ -1,25 +1,32 @@
 import { hasCode, isWrongCall, TabtetherError, toErrorInfo } from '../../shared/errors.js';
 import type { SendMode } from '../../shared/wire/command-parts.js';
 import type { Identity } from '../../shared/wire/identity.js';
-import type { Params } from '../../shared/wire/methods.js';
+import type { Method, Params, Result } from '../../shared/wire/methods.js';
 import type { Observation } from '../../shared/wire/page-reports.js';
-import type {
-  DispatchResult,
-  Inventory,
-  PrepareResult,
-  TargetFailure,
-  TargetOutcome,
+import {
+  type DispatchResult,
+  type Inventory,
+  type PrepareResult,
+  reasonFor,
+  type TargetFailure,
+  type TargetOutcome,
 } from '../../shared/wire/target-port.js';
 import type { Channel } from './channel.js';
+
+interface SendOptions {
+  mode?: SendMode;
+  model?: string;
+  effort?: string;
+}
 
 export interface Target {
   readonly targetId: string;
   readonly identity: Identity;
   observe(options?: { includeUserHistory?: boolean; includePageText?: boolean }): Promise<Observation>;
-  /** Types the prompt. It can never send. */
-  prepare(prompt: string, options?: { mode?: SendMode }): Promise<PrepareResult>;
+  /** Types the prompt, and says `ready` only if `dispatch` would go. It can never send. */
+  prepare(prompt: string, options?: SendOptions): Promise<PrepareResult>;
   /** Presses Send at most once for a key, and says `not_attempted` only if that is certain. */
-  dispatch(prompt: string, options?: { mode?: SendMode; key?: string }): Promise<DispatchResult>;
+  dispatch(prompt: string, options?: SendOptions & { key?: string }): Promise<DispatchResult>;
 }
 
 export type TargetResult =
@@ -41,12 +48,12 @@ export class TargetPort {
   ) {}
 
   async inventory(): Promise<Inventory> {
-    return this.channel.call('target_inventory', this.caller);
+    return this.call('target_inventory', this.caller);
   }
 
   async ensureExact(identity: Identity, options: { createIfMissing?: boolean } = {}): Promise<TargetResult> {
     const { createIfMissing } = options;
-    return this.toResult(this.channel.call('target_ensure', { ...this.caller, identity, createIfMissing }));
+    return this.toResult(this.call('target_ensure', { ...this.caller, identity, createIfMissing }));
   }
 
   async openBootstrap(projectUrl: string, bootstrapKey: string): Promise<TargetResult> {
@@ -61,7 +68,7 @@ export class TargetPort {
     const found = new Map<string, TargetResult>();
     const search = { ...this.caller, marker, bootstrapKey, limit: betweenObservations ? 1 : undefined };
     for (let after: string | undefined; ; await betweenObservations?.()) {
-      const { matches, next } = await this.channel.call('target_find_marker', { ...search, after });
+      const { matches, next } = await this.call('target_find_marker', { ...search, after });
       for (const match of matches)
         if (match.state === 'ready') found.set(match.target.targetId, await this.toResult(match));
       if (next === undefined) return [...found.values()];
@@ -70,16 +77,16 @@ export class TargetPort {
   }
 
   async promoteBootstrap(targetId: string, identity: Identity): Promise<TargetResult> {
-    return this.toResult(this.channel.call('target_promote', { ...this.caller, targetId, identity }));
+    return this.toResult(this.call('target_promote', { ...this.caller, targetId, identity }));
   }
 
   /** Releases this client's targets other than the ones named. */
   async cleanup(activeResourceKeys: Iterable<string>): Promise<void> {
-    await this.channel.call('target_cleanup', { ...this.caller, keep: [...activeResourceKeys] });
+    await this.call('target_cleanup', { ...this.caller, keep: [...activeResourceKeys] });
   }
 
   async release(targetId: string): Promise<void> {
-    await this.channel.call('target_release', { ...this.caller, targetId });
+    await this.call('target_release', { ...this.caller, targetId });
   }
 
   /** Ends this client's use of the port. Tabs and turns are left as they are. */
@@ -88,8 +95,12 @@ export class TargetPort {
   }
 
   private get channel(): Channel {
-    if (this.isClosed) throw new TabtetherError('client_closed', 'The target port is closed.');
+    if (this.isClosed) throw withCode(new TabtetherError('client_closed', 'The target port is closed.'));
     return this.sharedChannel;
+  }
+
+  private async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {
+    return this.channel.call(method, params).catch((error: unknown) => Promise.reject(withCode(error)));
   }
 
   private async toResult(pending: TargetOutcome | Promise<TargetOutcome>): Promise<TargetResult> {
@@ -108,19 +119,30 @@ export class TargetPort {
       targetId,
       identity,
       observe: async ({ includeUserHistory, includePageText } = {}) =>
-        this.channel.call('target_observe', { ...onTarget, includeUserHistory, includePageText }),
-      prepare: async (prompt, { mode } = {}) =>
-        this.channel.call('target_prepare', { ...onTarget, prompt, mode }).catch((error: unknown) => {
+        this.call('target_observe', { ...onTarget, includeUserHistory, includePageText }),
+      prepare: async (prompt, { mode, model, effort } = {}) =>
+        this.call('target_prepare', { ...onTarget, prompt, mode, model, effort }).catch((error: unknown) => {
           if (!isBrokerLoss(error)) throw error;
-          return { ready: false, reasonCode: error.code };
+          return { ready: false, ...reasonFor(error.code) };
         }),
-      dispatch: async (prompt, { mode, key } = {}) => dispatch(this.channel, { ...onTarget, prompt, mode, key }),
+      dispatch: async (prompt, { mode, key, model, effort } = {}) =>
+        dispatch(this.channel, { ...onTarget, prompt, mode, key, model, effort }),
     };
   }
 }
 
+/** Supervisors read a thrown error's code from the start of its message, in upper case. */
+function withCode(error: unknown): TabtetherError {
+  const info = toErrorInfo(error);
+  const start = `${info.code.toUpperCase()}: `;
+  return TabtetherError.from({
+    ...info,
+    message: info.message.startsWith(start) ? info.message : start + info.message,
+  });
+}
+
 function isBrokerLoss(error: unknown): error is TabtetherError {
-  return hasCode(error, 'outcome_unknown', 'broker_unavailable');
+  return hasCode(error, 'outcome_unknown', 'broker_unavailable', 'broker_unresponsive');
 }
 
 async function dispatch(channel: Channel, params: Params<'target_dispatch'>): Promise<DispatchResult> {
@@ -128,6 +150,8 @@ async function dispatch(channel: Channel, params: Params<'target_dispatch'>): Pr
   // A key of the caller's may have been pressed by an earlier call.
   let mayHavePressed = params.key !== undefined;
   try {
+    // A broker that is already frozen or gone is found out while it is still certain that nothing was sent.
+    await channel.call('health', {});
     const connection = await channel.open();
     mayHavePressed = true;
     return await connection.call('target_dispatch', { ...params, key }).catch((error: unknown) => {
@@ -138,9 +162,9 @@ async function dispatch(channel: Channel, params: Params<'target_dispatch'>): Pr
     });
   } catch (error) {
     const { code } = toErrorInfo(error);
-    if (isWrongCall(code)) throw error;
+    if (isWrongCall(code)) throw withCode(error);
     return mayHavePressed
       ? { mutation: 'attempted', confirmed: false, key }
-      : { mutation: 'not_attempted', reasonCode: code, key };
+      : { mutation: 'not_attempted', ...reasonFor(code), key };
   }
 }

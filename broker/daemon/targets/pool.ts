@@ -1,4 +1,5 @@
 import { TabtetherError } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
 import { COMMANDS } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TabReport } from '../../../shared/wire/provider.js';
@@ -8,7 +9,10 @@ import { Lanes } from '../lanes.js';
 import { CutOff, type Order, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
-import { conversationIn, isOursToChange, targetIdsOf } from './tabs.js';
+import { targetIdsOfTurn } from '../turns/destination.js';
+import { isIn } from '../turns/phases.js';
+import { GRIP, Kept } from './kept.js';
+import { bootstrapOf, conversationIn, isOursToChange, PREWARM_KEY, targetIdsOf } from './tabs.js';
 
 const SWEEP_EVERY_MS = 30_000;
 /** Beyond one for each generating turn: for reading, and for a search. */
@@ -16,6 +20,7 @@ const SPARE_TABS = 2;
 
 /** Opens, loads and closes tabs, and keeps the owned ones within their bound and idle time. */
 export class Pool {
+  readonly kept = new Kept();
   private readonly openings = new Lanes();
   /** By owner token. A released tab has 0, and goes as soon as nothing needs it. */
   private readonly usedAt = new Map<string, number>();
@@ -39,10 +44,15 @@ export class Pool {
     if (ownerToken) this.usedAt.set(ownerToken, Date.now());
   }
 
+  /** Another tab can be opened without closing one. */
+  hasRoom(provider: Provider): boolean {
+    return provider.tabs.filter((tab) => tab.ownerToken).length < this.bound;
+  }
+
   /** Gives the new tab's id. */
   open(provider: Provider, identity: Identity, clientId?: string): Promise<number> {
     return this.openings.run(provider.id, async () => {
-      await this.makeRoom(provider);
+      await this.makeRoom(provider, targetIdOf(identity));
       return (await this.change(provider, { kind: 'ensure', identity, clientId })).tabId;
     });
   }
@@ -105,16 +115,32 @@ export class Pool {
     return provider.tabs.filter((tab) => isOursToChange(tab) && !isPersons(tab) && !targetIdsOf(tab).some(isNeeded));
   }
 
-  private async makeRoom(provider: Provider): Promise<void> {
+  private get bound(): number {
     const { tabs, pacing } = this.base.settings.config;
-    const bound = Math.max(tabs.max, pacing.maxGenerating + SPARE_TABS);
-    while (provider.tabs.filter((tab) => tab.ownerToken).length >= bound) {
-      const hasDraft = (tab: TabReport): number => Number(tab.document?.hasDraft ?? false);
-      const [oldest] = this.closable(provider).sort(
-        (one, other) => hasDraft(one) - hasDraft(other) || this.lastUse(one) - this.lastUse(other),
-      );
-      if (!oldest) throw new TabtetherError('tab_pool_full', `All ${bound} of tabtether's tabs are in use.`);
-      await this.close(provider, oldest);
+    return Math.max(tabs.max, pacing.maxGenerating + SPARE_TABS);
+  }
+
+  /** The firmest grip that this target may break. Kept tabs that evicted each other would load without end. */
+  private strengthOf(targetId: string): number {
+    const isOwed = this.base.journal.turns.unsettled().some((turn) => {
+      return (turn.request.origin === 'ask' || !isIn(turn, 'filling')) && targetIdsOfTurn(turn).includes(targetId);
+    });
+    return isOwed ? GRIP.kept : GRIP.kept - this.kept.gripOn(targetId);
+  }
+
+  private async makeRoom(provider: Provider, targetId: string): Promise<void> {
+    const gripOn = (tab: TabReport): number =>
+      Math.max(GRIP.none, ...targetIdsOf(tab).map((id) => this.kept.gripOn(id)));
+    const isUsed = (tab: TabReport): number => Number(bootstrapOf(tab)?.bootstrapKey !== PREWARM_KEY);
+    const hasDraft = (tab: TabReport): number => Number(tab.document?.hasDraft ?? false);
+    const worths = [isUsed, gripOn, hasDraft, (tab: TabReport) => this.lastUse(tab)];
+    while (!this.hasRoom(provider)) {
+      const strength = this.strengthOf(targetId);
+      const [least] = this.closable(provider)
+        .filter((tab) => gripOn(tab) <= strength)
+        .sort((one, other) => worths.map((worth) => worth(one) - worth(other)).find(Boolean) ?? 0);
+      if (!least) throw new TabtetherError('tab_pool_full', `All ${this.bound} of tabtether's tabs are in use.`);
+      await this.close(provider, least);
     }
   }
 

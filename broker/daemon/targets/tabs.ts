@@ -6,8 +6,14 @@ import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider.js';
 
 export type ConversationTarget = Extract<Identity, { namespace: 'chatgpt.conversation' }>;
+export type BootstrapTarget = Extract<Identity, { namespace: 'chatgpt.bootstrap' }>;
+
+/** The bootstrap key of the new chat that is opened ahead of need. */
+export const PREWARM_KEY = 'tabtether.prewarm';
 
 export function conversationIn(tab: TabReport): ConversationTarget | undefined {
+  // A temporary chat's stream has an id, but nothing can be loaded by it.
+  if (placeOf(tab.url).kind === 'temporary') return undefined;
   const inAddress = conversationIdOf(tab.url);
   const conversationId = inAddress ?? tab.document?.conversationId;
   if (!conversationId) return undefined;
@@ -15,7 +21,7 @@ export function conversationIn(tab: TabReport): ConversationTarget | undefined {
   return { namespace: 'chatgpt.conversation', conversationId, canonicalUrl };
 }
 
-export function bootstrapOf({ openedFor }: TabReport): Identity | undefined {
+export function bootstrapOf({ openedFor }: TabReport): BootstrapTarget | undefined {
   return openedFor?.namespace === 'chatgpt.bootstrap' ? openedFor : undefined;
 }
 
@@ -35,6 +41,7 @@ export function isAstray(tab: TabReport, identity: Identity): boolean {
     return conversationIn(tab)?.conversationId !== identity.conversationId;
   }
   const place = placeOf(tab.url);
+  if (place.kind === 'temporary') return placeOf(identity.projectUrl).kind !== 'temporary';
   return !holdsChat(tab) && (place.kind !== 'new' || place.projectId !== placeOf(identity.projectUrl).projectId);
 }
 

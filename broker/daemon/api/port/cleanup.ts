@@ -1,18 +1,33 @@
 import { targetIdOf } from '../../../../shared/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
+import type { TabReport } from '../../../../shared/wire/provider.js';
+import type { Provider } from '../../providers/provider.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
-import { targetIdsOf } from '../../targets/tabs.js';
+import { bootstrapOf, targetIdsOf } from '../../targets/tabs.js';
 import { targetIdsOfTurn } from '../../turns/destination.js';
 import { DEFAULT_CLIENT } from '../../turns/keys.js';
 import type { Services } from '../services.js';
+import { Admission } from './admission.js';
 
-type Uses = Pick<Services, 'journal' | 'registry' | 'targets'>;
+type Uses = Pick<Services, 'journal' | 'settings' | 'signals' | 'registry' | 'targets' | 'pacing' | 'slots'>;
 
-/** Supervisors call this every second, so it works from heartbeats and writes nothing to the journal. */
+async function releaseTab({ targets }: Uses, provider: Provider, tab: TabReport, clientId: string): Promise<void> {
+  if (tab.clients.every((other) => other === clientId)) targets.directory.release(bootstrapOf(tab));
+  for (const targetId of targetIdsOf(tab)) targets.pool.kept.forget(targetId, clientId);
+  await targets.pool.release(provider, tab, clientId);
+}
+
+/** Supervisors call this every second, so it works from heartbeats and writes only when it frees a bootstrap key. */
 export async function cleanUp(uses: Uses, { keep, account, clientId = DEFAULT_CLIENT }: Params<'target_cleanup'>) {
   const { registry, targets, journal } = uses;
-  const kept = new Set(keep);
+  const bootstraps = keep.flatMap(
+    (key) => (key.startsWith('chatgpt.bootstrap:') && targets.directory.newest(key)) || [],
+  );
+  const ledTo = bootstraps.flatMap(({ identity, alias }) => [identity, alias ?? identity]).map(targetIdOf);
+  // A key that is in use again no longer keeps the chat of its first use.
+  const kept = new Set([...keep.filter((key) => !targets.directory.find(key)?.newestId), ...ledTo]);
+  targets.pool.kept.noteNamed(clientId, kept);
   const claimed = registry
     .connected(account)
     .flatMap((provider) =>
@@ -22,21 +37,24 @@ export async function cleanUp(uses: Uses, { keep, account, clientId = DEFAULT_CL
   for (const claim of claimed) if (!unnamed.includes(claim)) targets.pool.touch(claim.tab);
   if (unnamed.length === 0) return;
 
-  const aliases = keep.flatMap((targetId) => targets.directory.find(targetId)?.alias ?? []).map(targetIdOf);
-  const spared = new Set([...aliases, ...journal.turns.unsettled().flatMap(targetIdsOfTurn)]);
+  const spared = new Set(journal.turns.unsettled().flatMap(targetIdsOfTurn));
   const isSpared = (targetId: string): boolean => spared.has(targetId) || targets.isBusy(targetId);
   const unused = unnamed.filter(({ tab }) => !targetIdsOf(tab).some(isSpared));
+  for (const targetId of unused.flatMap(({ tab }) => targetIdsOf(tab))) Admission.of(uses).free(targetId);
   // What fails here is tried again by the next call.
-  await Promise.allSettled(unused.map(({ provider, tab }) => targets.pool.release(provider, tab, clientId)));
+  await Promise.allSettled(unused.map(({ provider, tab }) => releaseTab(uses, provider, tab, clientId)));
 }
 
-export async function release({ registry, targets }: Uses, params: Params<'target_release'>): Promise<void> {
+export async function release(uses: Uses, params: Params<'target_release'>): Promise<void> {
+  const { registry, targets } = uses;
   const { targetId, clientId = DEFAULT_CLIENT } = params;
   const target = targets.directory.find(targetId);
   if (!target) return;
   const identity = currentIdentity(target);
   await targets.awaitIdle(targetIdOf(identity));
+  Admission.of(uses).free(targetIdOf(identity));
+  targets.directory.release(target.identity);
   for (const provider of registry.connected()) {
-    for (const tab of tabsOf(provider, identity)) await targets.pool.release(provider, tab, clientId);
+    for (const tab of tabsOf(provider, identity)) await releaseTab(uses, provider, tab, clientId);
   }
 }

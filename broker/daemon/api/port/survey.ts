@@ -51,10 +51,10 @@ export async function takeInventory(uses: Uses, { account }: Params<'target_inve
 function identityOf({ targets }: Uses, tab: TabReport, bootstrapKey?: string): Identity | undefined {
   const bootstrap = bootstrapOf(tab);
   if (bootstrap && targets.directory.find(targetIdOf(bootstrap))) return bootstrap;
+  const known = conversationIn(tab) ?? bootstrap;
+  if (known || bootstrapKey === undefined) return known;
   const projectUrl = projectUrlOf(tab.url) ?? CHATGPT_HOME;
-  const named =
-    bootstrapKey === undefined ? undefined : ({ namespace: 'chatgpt.bootstrap', bootstrapKey, projectUrl } as const);
-  return conversationIn(tab) ?? bootstrap ?? named;
+  return targets.directory.use({ namespace: 'chatgpt.bootstrap', bootstrapKey, projectUrl });
 }
 
 async function matchIn(uses: Uses, binding: Binding, params: Params<'target_find_marker'>): Promise<TargetOutcome[]> {
@@ -63,8 +63,8 @@ async function matchIn(uses: Uses, binding: Binding, params: Params<'target_find
   // A tab that is gone or frozen shows no marker, and must not hide the others' matches.
   const found = await binding.run({ kind: 'find_marker', marker }).catch(() => undefined);
   const { tab, provider } = binding;
-  const identity = tab && identityOf(uses, tab, bootstrapKey);
-  if (!found?.observation || !identity) return [];
+  const identity = found?.observation && tab && identityOf(uses, tab, bootstrapKey);
+  if (!found || !tab || !identity) return [];
   const owner = accounts.ownerFor(provider.id);
   // The match holds even if its tab has just gone: the target reopens it.
   await targets.pool.claim(provider, tab, { identity, clientId }).catch(() => {});

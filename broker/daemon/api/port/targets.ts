@@ -16,12 +16,13 @@ import type { Accounts } from '../../providers/accounts.js';
 import { CutOff, disconnected } from '../../providers/provider.js';
 import { TOPICS } from '../../signals.js';
 import { Binding } from '../../targets/binding.js';
-import { currentIdentity } from '../../targets/directory.js';
+import { currentIdentity, type Target } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
 import { NEEDS_SIGN_IN, TabTrouble, UNAVAILABLE } from '../../targets/readiness.js';
 import { conversationIn } from '../../targets/tabs.js';
 import { DEFAULT_CLIENT } from '../../turns/keys.js';
 import type { Services } from '../services.js';
+import { inPlainText } from './plain-text.js';
 
 type Uses = Pick<Services, 'signals' | 'registry' | 'accounts' | 'targets'>;
 
@@ -40,9 +41,12 @@ function canonical(identity: Identity): Identity {
 }
 
 /** A bootstrap key stays its own target until it is promoted, even once its conversation is known. */
-export function ready(target: TargetRecord, observation?: Observation): TargetOutcome {
-  const identity = (target.isPromoted && target.alias) || target.identity;
-  return { state: 'ready', target: { targetId: targetIdOf(identity), identity }, observation };
+export function ready(target: Target, observation?: Observation): TargetOutcome {
+  const own = (target.isPromoted && target.alias) || target.identity;
+  const identity =
+    own.namespace === 'chatgpt.bootstrap' ? { ...own, bootstrapKey: target.givenKey ?? own.bootstrapKey } : own;
+  const plain = observation && inPlainText(observation);
+  return { state: 'ready', target: { targetId: targetIdOf(own), identity }, observation: plain };
 }
 
 export function accountOfTarget(accounts: Accounts, target: TargetRecord): string {
@@ -70,13 +74,18 @@ async function unavailable(uses: Uses, identity: Identity, error: unknown): Prom
     failoverSafe: !hasCode(error, 'command_timeout') && !(error instanceof CutOff),
     humanAction: NEEDS_SIGN_IN.includes(info.code) ? 'login' : undefined,
   } as const;
-  return { state: 'unavailable', failure, observation: seen?.observation };
+  return { state: 'unavailable', failure, observation: seen && inPlainText(seen.observation) };
 }
 
 export async function ensureTarget(uses: Uses, params: Params<'target_ensure'>): Promise<TargetOutcome> {
   const { targets, accounts } = uses;
-  const given = canonical(params.identity);
-  const identity = targets.directory.resolve(targets.directory.find(targetIdOf(given))?.identity ?? given);
+  const named = canonical(params.identity);
+  const { directory, pool } = targets;
+  const given = params.createIfMissing
+    ? directory.use(named)
+    : (directory.newest(targetIdOf(named))?.identity ?? named);
+  const identity = directory.resolve(given);
+  pool.kept.noteAsked(targetIdOf(identity));
   const how = {
     need: 'read',
     create: params.createIfMissing ?? false,
@@ -101,8 +110,8 @@ export async function observeTarget(uses: Uses, params: Params<'target_observe'>
   const target = uses.targets.directory.get(targetId);
   const identity = currentIdentity(target);
   const observe = async (binding: Binding): Promise<Observation> =>
-    (await binding.run({ kind: 'observe', identity, includeUserHistory, includePageText })).observation;
-  const how = { need: 'read', create: true, clientId } as const;
+    inPlainText((await binding.run({ kind: 'observe', identity, includeUserHistory, includePageText })).observation);
+  const how = { need: 'read', create: false, clientId } as const;
   return uses.targets.useAny(accountOfTarget(uses.accounts, target), identity, how, observe).catch((error: unknown) => {
     const binding = hasCode(error, UNAVAILABLE) ? undefined : bindingOfTrouble(uses, error);
     return binding ? observe(binding).catch(() => Promise.reject(error)) : Promise.reject(error);
