@@ -44,11 +44,6 @@ export class Pool {
     if (ownerToken) this.usedAt.set(ownerToken, Date.now());
   }
 
-  /** Another tab can be opened without closing one. */
-  hasRoom(provider: Provider): boolean {
-    return provider.tabs.filter((tab) => tab.ownerToken).length < this.bound;
-  }
-
   /** Gives the new tab's id. */
   open(provider: Provider, identity: Identity, clientId?: string): Promise<number> {
     return this.openings.run(provider.id, async () => {
@@ -134,7 +129,7 @@ export class Pool {
     const isUsed = (tab: TabReport): number => Number(bootstrapOf(tab)?.bootstrapKey !== PREWARM_KEY);
     const hasDraft = (tab: TabReport): number => Number(tab.document?.hasDraft ?? false);
     const worths = [isUsed, gripOn, hasDraft, (tab: TabReport) => this.lastUse(tab)];
-    while (!this.hasRoom(provider)) {
+    while (provider.tabs.filter((tab) => tab.ownerToken).length >= this.bound) {
       const strength = this.strengthOf(targetId);
       const [least] = this.closable(provider)
         .filter((tab) => gripOn(tab) <= strength)

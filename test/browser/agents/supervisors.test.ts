@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { inPackage } from '../../../broker/package-root.js';
-import { startRig } from '../../support/rig.js';
+import { startRig, until } from '../../support/rig.js';
+import { PortSupervisor } from './port-supervisor.js';
 import { startScript } from './program.js';
 
 let rig;
@@ -69,4 +70,39 @@ test('the example supervisor survives its own SIGKILL, and sends each step once'
   expect(saved('short/result.txt')).toMatch(/^done: https:/);
   expect(saved('endless/result.txt')).toMatch(/^out of turns: https:/);
   expect([rig.site.requests.length, rig.site.messages.filter(inProject).length]).toEqual([5, 2]);
+});
+
+// TABTETHER_FULL=1 runs it at full size, which takes about five minutes.
+const LOAD = process.env.TABTETHER_FULL
+  ? { tasks: 20, minGapMs: 3000, tickMs: 1000, rateLimitMs: 10_000, timeout: 1_200_000 }
+  : { tasks: 3, minGapMs: 200, tickMs: 200, rateLimitMs: 1000, timeout: 120_000 };
+
+test('no task of the target port is blocked by rotations, a limit or a browser kill', {
+  timeout: LOAD.timeout,
+}, async () => {
+  const { tasks, minGapMs, tickMs, rateLimitMs, timeout } = LOAD;
+  await rig.configure({ pacing: { minGapMs }, timing: { rateLimitMs } });
+  onTestFinished(() => rig.configure());
+  rig.site.respondWith(({ text }) => `Working.\n\n**END_${text.split(' ')[0]}**`);
+  const supervisor = new PortSupervisor((await rig.connect({ clientId: 'supervisor' })).targets, tasks, tickMs);
+  const running = supervisor.run();
+  const reach = (condition) => until(() => condition() || supervisor.blocked.length > 0, String(condition), timeout);
+
+  await reach(() => rig.site.messages.length >= tasks / 2);
+  rig.site.configure({ sendFault: 'rateLimit' });
+  await reach(() => rig.site.requests.some(({ outcome }) => outcome === 'refused'));
+  rig.site.configure({ sendFault: 'none' });
+  await reach(() => rig.site.messages.length >= tasks * 2);
+  await rig.restartBrowser();
+  await running;
+
+  expect(supervisor.blocked).toEqual([]);
+  const texts = rig.site.messages.map(({ text }) => text);
+  expect(new Set(texts).size).toBe(texts.length);
+  for (const { id } of supervisor.tasks) {
+    const chatOf = (step) => rig.site.messages.findLast(({ text }) => text.startsWith(`${id}_${step}_`)).conversationId;
+    expect([chatOf(1) === chatOf(0), chatOf(2) === chatOf(0)]).toEqual([true, false]);
+  }
+  if (process.env.TABTETHER_FULL)
+    console.log(texts.length, 'prompts;', rig.site.pageLoads.length, 'loads;', supervisor.causes);
 });
