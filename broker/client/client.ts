@@ -5,11 +5,15 @@ import type { ChatState, PickerChoices, Transcript } from '../../shared/wire/pag
 import type { ProviderInfo, Status } from '../../shared/wire/status.js';
 import type { Turn, TurnEvent } from '../../shared/wire/turn.js';
 import { locateHome } from '../home.js';
-import { checkSaveFolder, copyOut, withSavedFiles } from './artifacts.js';
+import { checkDelivery, copyOut, type DeliveredTurn, type Delivery, deliver } from './answers/delivery.js';
+import type { Export, ExportOptions } from './answers/export.js';
+import type { BatchOptions, BatchResult } from './batch/options.js';
 import { Channel } from './channel.js';
 import { Connection } from './connection.js';
 import { dialBroker } from './reach-broker.js';
-import { type AskOptions, type DryRun, dryRun, withRequest } from './request.js';
+import type { DryRun } from './dry-run.js';
+import type { AskOptions } from './request.js';
+import { type AskedTurn, type AskHooks, submit } from './submit.js';
 import { type StreamEvent, streamTurn } from './stream.js';
 import { TargetPort } from './target-port.js';
 import { countdown, type WaitOptions } from './waiting.js';
@@ -36,8 +40,8 @@ interface OnAccount {
 
 export class Client {
   readonly targets: TargetPort;
-  /** By key, the folder that `ask` named. */
-  private readonly saveFolders = new Map<string, string>();
+  /** By key, what `ask` wants done with the answer. */
+  private readonly deliveries = new Map<string, Delivery>();
 
   constructor(
     private readonly channel: Channel,
@@ -47,21 +51,23 @@ export class Client {
   }
 
   /** Returns once the request is journaled. A repeat under the same key joins it. */
-  async ask(options: AskOptions): Promise<Turn> {
-    const newKey = options.key === undefined ? crypto.randomUUID() : undefined;
-    const { clientId, account } = this.caller;
-    const turn = await withRequest(options, (params) =>
-      this.channel.call('ask', { ...params, newKey, clientId, account: params.account ?? account }),
-    );
-    if (options.save !== undefined) this.saveFolders.set(turn.key, resolve(options.cwd ?? '', options.save));
-    return withSavedFiles(this.channel, turn, this.saveFolders.get(turn.key));
+  async ask(options: AskOptions, hooks: AskHooks = {}): Promise<AskedTurn> {
+    const turn = await submit(this.channel, this.caller, options, hooks);
+    const save = options.save && resolve(options.cwd ?? '', options.save);
+    if (save || options.extract) this.deliveries.set(turn.key, { save, extract: options.extract });
+    return deliver(this.channel, turn, { save });
+  }
+
+  /** One turn a row. Run again with the same `out`, it sends only what is missing. */
+  async batch(options: BatchOptions): Promise<BatchResult> {
+    return (await import('./batch/run.js')).runBatch(this.channel, this.caller, options);
   }
 
   /** Sends a refused or lost prompt again, as a new turn. A repeat joins the first resend. */
   async resend(key: string, options: { key?: string } = {}): Promise<Turn> {
     const turn = await this.channel.call('resend', { key, newKey: options.key });
-    const folder = this.saveFolders.get(key);
-    if (folder !== undefined) this.saveFolders.set(turn.key, folder);
+    const delivery = this.deliveries.get(key);
+    if (delivery) this.deliveries.set(turn.key, delivery);
     return turn;
   }
 
@@ -75,27 +81,28 @@ export class Client {
     key: string,
     { save, fetch }: { save?: string; fetch?: boolean } = {},
   ): Promise<{ artifacts: Artifact[] }> {
-    checkSaveFolder(save);
+    checkDelivery({ save });
     const { artifacts } = await this.channel.call('files', { key, fetch: save !== undefined || fetch });
     return { artifacts: save === undefined ? artifacts : await copyOut(this.channel, artifacts, save) };
   }
 
   /** What `ask` would send. It checks the request and the files, and queues nothing. */
-  dryRun(options: AskOptions): Promise<DryRun> {
-    return dryRun(options);
+  async dryRun(options: AskOptions): Promise<DryRun> {
+    const account = options.account ?? this.caller.account;
+    return (await import('./dry-run.js')).dryRun(this.channel, { ...options, account });
   }
 
   /** After `resendRefused`, it gives the newest resend's turn, whose key differs. */
-  async wait(key: string, { timeoutMs, signal, save = this.saveFolders.get(key) }: WaitOptions = {}): Promise<Turn> {
-    checkSaveFolder(save);
-    const timeLeft = countdown(timeoutMs);
-    const turn = await this.channel.call('wait', () => ({ key, timeoutMs: timeLeft() }), signal);
-    return withSavedFiles(this.channel, turn, save, signal);
+  async wait(key: string, options: WaitOptions = {}): Promise<DeliveredTurn> {
+    const delivery = this.deliveryOf(key, options);
+    const timeLeft = countdown(options.timeoutMs);
+    const turn = await this.channel.call('wait', () => ({ key, timeoutMs: timeLeft() }), options.signal);
+    return deliver(this.channel, turn, delivery, options.signal);
   }
 
   /** The text so far, then the rest as it comes, with nothing doubled. */
   stream(key: string, options: WaitOptions = {}): AsyncGenerator<StreamEvent> {
-    return streamTurn(this.channel, key, { ...options, save: options.save ?? this.saveFolders.get(key) });
+    return streamTurn(this.channel, key, { ...options, ...this.deliveryOf(key, options) });
   }
 
   /** Here and below, a conversation is its URL, its id, or the key of one of its turns. */
@@ -129,6 +136,11 @@ export class Client {
   /** Newest first, without answers. */
   list(filter: Params<'list'> = {}): Promise<Result<'list'>> {
     return this.channel.call('list', filter);
+  }
+
+  /** Turns and conversations with their texts, and without markers. */
+  async export(options: ExportOptions = {}): Promise<Export> {
+    return (await import('./answers/export.js')).exportText(this, options);
   }
 
   show(key: string): Promise<TurnReport> {
@@ -210,6 +222,12 @@ export class Client {
   /** Turns go on without the client. */
   async close(): Promise<void> {
     this.channel.close();
+  }
+
+  private deliveryOf(key: string, given: Delivery): Delivery {
+    checkDelivery(given);
+    const asked = this.deliveries.get(key);
+    return { save: given.save ?? asked?.save, extract: given.extract ?? asked?.extract };
   }
 }
 

@@ -1,6 +1,6 @@
 import type { TextPatch } from '../../shared/wire/page-reports.js';
 import type { Turn } from '../../shared/wire/turn.js';
-import { checkSaveFolder, withSavedFiles } from './artifacts.js';
+import { type DeliveredTurn, deliver } from './answers/delivery.js';
 import type { Channel } from './channel.js';
 import { countdown, type WaitOptions } from './waiting.js';
 
@@ -14,7 +14,7 @@ export type StreamEvent =
   /** The state, or what the turn waits for or works on, changed. Always the first event. */
   | { type: 'progress'; turn: Turn }
   /** The last event: the turn as `wait` would give it. */
-  | { type: 'end'; turn: Turn };
+  | { type: 'end'; turn: DeliveredTurn };
 
 const PROGRESS_FIELDS = ['key', 'state', 'waitingFor', 'retryAt', 'conversationId', 'workingOn', 'toolUses'] as const;
 
@@ -41,7 +41,6 @@ class Additions {
 }
 
 export async function* streamTurn(channel: Channel, key: string, options: WaitOptions): AsyncGenerator<StreamEvent> {
-  checkSaveFolder(options.save);
   const timeLeft = countdown(options.timeoutMs);
   const [answer, thoughts] = [new Additions(), new Additions()];
   let position: string | undefined;
@@ -66,7 +65,7 @@ export async function* streamTurn(channel: Channel, key: string, options: WaitOp
     if (text || replaces) yield { type: replaces ? 'reset' : 'text', text };
 
     if (reply.ended) {
-      yield { type: 'end', turn: await withSavedFiles(channel, turn, options.save, options.signal) };
+      yield { type: 'end', turn: await deliver(channel, turn, options, options.signal) };
       return;
     }
   }

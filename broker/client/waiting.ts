@@ -1,10 +1,11 @@
-export interface WaitOptions {
+import type { Delivery } from './answers/delivery.js';
+
+/** `save` and `extract` default to what this client's `ask` gave for the key. */
+export interface WaitOptions extends Delivery {
   /** When it passes, the turn is given as it stands. The default is to wait for its end. */
   timeoutMs?: number;
   /** Ends the wait by throwing its reason. The turn goes on. */
   signal?: AbortSignal;
-  /** A folder for the answer's images and files. The default is the one that this client's `ask` named. */
-  save?: string;
 }
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;

@@ -1,13 +1,12 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { MAX_KEY_LENGTH, MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
-import type { AskParams, Upload } from '../../../shared/wire/ask.js';
 import { bundleOf } from './bundle.js';
 import { mimeTypeOf } from './mime-types.js';
 import { checkUploadCount } from './refusals.js';
-import { type SelectedFile, selectFiles } from './select.js';
+import { type SecretFile, screenFiles } from './screen.js';
+import { type SelectedFile, type SelectOptions, selectFiles } from './select.js';
 import { sortFiles } from './sort-files.js';
+import type { LocalUpload } from './stage.js';
 
 const BUNDLE_NAME = 'attached-files.txt';
 const ROOM_FOR_MARKER = 64;
@@ -19,45 +18,45 @@ export interface AttachedFile {
   sentAs: 'prompt' | 'bundle' | 'upload';
 }
 
+/** A prompt with what goes beside it. */
+export interface Message {
+  prompt: string;
+  uploads: LocalUpload[];
+  files: AttachedFile[];
+  secrets: SecretFile[];
+}
+
+export interface AttachOptions extends SelectOptions {
+  cwd: string;
+  allowSecrets?: boolean;
+}
+
 /** ChatGPT shows only a file's name, so files that share one are named by their whole path. */
-function uploadsOf(files: SelectedFile[]): Upload[] {
-  return files.map(({ path, label }) => {
+function uploadsOf(files: SelectedFile[]): LocalUpload[] {
+  return files.map(({ path, label, content }) => {
     const isShared = files.some((other) => other.path !== path && basename(other.path) === basename(path));
-    const name = isShared ? label.replace(/^[./]+/, '').replaceAll('/', '-') : basename(path);
-    return { name: name.slice(-MAX_KEY_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '_'), mimeType: mimeTypeOf(path), path };
+    const whole = isShared ? label.replace(/^[./]+/, '').replaceAll('/', '-') : basename(path);
+    const name = whole.slice(-MAX_KEY_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '_');
+    return { name, mimeType: mimeTypeOf(path), ...(content ? { content } : { path }) };
   });
 }
 
-/** Adds the files that the patterns name to a request, and hands it to `use`. */
-export async function withFiles<Value>(
-  params: AskParams,
-  patterns: string[],
-  cwd: string,
-  use: (params: AskParams, files: AttachedFile[]) => Promise<Value>,
-): Promise<Value> {
-  const selected = await selectFiles(patterns, cwd);
-  const sorted = sortFiles(selected, params.uploads?.length ?? 0);
-  const uploads = [...(params.uploads ?? []), ...uploadsOf(sorted.uploads)];
-  const bundle = bundleOf(sorted.texts);
-  const prompt = bundle ? `${params.prompt.trimEnd()}\n\n${bundle}` : params.prompt;
+/** Adds the files that the patterns name to a message. */
+export async function attachFiles(message: Message, patterns: string[], options: AttachOptions): Promise<Message> {
+  const sorted = sortFiles(await selectFiles(patterns, options.cwd, options), message.uploads.length);
+  const { kept, secrets } = options.keepsEverything
+    ? { kept: sorted, secrets: [] }
+    : await screenFiles(sorted, options.allowSecrets ?? false);
+  const uploads = [...message.uploads, ...uploadsOf(kept.filter(({ text }) => text === undefined))];
+  const bundle = bundleOf(kept.flatMap(({ label, text }) => (text === undefined ? [] : { label, text })));
+  const prompt = bundle ? `${message.prompt.trimEnd()}\n\n${bundle}` : message.prompt;
   const isTyped = !bundle || prompt.length + ROOM_FOR_MARKER <= MAX_TYPED_CHARACTERS;
   const textGoesIn = isTyped ? 'prompt' : 'bundle';
-  const files = selected.map(
-    (file): AttachedFile => ({
-      path: file.label,
-      bytes: file.bytes,
-      sentAs: sorted.uploads.includes(file) ? 'upload' : textGoesIn,
-    }),
+  const files = kept.map(
+    ({ label, bytes, text }): AttachedFile => ({ path: label, bytes, sentAs: text === undefined ? 'upload' : textGoesIn }),
   );
-  if (isTyped) return use({ ...params, prompt, uploads: uploads.length > 0 ? uploads : undefined }, files);
+  if (isTyped) return { prompt, uploads, files, secrets };
 
-  checkUploadCount(uploads.length + 1);
-  const folder = await mkdtemp(join(tmpdir(), 'tabtether-'));
-  try {
-    const path = join(folder, BUNDLE_NAME);
-    await writeFile(path, bundle);
-    return await use({ ...params, uploads: [...uploads, { name: BUNDLE_NAME, mimeType: 'text/plain', path }] }, files);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  checkUploadCount(uploads.push({ name: BUNDLE_NAME, mimeType: 'text/plain', content: Buffer.from(bundle) }));
+  return { prompt: message.prompt, uploads, files, secrets };
 }

@@ -1,5 +1,3 @@
-import { checkBundleSize } from './refusals.js';
-
 export interface TextFile {
   label: string;
   text: string;
@@ -32,19 +30,24 @@ function numberLines(body: string, width: number): string {
   return blocks.join('\n');
 }
 
+function partsOf({ label, text }: TextFile) {
+  const heading = `### File: ${/\p{Cc}/u.test(label) ? JSON.stringify(label) : label}`;
+  const body = text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
+  const lines = countLines(body);
+  return { heading, body, lines, width: String(lines).length, fence: fenceFor(body) };
+}
+
+/** At most what a file adds to the bundle. */
+export function bundledBytes(file: TextFile): number {
+  const { heading, body, lines, width, fence } = partsOf(file);
+  return Buffer.byteLength(heading) + Buffer.byteLength(body) + lines * (width + 3) + 2 * fence.length + 5;
+}
+
 /** One Markdown text: each file under its path, with numbered lines. */
 export function bundleOf(files: TextFile[]): string {
-  let bytes = 0;
-  const sections = files.map(({ label, text }) => {
-    const heading = `### File: ${/\p{Cc}/u.test(label) ? JSON.stringify(label) : label}`;
-    if (!text) return `${heading}\n(empty)`;
-    const body = text.replace(/\r\n?/g, '\n').replace(/\n$/, '');
-    const lines = countLines(body);
-    const width = String(lines).length;
-    const fence = fenceFor(body);
-    bytes += Buffer.byteLength(heading) + Buffer.byteLength(body) + lines * (width + 3) + 2 * fence.length + 5;
-    checkBundleSize(bytes);
-    return `${heading}\n${fence}\n${numberLines(body, width)}\n${fence}`;
+  const sections = files.map((file) => {
+    const { heading, body, width, fence } = partsOf(file);
+    return file.text ? `${heading}\n${fence}\n${numberLines(body, width)}\n${fence}` : `${heading}\n(empty)`;
   });
   return sections.join('\n\n');
 }

@@ -61,3 +61,11 @@ export function extensionFor(mimeType: string | undefined): string {
   const known = Object.entries({ ...DOCUMENT_TYPES, ...TEXT_TYPES, '.svg': 'image/svg+xml' });
   return known.find(([, type]) => type === mimeType?.split(';')[0])?.[0] ?? '';
 }
+
+const FIRST_BYTES = { '.png': '\x89PNG', '.jpg': '\xff\xd8\xff', '.gif': 'GIF8', '.pdf': '%PDF-' };
+
+/** For piped bytes, which come without a name. */
+export function extensionOfBytes(bytes: Buffer): string {
+  const head = bytes.toString('latin1', 0, 8);
+  return Object.entries(FIRST_BYTES).find(([, first]) => head.startsWith(first))?.[0] ?? '';
+}

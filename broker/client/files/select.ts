@@ -1,7 +1,8 @@
-import { relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_FILE_BYTES } from '../../../shared/limits.js';
 import { GitIgnores } from './gitignore.js';
+import { extensionOfBytes } from './mime-types.js';
 import { exclusionTest, isInside, type PathTest, splitPattern, statIfPresent } from './patterns.js';
 import { walk } from './walk.js';
 
@@ -10,6 +11,24 @@ export interface SelectedFile {
   /** The path as ChatGPT is told it. */
   label: string;
   bytes: number;
+  /** It was named outright, not swept in by a folder or glob. */
+  isNamed?: boolean;
+  /** For standard input, which has no path to read. */
+  content?: Buffer;
+}
+
+export interface SelectOptions {
+  /** What the pattern `-` stands for. */
+  stdin?: Uint8Array | string;
+  /** Leave out neither node_modules nor secrets. */
+  keepsEverything?: boolean;
+}
+
+function standardInput(stdin: Uint8Array | string): SelectedFile {
+  const content = Buffer.from(stdin);
+  if (content.length > MAX_FILE_BYTES) throw new TabtetherError('file_too_large', 'stdin is over the limit of 100 MB.');
+  const label = `stdin${extensionOfBytes(content)}`;
+  return { path: label, label, bytes: content.length, isNamed: true, content };
 }
 
 function measure(path: string, cwd: string): SelectedFile {
@@ -24,24 +43,26 @@ function measure(path: string, cwd: string): SelectedFile {
   return { path, label, bytes: stats.size };
 }
 
-async function expand(pattern: string, cwd: string, isExcluded: PathTest): Promise<SelectedFile[]> {
+async function expand(pattern: string, cwd: string, isExcluded: PathTest, options: SelectOptions): Promise<SelectedFile[]> {
+  if (pattern === '-' && options.stdin !== undefined) return [standardInput(options.stdin)];
   const { base, rest } = splitPattern(pattern, cwd);
-  if (!rest && !statIfPresent(base)?.isDirectory()) return isExcluded(base, false) ? [] : [measure(base, cwd)];
+  if (!rest && !statIfPresent(base)?.isDirectory()) return isExcluded(base, false) ? [] : [{ ...measure(base, cwd), isNamed: true }];
 
   const ignores = new GitIgnores(isInside(cwd, base) ? cwd : base);
-  const isSkipped: PathTest = (path, isFolder) => isExcluded(path, isFolder) || ignores.excludes(path, isFolder);
+  const skipsPackages = !options.keepsEverything && !rest.includes('node_modules');
+  const isSkipped: PathTest = (path, isFolder) => (skipsPackages && isFolder && basename(path) === 'node_modules') || isExcluded(path, isFolder) || ignores.excludes(path, isFolder);
   const paths = await walk(base, rest.replace(/\/$/, '/**') || '**', isSkipped);
   if (paths.length === 0) {
     const why = ignores.hasExcluded ? ' that .gitignore lets through' : '';
     throw new TabtetherError('file_missing', `${pattern} matches no file${why}.`, {
-      fix: 'Check the pattern and the exclusions. An ignored or hidden file, or a link, is taken if named outright.',
+      fix: 'Check the pattern and the exclusions. An ignored or hidden file, a link or node_modules is taken if named outright.',
     });
   }
   return paths.map((path) => measure(path, cwd));
 }
 
 /** The files that the patterns name, each once and sorted, so that the same files always make the same request. */
-export async function selectFiles(patterns: string[], folder: string): Promise<SelectedFile[]> {
+export async function selectFiles(patterns: string[], folder: string, options: SelectOptions = {}): Promise<SelectedFile[]> {
   if (patterns.some((pattern) => /^!?$|\0/.test(pattern))) {
     throw new TabtetherError('file_missing', 'A file pattern is empty or holds a NUL character.');
   }
@@ -52,12 +73,12 @@ export async function selectFiles(patterns: string[], folder: string): Promise<S
 
   const selected = new Map<string, SelectedFile>();
   for (const pattern of patterns.filter((each) => !isExclusion(each))) {
-    const files = await expand(pattern, cwd, isExcluded);
+    const files = await expand(pattern, cwd, isExcluded, options);
     if (files.length > 0 && files.every((file) => file.bytes === 0)) {
       const subject = files.length === 1 ? files[0]?.label : `Every file that ${pattern} matches`;
       throw new TabtetherError('file_empty', `${subject} is empty.`);
     }
-    for (const file of files) selected.set(file.path, file);
+    for (const file of files) if (!selected.get(file.path)?.isNamed) selected.set(file.path, file);
   }
   if (selected.size === 0) throw new TabtetherError('file_missing', 'No file is left after the exclusions.');
   return [...selected.values()].sort((one, other) => (one.label < other.label ? -1 : 1));

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
 import type { Home } from '../../home.js';
-import { extensionFor } from './mime-types.js';
+import { extensionFor } from '../files/mime-types.js';
 import { plainFileName } from './plain-name.js';
 
 function nameOf({ kind, name, ref, mimeType }: Artifact): string {

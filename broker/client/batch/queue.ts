@@ -1,0 +1,84 @@
+import { describeError, hasCode, TabtetherError } from '../../../shared/errors.js';
+import type { Result } from '../../../shared/wire/methods.js';
+import type { Turn } from '../../../shared/wire/turn.js';
+import type { Channel } from '../channel.js';
+import { buildRequest, type Request } from '../request.js';
+import { type Caller, withParams } from '../submit.js';
+import type { Job } from './plan.js';
+import { invalid } from './table.js';
+
+/** For one call. They keep its line, and the broker's memory, small. */
+const MAX_REQUESTS = 500;
+const MAX_CHARACTERS = 1_000_000;
+const MAX_UPLOADS = 20;
+
+const CHANGED = {
+  ...describeError('key_conflict', 'The row has changed since it was queued, so it was not sent again.'),
+  fix: 'Give it a new id to send it, or change it back.',
+};
+
+/** The checks that need the broker: a row may follow only an earlier row or a known turn. */
+export async function checkPredecessors(channel: Channel, jobs: Job[]): Promise<void> {
+  const known = new Set<string>();
+  for (const { place, options, row } of jobs) {
+    const { after } = options;
+    if (after !== undefined && !known.has(after)) {
+      await channel.call('show', { key: after }).catch((error: unknown) => {
+        throw hasCode(error, 'key_unknown') ? invalid(place, `${after} is neither an earlier row's id nor a key.`) : error;
+      });
+      known.add(after);
+    }
+    known.add(row.key);
+  }
+}
+
+/** The turn that stands for a key now, at the end of its resends. */
+export async function newestTurn(channel: Channel, key: string, timeoutMs?: number, signal?: AbortSignal): Promise<Turn> {
+  const turn = await channel.call('wait', { key, timeoutMs }, signal);
+  return turn.resentAs === undefined ? turn : newestTurn(channel, turn.resentAs, timeoutMs, signal);
+}
+
+/** What an earlier run left unsent is queued again, and what ChatGPT refused if that is asked for. */
+async function revive(channel: Channel, job: Job): Promise<void> {
+  const { key, state, attemptId, resendable } = await newestTurn(channel, job.row.key, 0);
+  try {
+    if (state === 'not_sent') await channel.call('retry', { key, attemptId });
+    else if (state === 'failed' && resendable && job.options.resendRefused) await channel.call('resend', { key });
+  } catch (error) {
+    if (!hasCode(error, 'state_conflict', 'not_resendable')) throw error;
+  }
+}
+
+async function record(channel: Channel, job: Job, { turn, error }: Result<'ask_many'>['results'][number]) {
+  if (error?.code === 'key_conflict') Object.assign(job.row, { state: 'changed', error: CHANGED });
+  else if (!turn) Object.assign(job.row, { state: 'rejected', error });
+  else {
+    job.row.state = turn.state;
+    const hasEndedBadly = turn.state === 'not_sent' || turn.state === 'failed' || turn.resentAs !== undefined;
+    if (hasEndedBadly) await revive(channel, job);
+  }
+}
+
+export async function queueJobs(channel: Channel, caller: Caller, jobs: Job[], signal?: AbortSignal): Promise<void> {
+  let chunk: { job: Job; request: Request }[] = [];
+  let [characters, uploads] = [0, 0];
+  for (const job of jobs) {
+    if (signal?.aborted) return;
+    try {
+      const request = job.request ?? (await buildRequest(job.options));
+      chunk.push({ job, request });
+      characters += request.params.prompt.length;
+      uploads += request.uploads.length;
+    } catch (error) {
+      // One of its files has gone since the check.
+      if (!(error instanceof TabtetherError)) throw error;
+      await record(channel, job, { error: describeError(error.code, error.message) });
+    }
+    const isFull = chunk.length >= MAX_REQUESTS || characters >= MAX_CHARACTERS || uploads >= MAX_UPLOADS;
+    if (!isFull && job !== jobs.at(-1)) continue;
+    const all = chunk.map(({ request }) => request);
+    const { results } = await withParams(channel, caller, all, (requests) => channel.call('ask_many', { requests }));
+    for (const [at, queued] of chunk.entries()) await record(channel, queued.job, results[at] ?? {});
+    [chunk, characters, uploads] = [[], 0, 0];
+  }
+}
