@@ -10,11 +10,11 @@ import type { Export, ExportOptions } from './answers/export.js';
 import type { BatchOptions, BatchResult } from './batch/options.js';
 import { Channel } from './channel.js';
 import { Connection } from './connection.js';
-import { dialBroker } from './reach-broker.js';
 import type { DryRun } from './dry-run.js';
+import { dialBroker } from './reach-broker.js';
 import type { AskOptions } from './request.js';
-import { type AskedTurn, type AskHooks, submit } from './submit.js';
 import { type StreamEvent, streamTurn } from './stream.js';
+import { type AskedTurn, type AskHooks, submit } from './submit.js';
 import { TargetPort } from './target-port.js';
 import { countdown, type WaitOptions } from './waiting.js';
 

@@ -53,7 +53,8 @@ export async function dryRun(channel: Channel, options: AskOptions): Promise<Dry
   const project = params.project ?? (isNewChat && !params.temporary ? defaults.project : undefined);
   return {
     dryRun: true,
-    conversationUrl: params.conversation === undefined ? undefined : await conversationUrlOf(channel, params.conversation),
+    conversationUrl:
+      params.conversation === undefined ? undefined : await conversationUrlOf(channel, params.conversation),
     projectUrl: project === undefined ? undefined : parseProjectUrl(project),
     account: params.account ?? (isNewChat ? defaults.account : undefined),
     ...(params.manual ? {} : optionsIn(defaults)),

@@ -16,7 +16,16 @@ export type StreamEvent =
   /** The last event: the turn as `wait` would give it. */
   | { type: 'end'; turn: DeliveredTurn };
 
-const PROGRESS_FIELDS = ['key', 'state', 'waitingFor', 'retryAt', 'conversationId', 'workingOn', 'toolUses'] as const;
+const PROGRESS_FIELDS = [
+  'key',
+  'state',
+  'waitingFor',
+  'retryAt',
+  'conversationId',
+  'workingOn',
+  'toolUses',
+  'stopUnconfirmed',
+] as const;
 
 /** Turns the broker's patches into additions. After a restart they begin again at zero, and nothing may come twice. */
 class Additions {
@@ -55,7 +64,7 @@ export async function* streamTurn(channel: Channel, key: string, options: WaitOp
     }
     const { turn } = reply;
     position = reply.position;
-    const progress = JSON.stringify(PROGRESS_FIELDS.map((field) => turn[field]));
+    const progress = JSON.stringify([turn.error?.code, ...PROGRESS_FIELDS.map((field) => turn[field])]);
     if (progress !== shownProgress) yield { type: 'progress', turn };
     shownProgress = progress;
 

@@ -38,7 +38,9 @@ export async function withParams<Value>(
 
 function send(channel: Channel, caller: Caller, request: Request): Promise<Turn> {
   const newKey = request.params.key === undefined ? crypto.randomUUID() : undefined;
-  return withParams(channel, caller, [request], ([params]) => channel.call('ask', { ...(params as AskParams), newKey }));
+  return withParams(channel, caller, [request], ([params]) =>
+    channel.call('ask', { ...(params as AskParams), newKey }),
+  );
 }
 
 /** The key may stand for the same options with the files that are now left out. This can only join, never queue. */
@@ -51,14 +53,22 @@ async function joinWithEverything(channel: Channel, caller: Caller, options: Ask
   }
 }
 
-export async function submit(channel: Channel, caller: Caller, options: AskOptions, hooks: AskHooks): Promise<AskedTurn> {
+export async function submit(
+  channel: Channel,
+  caller: Caller,
+  options: AskOptions,
+  hooks: AskHooks,
+): Promise<AskedTurn> {
   try {
     const request = await buildRequest(options);
     hooks.onChecked?.(request);
     const turn = await send(channel, caller, request);
     return request.secrets.length > 0 ? { ...turn, secrets: request.secrets } : turn;
   } catch (error) {
-    const mayJoin = options.key !== undefined && options.files?.length && hasCode(error, 'key_conflict', 'file_missing', 'file_empty');
+    const mayJoin =
+      options.key !== undefined &&
+      options.files?.length &&
+      hasCode(error, 'key_conflict', 'file_missing', 'file_empty');
     const joined = mayJoin && (await joinWithEverything(channel, caller, options));
     if (joined) return joined;
     throw error;

@@ -23,6 +23,7 @@ export class ConfigFile implements Settings {
   }
 
   check(): ErrorInfo | undefined {
+    const earlier = this.error?.message;
     try {
       const file = statSync(this.path, { throwIfNoEntry: false });
       const stamp = file ? [file.ino, file.ctimeMs, file.size].join() : '';
@@ -32,9 +33,9 @@ export class ConfigFile implements Settings {
       this.error = undefined;
     } catch (error) {
       this.error = describeError('config_invalid', (error as Error).message);
-      return this.error;
+      if (this.error.message === earlier) return this.error;
     }
     this.signals.fire(TOPICS.config);
-    return undefined;
+    return this.error;
   }
 }

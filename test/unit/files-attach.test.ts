@@ -1,11 +1,16 @@
 import { existsSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dryRun as dryRunAt } from '../../broker/client/dry-run.js';
 import { bundleOf } from '../../broker/client/files/bundle.js';
-import { dryRun, withRequest } from '../../broker/client/request.js';
+import { buildRequest } from '../../broker/client/request.js';
+import { withParams } from '../../broker/client/submit.js';
+import { locateHome } from '../../broker/home.js';
 import { MAX_FILE_BYTES, MAX_TYPED_CHARACTERS, MAX_UPLOADS } from '../../shared/limits.js';
 import { scratchFolder } from './cli/scratch.js';
 
+const scratchChannel = () => ({ home: locateHome(scratchFolder()) });
+const dryRun = (options) => dryRunAt(scratchChannel(), options);
 const plan = (files) => dryRun({ prompt: 'Review', files: ['.'], cwd: scratchFolder(files) });
 const images = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`${at}.png`, 'image']));
 
@@ -53,9 +58,10 @@ test('what is not UTF-8 text is uploaded as it is, under names that differ', asy
 test('a bundle too long to type is uploaded from a file that is then removed', async () => {
   const text = 'x'.repeat(MAX_TYPED_CHARACTERS);
   const options = { prompt: 'Review', files: ['big.txt'], cwd: scratchFolder({ 'big.txt': text }) };
-  const path = await withRequest(options, async ({ prompt, uploads }, files) => {
+  const request = await buildRequest(options);
+  const path = await withParams(scratchChannel(), {}, [request], async ([{ prompt, uploads }]) => {
     expect(prompt).toBe('Review');
-    expect(files).toEqual([{ path: 'big.txt', bytes: text.length, sentAs: 'bundle' }]);
+    expect(request.files).toEqual([{ path: 'big.txt', bytes: text.length, sentAs: 'bundle' }]);
     expect(readFileSync(uploads[0].path, 'utf8')).toBe(`### File: big.txt\n\`\`\`\n1 | ${text}\n\`\`\``);
     return uploads[0].path;
   });

@@ -50,7 +50,12 @@ async function withSavedFiles(channel: Channel, given: Turn, dir?: string, signa
   return { ...turn, answer: { ...answer, artifacts, ...(lossy && { lossy }) } };
 }
 
-export async function deliver(channel: Channel, given: Turn, { save, extract }: Delivery, signal?: AbortSignal): Promise<DeliveredTurn> {
+export async function deliver(
+  channel: Channel,
+  given: Turn,
+  { save, extract }: Delivery,
+  signal?: AbortSignal,
+): Promise<DeliveredTurn> {
   const turn = await withSavedFiles(channel, given, save, signal);
   if (extract === undefined || !turn.answer) return turn;
   return { ...turn, extracted: (await import('./extract.js')).extractPart(turn.answer.markdown, extract) };

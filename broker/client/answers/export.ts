@@ -12,7 +12,8 @@ export interface ExportOptions extends Omit<Params<'list'>, 'limit' | 'before'> 
   format?: 'markdown' | 'jsonl';
 }
 
-export interface ExportedTurn extends Pick<Turn, 'key' | 'state' | 'createdAt' | 'conversationUrl' | 'pruned' | 'partial'> {
+export interface ExportedTurn
+  extends Pick<Turn, 'key' | 'state' | 'createdAt' | 'conversationUrl' | 'pruned' | 'partial'> {
   prompt?: string;
   /** The names of the uploads. */
   files?: string[];
@@ -47,7 +48,19 @@ function exportedTurn({ turn, request }: TurnReport): ExportedTurn {
   const { model, lossy, sources, artifacts } = answer ?? {};
   const files = request?.files.length ? request.files.map(({ name }) => name) : undefined;
   const texts = { prompt: request?.prompt, files, answer: plain(answer?.markdown), partial: plain(partial) };
-  return { key, state, createdAt, conversationUrl, pruned, ...texts, model, lossy, sources, artifacts, error: error?.message };
+  return {
+    key,
+    state,
+    createdAt,
+    conversationUrl,
+    pruned,
+    ...texts,
+    model,
+    lossy,
+    sources,
+    artifacts,
+    error: error?.message,
+  };
 }
 
 function unmarked(transcript: Transcript): Transcript {

@@ -14,7 +14,8 @@ function codeBlocksIn(markdown: string): Block[] {
   walkTokens(lexer(markdown), (token) => {
     if (token.type !== 'code') return;
     const { lang = '', text, codeBlockStyle } = token as Tokens.Code;
-    if (codeBlockStyle !== 'indented' && text.trim()) blocks.push({ language: lang.replace(/\s.*/, '').toLowerCase(), text });
+    if (codeBlockStyle !== 'indented' && text.trim())
+      blocks.push({ language: lang.replace(/\s.*/, '').toLowerCase(), text });
   });
   return blocks;
 }
@@ -45,7 +46,8 @@ function extractJson(markdown: string): string {
   // A broken block that says it is JSON may be the one that was meant.
   const [only, ...others] = [...candidates].filter((text) => labelled.length > 0 || isJson(text));
   if (others.length > 0) throw new TabtetherError('extract_failed', `The answer has ${others.length + 1} JSON blocks.`);
-  if (only === undefined || !isJson(only)) throw new TabtetherError('extract_failed', 'The answer holds no valid JSON.');
+  if (only === undefined || !isJson(only))
+    throw new TabtetherError('extract_failed', 'The answer holds no valid JSON.');
   return only;
 }
 

@@ -1,5 +1,15 @@
-import { accessSync, chmodSync, constants, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  existsSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { type ErrorCode, TabtetherError } from '../../../shared/errors.js';
 
 const REASONS: Record<string, string> = {
@@ -30,12 +40,16 @@ function replace(path: string, text: string | undefined): void {
   }
 }
 
+function cannotWrite(path: string, error: unknown, code: ErrorCode, fix?: string): TabtetherError {
+  const { code: cause = '', message } = error as NodeJS.ErrnoException;
+  return new TabtetherError(code, `${path} cannot be written: ${REASONS[cause] ?? message}.`, { fix });
+}
+
 function replaceOrExplain(path: string, text: string | undefined, code: ErrorCode, fix?: string): void {
   try {
     replace(path, text);
   } catch (error) {
-    const { code: cause = '', message } = error as NodeJS.ErrnoException;
-    throw new TabtetherError(code, `${path} cannot be written: ${REASONS[cause] ?? message}.`, { fix });
+    throw cannotWrite(path, error, code, fix);
   }
 }
 
@@ -46,4 +60,16 @@ export function checkOutputFile(path: string): void {
 
 export function writeOutputFile(path: string, text: string): void {
   replaceOrExplain(path, text, 'output_unwritable');
+}
+
+/** It must be a folder that can be written, or one that can be made. */
+export function checkOutputFolder(path: string): void {
+  try {
+    let existing = resolve(path);
+    while (!existsSync(existing)) existing = dirname(existing);
+    if (!statSync(existing).isDirectory()) throw new Error(`${existing} is a file`);
+    accessSync(existing, constants.W_OK);
+  } catch (error) {
+    throw cannotWrite(path, error, 'invalid_request', 'Choose another folder.');
+  }
 }

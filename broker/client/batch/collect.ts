@@ -58,7 +58,8 @@ export class Collector {
     if (this.failure) throw this.failure.error;
     // However soon the batch ends, the answers that are already there get their files.
     for (const job of this.pending) {
-      if (!this.running.has(job) || this.due.has(job)) await this.take(job, await newestTurn(this.channel, job.row.key, 0));
+      if (!this.running.has(job) || this.due.has(job))
+        await this.take(job, await newestTurn(this.channel, job.row.key, 0));
     }
   }
 
@@ -149,7 +150,9 @@ export class Collector {
 /** What stands in the file of an answer that has no text. */
 function filesIn({ key }: Turn, { artifacts = [] }: NonNullable<Turn['answer']>): string {
   const lines = artifacts.map(({ kind, name, ref, path }) =>
-    path ? `ChatGPT made the ${kind} ${path}\n` : `ChatGPT made the ${kind} ${name ?? ref}. \`tabtether files ${key} --save DIR\` gets it.\n`,
+    path
+      ? `ChatGPT made the ${kind} ${path}\n`
+      : `ChatGPT made the ${kind} ${name ?? ref}. \`tabtether files ${key} --save DIR\` gets it.\n`,
   );
   return lines.join('');
 }

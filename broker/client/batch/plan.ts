@@ -50,10 +50,26 @@ function claim(claimed: Map<string, string>, what: string, place: string): void 
 }
 
 export async function planBatch(batch: BatchOptions, prefix: string): Promise<{ jobs: Job[]; plan: BatchPlan }> {
-  const { file, rows, out, template, encoding, dryRun, timeoutMs, signal, onChecked, onProgress, prefix: _, ...usual } = batch;
+  const {
+    file,
+    rows,
+    out,
+    template,
+    encoding,
+    dryRun,
+    timeoutMs,
+    signal,
+    onChecked,
+    onProgress,
+    prefix: _,
+    ...usual
+  } = batch;
   const places = template === undefined ? [] : placesIn(template);
   if (template !== undefined && places.length === 0) {
-    throw new TabtetherError('invalid_request', 'The template has no {column} place, so every prompt would be the same.');
+    throw new TabtetherError(
+      'invalid_request',
+      'The template has no {column} place, so every prompt would be the same.',
+    );
   }
   const table = await readRows(batch, places);
   const cwd = resolve(usual.cwd ?? dirname(file ?? '.'));
@@ -80,7 +96,13 @@ export async function planBatch(batch: BatchOptions, prefix: string): Promise<{ 
     const request = await buildRequest(options);
     plan.estimatedTokens += estimateTokens(request);
     plan.secrets.push(...request.secrets.filter(({ path }) => !plan.secrets.some((known) => known.path === path)));
-    return { place, name, options, request: options.files ? undefined : request, row: { id, key, state: 'not_queued' } };
+    return {
+      place,
+      name,
+      options,
+      request: options.files ? undefined : request,
+      row: { id, key, state: 'not_queued' },
+    };
   }
 
   const jobs: Job[] = [];

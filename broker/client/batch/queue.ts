@@ -24,7 +24,9 @@ export async function checkPredecessors(channel: Channel, jobs: Job[]): Promise<
     const { after } = options;
     if (after !== undefined && !known.has(after)) {
       await channel.call('show', { key: after }).catch((error: unknown) => {
-        throw hasCode(error, 'key_unknown') ? invalid(place, `${after} is neither an earlier row's id nor a key.`) : error;
+        throw hasCode(error, 'key_unknown')
+          ? invalid(place, `${after} is neither an earlier row's id nor a key.`)
+          : error;
       });
       known.add(after);
     }
@@ -33,7 +35,12 @@ export async function checkPredecessors(channel: Channel, jobs: Job[]): Promise<
 }
 
 /** The turn that stands for a key now, at the end of its resends. */
-export async function newestTurn(channel: Channel, key: string, timeoutMs?: number, signal?: AbortSignal): Promise<Turn> {
+export async function newestTurn(
+  channel: Channel,
+  key: string,
+  timeoutMs?: number,
+  signal?: AbortSignal,
+): Promise<Turn> {
   const turn = await channel.call('wait', { key, timeoutMs }, signal);
   return turn.resentAs === undefined ? turn : newestTurn(channel, turn.resentAs, timeoutMs, signal);
 }

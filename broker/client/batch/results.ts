@@ -80,6 +80,8 @@ export class ResultsFolder {
     }
     if (!text || OUR_HEADER.test(text)) return text;
     const fix = 'Move it away, or choose another --out folder.';
-    throw new TabtetherError('invalid_request', `${this.table} is not from a batch, and would be overwritten.`, { fix });
+    throw new TabtetherError('invalid_request', `${this.table} is not from a batch, and would be overwritten.`, {
+      fix,
+    });
   }
 }

@@ -8,7 +8,10 @@ import { checkPredecessors, queueJobs } from './queue.js';
 import { ResultsFolder } from './results.js';
 
 /** Aborts at the caller's signal, or when the time is up. */
-function stopSignal(signal: AbortSignal | undefined, timeLeftMs: number | undefined): { stop: AbortSignal; release(): void } {
+function stopSignal(
+  signal: AbortSignal | undefined,
+  timeLeftMs: number | undefined,
+): { stop: AbortSignal; release(): void } {
   const stopping = new AbortController();
   const abort = (): void => stopping.abort();
   if (signal?.aborted || timeLeftMs === 0) abort();

@@ -39,8 +39,14 @@ function rowsIn(file: string, text: string, places: string[]): TableRow[] {
   });
   if (rows) return rows;
   throw places.length > 0
-    ? refusal(`${file} has no header with all of the template's columns: ${places.join(', ')}.`, 'Check their names. {{name}} gives a literal {name}.')
-    : refusal(`${file} has no header with a column named prompt.`, 'Add one, or give a --template with {column} places.');
+    ? refusal(
+        `${file} has no header with all of the template's columns: ${places.join(', ')}.`,
+        'Check their names. {{name}} gives a literal {name}.',
+      )
+    : refusal(
+        `${file} has no header with a column named prompt.`,
+        'Add one, or give a --template with {column} places.',
+      );
 }
 
 export async function readRows({ file, rows, encoding }: BatchOptions, places: string[]): Promise<TableRow[]> {

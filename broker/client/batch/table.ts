@@ -103,10 +103,16 @@ export function csvRows(text: string, scoreOf: HeaderScore): TableRow[] | undefi
     const why = `It has more cells than the header. Put quotation marks around a cell that holds ${JSON.stringify(delimiter)}.`;
     throw invalid(`Row ${overflowAt + 1}`, why);
   }
-  namedRow(`Row ${headerAt + 1}`, header.map((name) => [name, '']));
+  namedRow(
+    `Row ${headerAt + 1}`,
+    header.map((name) => [name, '']),
+  );
   return records.flatMap((record, at) => {
     const isHeaderAgain = header.length > 1 && header.every((name, column) => name === record[column]);
     if (at <= headerAt || isHeaderAgain || !record.join('').trim()) return [];
-    return namedRow(`Row ${at + 1}`, header.map((name, column) => [name, record[column] ?? '']));
+    return namedRow(
+      `Row ${at + 1}`,
+      header.map((name, column) => [name, record[column] ?? '']),
+    );
   });
 }

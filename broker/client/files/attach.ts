@@ -53,7 +53,11 @@ export async function attachFiles(message: Message, patterns: string[], options:
   const isTyped = !bundle || prompt.length + ROOM_FOR_MARKER <= MAX_TYPED_CHARACTERS;
   const textGoesIn = isTyped ? 'prompt' : 'bundle';
   const files = kept.map(
-    ({ label, bytes, text }): AttachedFile => ({ path: label, bytes, sentAs: text === undefined ? 'upload' : textGoesIn }),
+    ({ label, bytes, text }): AttachedFile => ({
+      path: label,
+      bytes,
+      sentAs: text === undefined ? 'upload' : textGoesIn,
+    }),
   );
   if (isTyped) return { prompt, uploads, files, secrets };
 

@@ -43,14 +43,23 @@ function measure(path: string, cwd: string): SelectedFile {
   return { path, label, bytes: stats.size };
 }
 
-async function expand(pattern: string, cwd: string, isExcluded: PathTest, options: SelectOptions): Promise<SelectedFile[]> {
+async function expand(
+  pattern: string,
+  cwd: string,
+  isExcluded: PathTest,
+  options: SelectOptions,
+): Promise<SelectedFile[]> {
   if (pattern === '-' && options.stdin !== undefined) return [standardInput(options.stdin)];
   const { base, rest } = splitPattern(pattern, cwd);
-  if (!rest && !statIfPresent(base)?.isDirectory()) return isExcluded(base, false) ? [] : [{ ...measure(base, cwd), isNamed: true }];
+  if (!rest && !statIfPresent(base)?.isDirectory())
+    return isExcluded(base, false) ? [] : [{ ...measure(base, cwd), isNamed: true }];
 
   const ignores = new GitIgnores(isInside(cwd, base) ? cwd : base);
   const skipsPackages = !options.keepsEverything && !rest.includes('node_modules');
-  const isSkipped: PathTest = (path, isFolder) => (skipsPackages && isFolder && basename(path) === 'node_modules') || isExcluded(path, isFolder) || ignores.excludes(path, isFolder);
+  const isSkipped: PathTest = (path, isFolder) =>
+    (skipsPackages && isFolder && basename(path) === 'node_modules') ||
+    isExcluded(path, isFolder) ||
+    ignores.excludes(path, isFolder);
   const paths = await walk(base, rest.replace(/\/$/, '/**') || '**', isSkipped);
   if (paths.length === 0) {
     const why = ignores.hasExcluded ? ' that .gitignore lets through' : '';
@@ -62,7 +71,11 @@ async function expand(pattern: string, cwd: string, isExcluded: PathTest, option
 }
 
 /** The files that the patterns name, each once and sorted, so that the same files always make the same request. */
-export async function selectFiles(patterns: string[], folder: string, options: SelectOptions = {}): Promise<SelectedFile[]> {
+export async function selectFiles(
+  patterns: string[],
+  folder: string,
+  options: SelectOptions = {},
+): Promise<SelectedFile[]> {
   if (patterns.some((pattern) => /^!?$|\0/.test(pattern))) {
     throw new TabtetherError('file_missing', 'A file pattern is empty or holds a NUL character.');
   }

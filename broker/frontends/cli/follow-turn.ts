@@ -1,16 +1,29 @@
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import { isUnderWay, type Turn } from '../../../shared/wire/turn.js';
+import { checkDelivery, type DeliveredTurn, type Delivery } from '../../client/answers/delivery.js';
+import { checkOutputFolder } from '../../client/answers/output-file.js';
 import type { Client } from '../../client/client.js';
-import { exitCodeOf } from './exit-codes.js';
-import { writeOutputFile } from './output-file.js';
+import type { AskedTurn } from '../../client/submit.js';
+import { EXIT, exitCodeOf } from './exit-codes.js';
+import { withSuggestions } from './mistyped-key.js';
+import { checkOutputFile, writeOutputFile } from './output-file.js';
 import type { Output } from './terminal/output.js';
 import { type Screen, styled } from './terminal/screen.js';
-import { activityOf, describeWait, remarksOn, waitCommand } from './views/turn.js';
+import { remarksOn, sourcesOf } from './views/remarks.js';
+import { activityOf, describeWait, note, waitCommand } from './views/turn.js';
 
-export interface WaitFlags {
+export interface WaitFlags extends Delivery {
   timeout?: number;
   stream?: boolean;
   output?: string;
+  detach?: boolean;
+}
+
+/** A wrong path is found before anything is sent. */
+export function checkWaitFlags(flags: WaitFlags): void {
+  checkDelivery(flags);
+  if (flags.output !== undefined) checkOutputFile(flags.output);
+  if (flags.save !== undefined) checkOutputFolder(flags.save);
 }
 
 /** Tells a person of one turn: what it needs while it runs, and its result. */
@@ -29,6 +42,19 @@ export class TurnFollower {
     this.streamScreen = output.json ? output.stderr : output.stdout;
   }
 
+  /** For a turn that this command has asked for: prints its key, then follows it unless told to detach. */
+  async begin(client: Client, turn: AskedTurn): Promise<void> {
+    const { output } = this;
+    output.key = turn.key;
+    output.say(styled('dim', `key: ${turn.key}`));
+    if (turn.replayed) output.say(styled('dim', 'This request is already known, so it is not sent again.'));
+    this.announce(turn);
+    if (!this.flags.detach) return this.follow(client, turn);
+    process.exitCode = isUnderWay(turn.state) ? EXIT.ok : exitCodeOf(turn);
+    output.result(turn, () => `${turn.key}\n`);
+    if (!output.json) for (const remark of remarksOn(turn)) output.say(remark);
+  }
+
   /** Says what the turn needs from a person, once. */
   announce(turn: Turn): void {
     if (turn.textToPaste && !this.told.has(turn.textToPaste)) {
@@ -44,58 +70,71 @@ export class TurnFollower {
     if (cause || turn.mutation === 'attempted') this.toldWait = summary;
   }
 
-  /** Waits for the turn's end, the timeout or the signal, and prints the turn as it then stands. */
-  async follow(client: Client, start: Turn, signal: AbortSignal): Promise<void> {
-    let turn = start;
+  /** Waits for the turn's end, the timeout or Ctrl-C, and prints the turn as it then stands. */
+  async follow(client: Client, start: AskedTurn): Promise<void> {
+    const { output, flags } = this;
+    const signal = output.interruption();
+    let turn: DeliveredTurn = start;
     let characters = 0;
     try {
-      for await (const event of client.stream(turn.key, { timeoutMs: this.flags.timeout, signal })) {
+      const options = { timeoutMs: flags.timeout, save: flags.save, extract: flags.extract, signal };
+      for await (const event of client.stream(start.key, options)) {
         if (event.type === 'progress' || event.type === 'end') {
+          if (event.turn.key !== turn.key)
+            output.say(note(`ChatGPT refused the prompt. It goes again as ${event.turn.key}`));
           turn = event.turn;
           this.announce(turn);
         } else if (event.type !== 'thought') {
           characters = event.text.length + (event.type === 'reset' ? 0 : characters);
-          if (this.flags.stream) this.stream(event.text, event.type === 'reset');
+          if (flags.stream) this.stream(event.text, event.type === 'reset');
         }
-        if (!this.streamed)
-          this.output.progress.show(activityOf(turn) + (characters ? `, ${characters} characters` : ''));
+        if (!this.streamed) output.progress.show(activityOf(turn) + (characters ? `, ${characters} characters` : ''));
       }
     } catch (error) {
       if (!signal.aborted) throw error;
-      if (this.output.stderr.isTerminal && !this.streamed) this.output.say('');
+      if (output.stderr.isTerminal && !this.streamed) output.say('');
+      // The answer is there, but what was asked for with it is not.
+      if (turn.answer && (flags.save || flags.extract)) {
+        process.exitCode = EXIT.underWay;
+        return output.result(turn, () => output.exact(''));
+      }
     }
-    this.finish({ ...turn, replayed: start.replayed });
+    const whole = { ...turn, replayed: start.replayed, secrets: start.secrets };
+    this.finish(await withSuggestions(output, client, whole));
   }
 
   private stream(text: string, replaces: boolean): void {
     this.output.progress.stop();
     if (replaces && this.streamed) {
       this.streamScreen.write('\n');
-      this.output.say([styled('yellow', 'note'), ': ChatGPT rewrote its answer. It follows again from the start.']);
+      this.output.say(note('ChatGPT rewrote its answer. It follows again from the start.'));
     }
     this.streamed = replaces ? text : this.streamed + text;
     this.streamScreen.write(text);
   }
 
-  private finish(turn: Turn): void {
+  private finish(turn: DeliveredTurn): void {
     const { output, flags, streamed } = this;
     const endsLine = this.streamScreen.isTerminal || output.json;
     if (streamed && !streamed.endsWith('\n') && endsLine) this.streamScreen.write('\n');
-    const isSaved = flags.output !== undefined && turn.answer !== undefined;
-    if (flags.output !== undefined && turn.answer) writeOutputFile(flags.output, turn.answer.markdown);
+    const answer = turn.extracted ?? turn.answer?.markdown ?? '';
+    const file = answer.trim() ? flags.output : undefined;
+    if (file !== undefined) writeOutputFile(file, answer);
 
     process.exitCode = exitCodeOf(turn);
-    const partial = isUnderWay(turn.state) ? undefined : turn.partial;
-    const text = streamed || isSaved ? '' : (turn.answer?.markdown ?? partial ?? '');
-    output.result(turn, () => output.exact(text));
+    const partial = isUnderWay(turn.state) || flags.extract ? undefined : turn.partial;
+    output.result(turn, () => output.exact(streamed || file !== undefined ? '' : answer || (partial ?? '')));
 
     if (isUnderWay(turn.state))
       output.say(`The turn goes on (${activityOf(turn)}). To wait for it: ${waitCommand(turn.key)}`);
     if (output.json) return;
     for (const remark of remarksOn(turn)) output.say(remark);
+    if (turn.answer && file !== flags.output)
+      output.say(note(`There is no text, so ${flags.output} is left as it was.`));
     if (partial) output.say('The text is only a part of the answer.');
     if (!output.stdout.isTerminal) return;
-    if (isSaved) output.say(styled('dim', `saved: ${flags.output}`));
+    for (const source of sourcesOf(turn)) output.say(styled('dim', `source: ${source}`));
+    if (file !== undefined) output.say(styled('dim', `saved: ${file}`));
     if (turn.conversationUrl) output.say(styled('dim', `conversation: ${turn.conversationUrl}`));
   }
 }

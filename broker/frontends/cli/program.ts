@@ -3,6 +3,7 @@ import { describeError, type ErrorInfo, isWrongCall, toErrorInfo } from '../../.
 import { BUILD_VERSION } from '../../../shared/version.js';
 import { EXIT } from './exit-codes.js';
 import { defineAsking } from './grammar/asking.js';
+import { defineChats } from './grammar/chats.js';
 import { defineRunning } from './grammar/running.js';
 import { defineTurns } from './grammar/turns.js';
 import { Output } from './terminal/output.js';
@@ -13,6 +14,7 @@ Examples:
   tabtether setup --wait
   tabtether ask "Say hello"
   tabtether ask --key review-7 --file 'src/**/*.ts' "Review this code"
+  tabtether batch prompts.csv --out answers
   tabtether wait review-7 --timeout 90s --json
 
 Exit codes:
@@ -35,6 +37,16 @@ function describeMisuse({ code, message }: CommanderError, command: string | und
   const advice = (command === 'ask' && QUOTING_ADVICE[code]) || '';
   const help = ['tabtether help', command].filter(Boolean).join(' ');
   return { ...describeError('invalid_request', sentence), fix: `${advice}\`${help}\` lists what is accepted.` };
+}
+
+async function keysNearTheSought(output: Output): Promise<string[] | undefined> {
+  const { soughtKey } = output;
+  if (soughtKey === undefined) return undefined;
+  const [{ suggestKeys }, { withClient }] = await Promise.all([
+    import('./mistyped-key.js'),
+    import('./with-client.js'),
+  ]);
+  return withClient((client) => suggestKeys(output, client, soughtKey));
 }
 
 export async function runCommandLine(args: string[]): Promise<void> {
@@ -61,9 +73,10 @@ export async function runCommandLine(args: string[]): Promise<void> {
     })
     .hook('preAction', (_program, chosen) => {
       if (chosen.registeredArguments[0]?.name() === 'key') output.key = chosen.args[0];
+      output.soughtKey = output.key ?? chosen.opts().after ?? chosen.opts().before;
     })
     .exitOverride();
-  for (const define of [defineAsking, defineTurns, defineRunning]) define(program, output);
+  for (const define of [defineAsking, defineChats, defineTurns, defineRunning]) define(program, output);
   program.commandsGroup('Help:').helpCommand('help [command]', 'print help for a command');
 
   try {
@@ -75,7 +88,7 @@ export async function runCommandLine(args: string[]): Promise<void> {
     }
     const info = error instanceof CommanderError ? describeMisuse(error, command) : toErrorInfo(error);
     process.exitCode = isWrongCall(info.code) ? EXIT.wrongCall : EXIT.other;
-    output.fail(info);
+    output.fail(info, info.code === 'key_unknown' ? await keysNearTheSought(output) : undefined);
   } finally {
     output.progress.stop();
   }

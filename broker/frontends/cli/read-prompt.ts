@@ -1,33 +1,8 @@
-import { createReadStream } from 'node:fs';
-import type { Readable } from 'node:stream';
+import { fstatSync } from 'node:fs';
 import { TabtetherError } from '../../../shared/errors.js';
-import { MAX_PROMPT_BYTES } from '../../../shared/limits.js';
-import { cannotRead } from '../../client/files/refusals.js';
+import { MAX_FILE_BYTES } from '../../../shared/limits.js';
 
-const BYTE_ORDER_MARK_BYTES = 3;
-
-/** Stops reading as soon as the limit is passed, so an endless source is refused too. */
-async function readText(source: Readable, name: string): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    for await (const chunk of source as AsyncIterable<Buffer>) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_PROMPT_BYTES + BYTE_ORDER_MARK_BYTES) break;
-    }
-  } catch (error) {
-    throw cannotRead(name, error);
-  }
-  if (size > MAX_PROMPT_BYTES + BYTE_ORDER_MARK_BYTES) {
-    throw new TabtetherError('prompt_too_large', `${name} is over the limit of 4 MB for a prompt.`);
-  }
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
-  } catch {
-    throw new TabtetherError('prompt_invalid', `${name} is not UTF-8 text.`);
-  }
-}
+const input = () => import('../../client/files/read-input.js');
 
 /** The prompt, from the argument, the file or standard input. */
 export async function readPrompt(argument: string | undefined, file: string | undefined): Promise<string> {
@@ -36,11 +11,26 @@ export async function readPrompt(argument: string | undefined, file: string | un
       fix: 'Give one of them; --file attaches a file to a prompt. Put quotes around a glob.',
     });
   }
-  if (argument === '-' || file === '-') return readText(process.stdin, 'Standard input');
-  if (argument !== undefined) return argument;
-  if (file !== undefined) return readText(createReadStream(file), `The prompt file ${file}`);
-  if (!process.stdin.isTTY) return readText(process.stdin, 'Standard input');
+  if (argument !== undefined && argument !== '-') return argument;
+  const path = argument ?? file ?? (process.stdin.isTTY ? undefined : '-');
+  if (path !== undefined) return (await input()).readPromptFile(path);
   throw new TabtetherError('prompt_required', 'There is no prompt.', {
     fix: 'Give it as an argument, with --prompt-file, or on standard input.',
   });
+}
+
+export async function readAttachedInput(): Promise<Buffer> {
+  const bytes = await (await input()).readUpTo('-', MAX_FILE_BYTES, 'Standard input');
+  if (!bytes) throw new TabtetherError('file_too_large', 'Standard input is over the limit of 100 MB.');
+  return bytes;
+}
+
+/** Whether something is piped in. `stop` ends the look, so an input that stays open holds nothing up. */
+export function watchForInput(onInput: () => void): { stop(): void } {
+  const stats = fstatSync(0);
+  if (stats.isFIFO() || (stats.isFile() && stats.size > 0)) onInput();
+  if (!stats.isSocket()) return { stop: () => undefined };
+  // Programs that start us give a socket whether or not they write to it. Only bytes tell.
+  process.stdin.once('data', onInput).on('error', () => undefined);
+  return { stop: () => void process.stdin.destroy() };
 }

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { defineAsking } from '../../../broker/frontends/cli/grammar/asking.js';
+import { defineChats } from '../../../broker/frontends/cli/grammar/chats.js';
 import { defineRunning } from '../../../broker/frontends/cli/grammar/running.js';
 import { defineTurns } from '../../../broker/frontends/cli/grammar/turns.js';
 import { MAX_PROMPT_BYTES } from '../../../shared/limits.js';
@@ -12,11 +13,13 @@ const PROMPT = '\tcafé ☕\n\n  `<b>&`\n';
 const FILES = {
   'windows.md': `\uFEFF${PROMPT.replaceAll('\n', '\r\n')}`,
   'wide.md': Buffer.from(`\uFEFF${PROMPT}`, 'utf16le'),
+  'wide-be.md': Buffer.from(`\uFEFF${PROMPT}`, 'utf16le').swap16(),
+  'latin.md': Buffer.from('café', 'latin1'),
 };
 
 test('the manual names every command and option', () => {
   const program = new Command();
-  for (const define of [defineAsking, defineTurns, defineRunning]) define(program);
+  for (const define of [defineAsking, defineChats, defineTurns, defineRunning]) define(program);
   const names = program.commands.flatMap((command) => [command.name(), ...command.options.map(({ long }) => long)]);
   const manual = readFileSync('docs/command-line.md', 'utf8');
   expect(names.length).toBeGreaterThan(60);
@@ -32,6 +35,8 @@ test('help has examples and the exit codes, and goes to standard output', async 
 test.for([
   { from: 'an argument', args: ['--', PROMPT] },
   { from: 'a file', args: ['--prompt-file', 'windows.md'] },
+  { from: 'a UTF-16 file', args: ['--prompt-file', 'wide.md'] },
+  { from: 'a big-endian file', args: ['--prompt-file', 'wide-be.md'] },
   { from: 'standard input', args: [], input: FILES['windows.md'] },
 ])('a prompt from $from is read exactly', async ({ args, input }) => {
   const plan = await runJson(scratchFolder(FILES), ['ask', '--dry-run', '-c', ' chatgpt.com/c/abc?x ', ...args], {
@@ -48,7 +53,11 @@ test.for([
   { args: ['ask', '-o', 'absent/answer.md', 'hi'], error: 'invalid_request', cause: 'folder does not exist' },
   { args: ['ask'], error: 'prompt_required', cause: 'empty' },
   { args: ['ask'], input: 'x'.repeat(MAX_PROMPT_BYTES + 1), error: 'prompt_too_large', cause: '4 MB' },
-  { args: ['ask', '--prompt-file', 'wide.md'], error: 'prompt_invalid', cause: 'wide.md is not UTF-8' },
+  { args: ['ask', '--prompt-file', 'latin.md'], error: 'prompt_invalid', cause: 'latin.md is not UTF-8' },
+  { args: ['ask', '--file', '-'], error: 'invalid_request', cause: 'both the prompt and a file' },
+  { args: ['ask', '--save', 'wide.md/out', 'hi'], error: 'invalid_request', cause: 'is a file' },
+  { args: ['ask', '--extract', 'yaml', 'hi'], error: 'invalid_request', cause: 'json, code' },
+  { args: ['cancel'], error: 'invalid_request', cause: '--prefix' },
   { args: ['ask', '--file', '*.py', 'hi'], error: 'file_missing', cause: '*.py' },
   { args: ['read', 'chatgpt.com/share/abc'], error: 'CHATGPT_CONVERSATION_ID_MISSING', cause: '/c/<id>' },
   { args: ['resolve', 'plan'], error: 'invalid_request', cause: '--abandon' },

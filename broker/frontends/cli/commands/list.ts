@@ -10,13 +10,15 @@ import { withClient } from '../with-client.js';
 
 interface ListFlags {
   state?: string[];
+  search?: string;
+  prefix?: string;
   since?: string;
   conversation?: string;
   before?: string;
   limit?: number;
 }
 
-function stateNamed(name: string): TurnState {
+export function stateNamed(name: string): TurnState {
   const state = TURN_STATES.find((known) => known === name.toLowerCase().replace('-', '_'));
   if (state) return state;
   throw new TabtetherError('invalid_request', `There is no state '${name}'.`, {

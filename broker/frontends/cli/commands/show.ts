@@ -3,8 +3,9 @@ import type { TurnReport } from '../../../../shared/wire/methods.js';
 import type { Output } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
+import { remarksOn, sourcesOf } from '../views/remarks.js';
 import { localTime } from '../views/time.js';
-import { activityOf, describeWait, detailOf, remarksOn, stateLabel, waitCommand } from '../views/turn.js';
+import { activityOf, describeWait, detailOf, stateLabel, waitCommand } from '../views/turn.js';
 import { withClient } from '../with-client.js';
 
 const section = (title: string, body: Text): Text => ['\n', styled('bold', title), '\n', body];
@@ -17,11 +18,16 @@ function reportView({ turn, request, timeline, evidence, stashedDrafts }: TurnRe
     Send: turn.mutation === 'attempted' ? 'attempted' : 'not attempted',
     Asked: localTime(turn.createdAt),
     Account: turn.account,
-    Conversation: turn.conversationUrl ?? request?.conversation,
+    Conversation: turn.conversationUrl ?? request?.conversation ?? (turn.temporary ? 'a temporary chat' : undefined),
     Project: request?.project,
     After: request?.after,
     Model: [request?.model, request?.effort].filter(Boolean).join(', '),
-    'Written by': turn.answer?.model,
+    Tool: [request?.tool, request?.app].filter(Boolean).join(', '),
+    'Resend of': turn.resendOf,
+    Steers: turn.steers,
+    Renamed: turn.renamed?.state,
+    Archived: turn.archived?.state,
+    'Written by': [turn.answer?.model, turn.answer?.effort].filter(Boolean).join(', '),
     Marker: request?.marker,
     Files: request?.files.map(({ name, size }) => `${name} (${size} bytes)`).join(', '),
     Answer: turn.answer && `${turn.answer.markdown.length} characters from the ${turn.answer.source}`,
@@ -40,6 +46,7 @@ function reportView({ turn, request, timeline, evidence, stashedDrafts }: TurnRe
     request ? section('Prompt', lines([request.prompt.trimEnd()])) : '',
     turn.textToPaste ? section('Text to paste', lines([turn.textToPaste])) : '',
     stashedDrafts.map((draft) => section('Stashed draft', lines([draft]))),
+    turn.answer?.sources?.length ? section('Sources', lines(sourcesOf(turn))) : '',
     section('Timeline', table(steps)),
     evidence.length > 0 ? section('Evidence', lines(evidence.map((sentence) => `- ${sentence}`))) : '',
   ];

@@ -1,12 +1,12 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Output } from '../terminal/output.js';
 import { examples } from './examples.js';
-import { collectList, parseInteger, parseSince } from './values.js';
+import { withFilters } from './options.js';
+import { parseInteger } from './values.js';
 
 const controls = () => import('../commands/controls.js');
 
 const VERBS = {
-  cancel: 'withdraw a turn that is not yet sent',
   stop: 'press Stop on a turn, or withdraw it if unsent',
   retry: 'queue a not_sent turn again',
   recheck: 'look again for an unknown or failed turn',
@@ -20,15 +20,14 @@ export function defineTurns(program: Command, output: Output): void {
     .description('the broker, the browsers, and what needs you')
     .action(async () => (await import('../commands/status.js')).status(output));
 
-  program
-    .command('list')
+  withFilters(program.command('list'))
     .description('turns, newest first')
-    .option('--state <states>', 'only these states, separated by commas', collectList)
-    .option('--since <time>', 'only since this time, or this long ago', (typed) => parseSince(typed))
-    .option('-c, --conversation <url>', 'only in this conversation')
     .option('--before <key>', 'only older than this turn')
     .option('--limit <count>', 'at most this many, up to 1000', parseInteger)
-    .addHelpText('after', examples('tabtether list --state unknown,failed', 'tabtether list --since 2h --json'))
+    .addHelpText(
+      'after',
+      examples('tabtether list --state unknown,failed', 'tabtether list --search "tax return" --since 7d'),
+    )
     .action(async (options) => (await import('../commands/list.js')).list(output, options));
 
   program
@@ -38,6 +37,14 @@ export function defineTurns(program: Command, output: Output): void {
     .option('--draft', 'print only the draft that this turn stashed')
     .addHelpText('after', examples('tabtether show plan', 'tabtether show plan --draft > draft.txt'))
     .action(async (key, options) => (await import('../commands/show.js')).show(output, key, options));
+
+  withFilters(program.command('export'))
+    .description('turns or a conversation, as Markdown or JSON lines')
+    .argument('[names...]', "keys, or a conversation's URL; without any, the turns that pass the filters")
+    .addOption(new Option('--format <name>', 'the default is markdown').choices(['markdown', 'jsonl']))
+    .option('-o, --output <file>', 'write to a file, atomically')
+    .addHelpText('after', examples('tabtether export plan', 'tabtether export --since 7d --output week.jsonl'))
+    .action(async (names, options) => (await import('../commands/export.js')).exportTexts(output, names, options));
 
   program
     .command('events')
@@ -51,6 +58,14 @@ export function defineTurns(program: Command, output: Output): void {
     .action(async (options) => (await import('../commands/events.js')).events(output, options));
 
   program.commandsGroup('Controls:');
+
+  program
+    .command('cancel')
+    .description('withdraw a turn that is not yet sent')
+    .argument('[key]')
+    .option('--prefix <text>', 'withdraw every unsent turn whose key starts with this')
+    .addHelpText('after', examples('tabtether cancel plan', 'tabtether cancel --prefix review-'))
+    .action(async (key, options) => (await controls()).cancel(output, key, options));
 
   for (const verb of Object.keys(VERBS) as (keyof typeof VERBS)[]) {
     program

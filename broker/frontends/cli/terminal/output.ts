@@ -11,12 +11,17 @@ export class Output {
   readonly progress = new ProgressLine(this.stderr);
   /** The turn that the command is about, once that is known. */
   key?: string;
-  private readonly ending = new AbortController();
+  /** The key that a `key_unknown` error is about. */
+  soughtKey?: string;
+  private readonly ender = new AbortController();
+  /** Aborts when standard output closes, and at the signals of `interruption`. */
+  readonly ending = this.ender.signal;
+  private hearsSignals = false;
 
   constructor(readonly json: boolean) {
     process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-      const isNews = !this.ending.signal.aborted;
-      this.ending.abort();
+      const isNews = !this.ending.aborted;
+      this.ender.abort();
       // A reader such as `head` that has had enough is no fault.
       if (error.code === 'EPIPE' || !isNews) return;
       this.say(`Standard output cannot be written: ${error.message}.`);
@@ -30,8 +35,9 @@ export class Output {
 
   /** Aborts at Ctrl-C, at SIGTERM, or when standard output closes. A second Ctrl-C ends the process. */
   interruption(): AbortSignal {
-    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.ending.abort());
-    return this.ending.signal;
+    if (!this.hearsSignals) for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.ender.abort());
+    this.hearsSignals = true;
+    return this.ending;
   }
 
   /** Prints the value as JSON if that was asked for, or else its view. */
@@ -50,9 +56,9 @@ export class Output {
     this.stderr.write([line, '\n']);
   }
 
-  fail(error: ErrorInfo): void {
+  fail(error: ErrorInfo, similarKeys?: string[]): void {
     this.progress.stop();
-    if (this.json) this.result({ key: this.key, error }, () => '');
+    if (this.json) this.result({ key: this.key, error, similarKeys }, () => '');
     else this.say([styled('red', 'error'), ': ', explain(error, this.key)]);
   }
 }
@@ -60,5 +66,8 @@ export class Output {
 /** The cause and the next step, with the real key in its commands. */
 export function explain({ code, message, fix }: Pick<ErrorInfo, 'code' | 'message' | 'fix'>, key?: string): Text {
   const step = key === undefined ? fix : fix.replace(/\bKEY\b/g, () => keyArgument(key));
-  return [message, message.includes(code) ? '' : styled('dim', ` (${code})`), `\n  ${step}`];
+  const cause = message.startsWith(`${code}: `)
+    ? message.slice(code.length + 2).replace(/^(the|this|a) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))
+    : message;
+  return [cause, styled('dim', ` (${code})`), `\n  ${step}`];
 }

@@ -1,21 +1,42 @@
-import type { AskOptions, DryRun } from '../../../client/request.js';
+import type { DryRun } from '../../../client/dry-run.js';
+import type { SecretFile } from '../../../client/files/screen.js';
+import type { AskOptions } from '../../../client/request.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
 
 const SENT_AS = { prompt: 'text in the prompt', bundle: 'text in the uploaded bundle', upload: 'upload' };
 
-function destinationOf({ conversationUrl, projectUrl }: DryRun, { after }: AskOptions): string {
+function destinationOf(
+  { conversationUrl, projectUrl, temporary }: DryRun,
+  { conversation, after }: AskOptions,
+): string {
   if (conversationUrl) return conversationUrl;
-  if (after) return `the conversation of ${after}`;
+  if (conversation ?? after) return `the conversation of ${conversation ?? after}`;
+  if (temporary) return 'a temporary chat';
   return projectUrl ? `a new chat in ${projectUrl}` : 'a new chat';
+}
+
+export function secretNotes(secrets: SecretFile[]): Text[] {
+  const lines = secrets.map(
+    ({ path, line, kind, leftOut }): Text => [
+      styled('yellow', leftOut ? 'left out' : 'warning'),
+      `: ${path}:${line} holds ${kind}${leftOut ? '' : ', and is sent all the same'}.`,
+    ],
+  );
+  const advice = '  To send such a file, name it outright or give --allow-secrets.';
+  return secrets.some(({ leftOut }) => leftOut) ? [...lines, advice] : lines;
 }
 
 export function dryRunView(plan: DryRun, request: AskOptions): Text {
   const size = `${plan.prompt.length} characters, ${plan.promptAsAttachment ? 'as an attachment' : 'typed'}`;
   const facts = [
     ['To', destinationOf(plan, request)],
-    ['Model', [request.model, request.effort].filter(Boolean).join(', ')],
+    ['Model', [plan.model, plan.effort].filter(Boolean).join(', ')],
+    ['Tool', [plan.tool, plan.app].filter(Boolean).join(', ')],
+    ['Account', plan.account ?? ''],
     ['Prompt', size],
+    ['Files', plan.totals.files > 0 ? `${plan.totals.files}, with ${plan.totals.bytes} bytes in all` : ''],
+    ['Tokens', `about ${plan.totals.estimatedTokens}, for the text`],
     ['Uploads', plan.uploads.map(({ name }) => name).join(', ')],
   ].filter(([, value]) => value);
   const files = plan.files.map(({ path, bytes, sentAs }) => [path, String(bytes), SENT_AS[sentAs]]);

@@ -4,7 +4,7 @@ import { table } from '../terminal/table.js';
 import { ago } from './time.js';
 
 function stateOf({ connected, signedIn, lastSeenAt }: ProviderInfo): Styled {
-  if (!connected) return styled('yellow', `seen ${ago(lastSeenAt)}`);
+  if (!connected) return styled('yellow', `gone, last seen ${ago(lastSeenAt)}`);
   return signedIn === false ? styled('red', 'signed out') : styled('green', 'connected');
 }
 

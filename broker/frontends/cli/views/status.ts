@@ -8,6 +8,7 @@ export function statusView(current: Status, columns: number): Text {
   const { brokerPid, build, paused, providers, turns, attention, configError } = current;
   const counts = Object.entries(turns).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
   const needs: Status['attention'] = configError ? [configError, ...attention] : attention;
+  const hasGone = providers.length > 0 && providers.every(({ connected }) => !connected);
   return [
     table([
       ['Broker', `running, pid ${brokerPid}, version ${build}`],
@@ -16,6 +17,7 @@ export function statusView(current: Status, columns: number): Text {
     ]),
     '\n',
     providersView(providers, columns),
+    hasGone ? '\nThe browser has gone. Start it again; turns wait for it.\n' : '',
     needs.map((need) => ['\n', styled('yellow', need.key ?? 'needs you'), ': ', explain(need, need.key), '\n']),
   ];
 }

@@ -37,12 +37,24 @@ const USUAL_CAUSES: Partial<Record<WaitingFor, Turn['error']>> = {
 
 export const stateLabel = (state: TurnState): Styled => styled(STATE_STYLES[state], state);
 
-export function activityOf({ state, waitingFor, textToPaste }: Turn): string {
+export const note = (text: string): Text => [styled('yellow', 'note'), `: ${text}`];
+
+const WORK = { research: 'researching', image: 'making an image' };
+
+export function activityOf({ state, waitingFor, textToPaste, workingOn, toolUses = [] }: Turn): string {
   if (textToPaste) return `${state}, waiting for you to send the text`;
-  return waitingFor ? `${state}, waiting for ${AWAITED[waitingFor]}` : state;
+  if (waitingFor) return `${state}, waiting for ${AWAITED[waitingFor]}`;
+  if (state !== 'generating') return state;
+  const step = toolUses.find(({ isDone }) => !isDone);
+  const doing = step && `step ${toolUses.indexOf(step) + 1} of ${toolUses.length}: ${step.title}`;
+  return [state, workingOn && WORK[workingOn], doing].filter(Boolean).join(', ');
 }
 
 export const waitCommand = (key: string): string => `tabtether wait ${keyArgument(key)}`;
+export const saveCommand = (key: string): string =>
+  key.startsWith('-')
+    ? `tabtether files --save DIR ${keyArgument(key)}`
+    : `tabtether files ${keyArgument(key)} --save DIR`;
 
 /** What a waiting turn needs from a person. Nothing for a wait that ends by itself, such as pacing. */
 export function describeWait({ key, waitingFor, retryAt, error }: Turn): Text | undefined {
@@ -50,22 +62,6 @@ export function describeWait({ key, waitingFor, retryAt, error }: Turn): Text | 
   if (!cause) return undefined;
   const until = retryAt && waitingFor === 'limit' ? ` until ${localTime(retryAt)}` : '';
   return [styled('yellow', `waiting for ${AWAITED[waitingFor]}${until}`), ': ', explain(cause, key)];
-}
-
-/** What a person should know beside the answer, or in place of it. */
-export function remarksOn({ key, state, error, waitingFor, answer, ...turn }: Turn): Text[] {
-  const note = (text: string): Text => [styled('yellow', 'note'), `: ${text}`];
-  const remarks = [
-    error && !waitingFor && [stateLabel(state), ': ', explain(error, key)],
-    answer?.lossy && note(`The answer may lack something: ${answer.lossy}`),
-    answer?.modelMismatch &&
-      note(`The answer was written by ${answer.model ?? 'another model'}, not the one asked for.`),
-    turn.pruned && note('The prompt and the answer were removed for age. `tabtether read` gives the conversation.'),
-    turn.draftLeft && note("The prompt is still in ChatGPT's editor. Clear it, so that nobody sends it by accident."),
-    turn.draftStashed && note(`Your draft was put aside: tabtether show --draft ${keyArgument(key)}`),
-    ...(answer?.artifacts ?? []).map(({ kind, name, ref }) => note(`ChatGPT made the ${kind} ${name ?? ref}`)),
-  ];
-  return remarks.filter((remark): remark is Text => Boolean(remark));
 }
 
 export function detailOf({ detail }: TurnEvent): string {

@@ -1,0 +1,81 @@
+import { existsSync } from 'node:fs';
+import type { BatchOptions, BatchPlan, BatchResult, BatchRow } from '../../../../client/batch/options.js';
+import { EXIT, exitCodeOf } from '../../exit-codes.js';
+import { TurnFollower } from '../../follow-turn.js';
+import { readPrompt } from '../../read-prompt.js';
+import type { Output } from '../../terminal/output.js';
+import { styled } from '../../terminal/screen.js';
+import { shellQuote } from '../../terminal/text.js';
+import { progressText, rowLine, summaryOf } from '../../views/batch.js';
+import { secretNotes } from '../../views/dry-run.js';
+import { note } from '../../views/turn.js';
+import { withClient } from '../../with-client.js';
+
+interface BatchFlags extends Omit<BatchOptions, 'file' | 'sendByMs' | 'timeoutMs'> {
+  sendBy?: number;
+  timeout?: number;
+  detach?: boolean;
+}
+
+/** The first that any row has is the batch's. */
+const EXIT_ORDER = [EXIT.wrongCall, EXIT.underWay, EXIT.unknown, EXIT.noAnswer, EXIT.notSent, EXIT.other, EXIT.lossy];
+
+function exitCodeOfRow({ state, error, lossy }: BatchRow): number {
+  if (state === 'changed' || state === 'rejected') return EXIT.wrongCall;
+  if (state === 'not_queued') return EXIT.notSent;
+  if (state === 'done' && (error || lossy)) return error ? EXIT.other : EXIT.lossy;
+  return exitCodeOf({ state });
+}
+
+function tellOfPlan(output: Output, { total, prefix, ignoredColumns, secrets }: BatchPlan): void {
+  if (ignoredColumns.length > 0) output.say(note(`These columns are not used: ${ignoredColumns.join(', ')}.`));
+  for (const line of secretNotes(secrets)) output.say(line);
+  output.say(styled('dim', `rows: ${total}; keys start with ${prefix}`));
+}
+
+function tellOfRest(output: Output, { rows, prefix }: BatchResult, codes: Set<number>): void {
+  if (codes.has(EXIT.underWay)) {
+    output.say('The turns go on. Run the same command again to collect them.');
+    output.say(`To withdraw the unsent ones: tabtether cancel --prefix ${shellQuote(prefix)}`);
+  }
+  if (codes.has(EXIT.notSent)) output.say('Run the same command again to queue the unsent rows.');
+  if (rows.some(({ state, resendable }) => state === 'failed' && resendable)) {
+    output.say('Run it again with --resend-refused to send the rows that ChatGPT refused.');
+  }
+}
+
+export async function batch(output: Output, file: string, flags: BatchFlags): Promise<void> {
+  const { sendBy, timeout, detach, marker, ...shared } = flags;
+  const isInFile = flags.template !== undefined && !flags.template.includes('{') && existsSync(flags.template);
+  const template = isInFile ? await readPrompt(undefined, flags.template) : flags.template;
+  const waits = new TurnFollower(output, {});
+  let activity: Parameters<typeof progressText>[1];
+  const result = await withClient((client) =>
+    client.batch({
+      ...shared,
+      file,
+      template,
+      marker: marker === false ? false : undefined,
+      sendByMs: sendBy,
+      timeoutMs: detach ? 0 : timeout,
+      signal: output.ending,
+      onChecked(plan) {
+        tellOfPlan(output, plan);
+        output.interruption();
+      },
+      onProgress(progress) {
+        const { row, next } = progress;
+        if (next) waits.announce(next);
+        activity = next ?? activity;
+        if (row && (exitCodeOfRow(row) !== EXIT.ok || !output.stderr.canRedraw)) output.say(rowLine(row, progress));
+        output.progress.show(progressText(progress, activity));
+      },
+    }),
+  );
+  output.result(result, () => summaryOf(result, flags.dryRun));
+  if (flags.dryRun) return;
+  const codes = new Set(result.rows.map(exitCodeOfRow));
+  tellOfRest(output, result, codes);
+  if (detach) codes.delete(EXIT.underWay);
+  process.exitCode = EXIT_ORDER.find((code) => codes.has(code)) ?? EXIT.ok;
+}

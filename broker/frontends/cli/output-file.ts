@@ -1,0 +1,1 @@
+export { checkOutputFile, writeOutputFile } from '../../client/answers/output-file.js';
