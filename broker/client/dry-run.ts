@@ -50,7 +50,7 @@ export async function dryRun(channel: Channel, options: AskOptions): Promise<Dry
   const { params, files, uploads, secrets } = request;
   const { defaults } = readConfig(channel.home.config);
   const isNewChat = params.conversation === undefined && params.after === undefined;
-  const project = params.project ?? (isNewChat && !params.temporary ? defaults.project : undefined);
+  const project = params.project ?? (isNewChat && !params.temporary && !params.manual ? defaults.project : undefined);
   return {
     dryRun: true,
     conversationUrl:

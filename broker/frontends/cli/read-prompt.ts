@@ -1,4 +1,4 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, type Stats, statSync } from 'node:fs';
 import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_FILE_BYTES } from '../../../shared/limits.js';
 
@@ -25,11 +25,21 @@ export async function readAttachedInput(): Promise<Buffer> {
   return bytes;
 }
 
-/** Whether something is piped in. `stop` ends the look, so an input that stays open holds nothing up. */
+/** Reading an input that the parent shares, as in a shell's `while read` loop, would take the parent's lines. */
+function isOursAlone({ ino }: Stats): boolean {
+  try {
+    return statSync(`/proc/${process.ppid}/fd/0`).ino !== ino;
+  } catch {
+    return false;
+  }
+}
+
+/** Tells if something is piped in. `stop` ends the look, so an input that stays open holds nothing up. */
 export function watchForInput(onInput: () => void): { stop(): void } {
   const stats = fstatSync(0);
-  if (stats.isFIFO() || (stats.isFile() && stats.size > 0)) onInput();
-  if (!stats.isSocket()) return { stop: () => undefined };
+  const isPiped = stats.isFIFO() || ((stats.isFile() || stats.isSocket()) && stats.size > 0);
+  if (isPiped) onInput();
+  if (isPiped || !stats.isSocket() || !isOursAlone(stats)) return { stop: () => undefined };
   // Programs that start us give a socket whether or not they write to it. Only bytes tell.
   process.stdin.once('data', onInput).on('error', () => undefined);
   return { stop: () => void process.stdin.destroy() };
