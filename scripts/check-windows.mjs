@@ -72,7 +72,8 @@ const steps = {
       'node_modules/detect-libc',
       'node_modules/playwright-core',
     ]) {
-      if (existsSync(part)) cpSync(part, join(packageDir, part), { recursive: true });
+      // Without a filter, Node 22 copies by native code that garbles letters beyond ASCII.
+      cpSync(part, join(packageDir, part), { recursive: true, filter: () => true });
     }
     mkdirSync(dirname(node));
     copyFileSync(process.execPath, node);
@@ -109,7 +110,10 @@ const steps = {
     assert.equal(ask().replayed, true);
   },
   'an upload is stored'() {
+    // The home's copy has only the packages that the broker and the managed browser need.
+    cli = [process.execPath, 'dist/node/cli.js'];
     assert.equal(tabtether('ask', '--detach', '--file', 'extension/ui/static/icon-32.png', 'Look').state, 'queued');
+    cli = [process.execPath, join(home, 'runtime/cli.js')];
   },
   async "with its Node gone, the host finds another, also for Firefox's arguments"() {
     tabtether('broker', 'stop');
@@ -122,6 +126,7 @@ const steps = {
   'doctor starts the host, and names a policy'() {
     mkdirSync(join(local, 'Google/Chrome/User Data/Local State'), { recursive: true });
     reg('add', POLICY_KEY, '/v', '1', '/d', '*', '/f');
+    env.USERPROFILE = local;
     const { checks } = tabtether('doctor');
     const broken = checks.filter(({ status }) => status === 'broken');
     assert.deepEqual(

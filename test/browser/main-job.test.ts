@@ -111,7 +111,16 @@ test('doctor --send makes one round trip in a temporary chat, and its JSON names
   expect(json.checks.filter(({ status }) => status === 'broken')).toEqual([]);
   const passed = json.checks.filter(({ status }) => status === 'ok').map(({ name }) => name);
   expect(passed).toEqual(
-    expect.arrayContaining(['host', 'policy', 'journal', 'press', 'delivery', 'answer', 'witnesses']),
+    expect.arrayContaining([
+      'host',
+      'policy',
+      'journal',
+      'press',
+      'delivery',
+      'answer',
+      'stream witness',
+      'witness texts',
+    ]),
   );
   expect(code).toBe(0);
   expect(rig.site.requests).toHaveLength(1);

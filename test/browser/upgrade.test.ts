@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { cpSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
@@ -31,6 +31,7 @@ test('an upgrade from the release in mid-answer loses nothing, and then outlives
   await rig.cli(['broker', 'stop']);
   for (const file of ['journal.db', 'journal.db-wal', 'journal.db-shm', 'stopped'])
     rmSync(join(home, file), { force: true });
+  writeFileSync(join(home, 'config.json'), JSON.stringify({ pacing: { minGapMs: 0 } }));
   install(await releasedBuild());
   const { extensionDir } = await tabtether('setup', '--user-data-dir', profileDir);
   const browser = await launchChromium({ site, extensionDir, profileDir, homeDir, env: { TMPDIR: scratch } });
@@ -46,9 +47,9 @@ test('an upgrade from the release in mid-answer loses nothing, and then outlives
   expect(await tabtether('setup', '--user-data-dir', profileDir)).toMatchObject({ extensionDir });
   await tabtether('broker', 'stop');
   rmSync(folder, { recursive: true });
+  await browser.reloadExtension();
   // With no client to start it, the broker can only be the browser's.
   rmSync(join(home, 'stopped'));
-  await browser.reloadExtension();
   (await until(() => dialBroker(locateHome(home)), 'a broker')).destroy();
   writing.finish('and after.');
 
@@ -60,9 +61,6 @@ test('an upgrade from the release in mid-answer loses nothing, and then outlives
   expect(site.requests).toHaveLength(2);
   expect(await groups()).toEqual([]);
 
-  // The old host may have held on until the new one was needed, so this broker is surely the copy's.
-  await rig.killBroker();
-  (await until(() => dialBroker(locateHome(home)), 'another broker')).destroy();
   const { hostScript } = JSON.parse(readFileSync(join(home, 'setup.json'), 'utf8'));
   const { brokerPid } = await rig.client.status();
   const command = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(brokerPid)], { encoding: 'utf8' });
