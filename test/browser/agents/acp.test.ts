@@ -96,11 +96,11 @@ test('a tool shows as a call, what it made comes as an image and a link, and the
   const cwd = join(rig.scratch, 'charts');
   const { sessionId } = await editor.agent.request('session/new', { cwd, mcpServers: [] });
   const image = makeImage('chart', 16);
-  const writing = rig.site.nextTurn().useTool('prices').write('Here: ');
+  const writing = rig.site.nextTurn().useTool('prices');
   const answered = editor.prompt(sessionId, 'Chart\nthe prices');
   const calls = () => editor.updates.filter(({ toolCallId }) => toolCallId);
   await expect.poll(() => calls()[0]).toMatchObject({ sessionUpdate: 'tool_call' });
-  writing.attach('prices.csv', Buffer.from('a,b\n')).finishWithImages(image);
+  writing.showImages(image).attach('prices.csv', Buffer.from('a,b\n')).finish();
   expect(await answered).toMatchObject({ stopReason: 'end_turn' });
   expect(calls().at(-1).status).toBe('completed');
   const given = (type) => editor.updates.find(({ content }) => content?.type === type).content;

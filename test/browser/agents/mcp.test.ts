@@ -187,7 +187,7 @@ test('a long answer comes whole over its pages, from wait and from read, and sta
 test('a small image comes as an image, files are saved, and the chat is named, found and archived', async () => {
   const { client, call } = await startAgent();
   const image = makeImage('fox', 16);
-  rig.site.nextTurn().write('Here: ').attach('fox.txt', Buffer.from('A fox')).finishWithImages(image);
+  rig.site.nextTurn().showImages(image).attach('fox.txt', Buffer.from('A fox')).finish();
   const request = { key: 'drawn', prompt: 'Draw a fox', tool: 'image' };
   const { content, structuredContent } = await client.callTool({ name: 'ask', arguments: request });
   expect(content.slice(1)).toEqual([{ type: 'image', mimeType: 'image/png', data: image.toString('base64') }]);
