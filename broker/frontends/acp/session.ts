@@ -149,13 +149,16 @@ export class Session {
     // The first prompt may have opened a conversation. Starting another would split the session.
     if (!conversation && latest && isUnsettled(latest.turn)) throw failureOf(latest.turn);
     signal.throwIfAborted();
-    await this.client.ask({
+    const { secrets = [] } = await this.client.ask({
       ...content,
       key,
       conversation,
       model: this.choiceOf('model'),
       effort: this.choiceOf('effort'),
     });
+    for (const { path, line, kind, leftOut } of secrets) {
+      this.updates.note(`${path}:${line} holds ${kind}, and is ${leftOut ? 'left out' : 'attached all the same'}.`);
+    }
     if (!latest && !conversation)
       this.updates.send({ sessionUpdate: 'session_info_update', title: titleFrom(content.prompt) });
     return key;

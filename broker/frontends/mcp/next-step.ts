@@ -1,4 +1,4 @@
-import type { Answer, Turn } from '../../index.js';
+import type { Answer, SecretFile, Turn } from '../../index.js';
 
 const quoted = (text: string) => JSON.stringify(text);
 const sentences = (...all: (string | false | undefined)[]) => all.filter(Boolean).join(' ');
@@ -19,6 +19,13 @@ function whileUnderWay({ key, error, waitingFor, workingOn, retryAt }: Turn): st
   if (workingOn === 'research')
     return `ChatGPT is researching, which can take an hour; do other work meanwhile. ${waitAgain}`;
   return `${workingOn === 'image' ? 'ChatGPT is making an image.' : 'The answer is not ready.'} ${waitAgain}`;
+}
+
+/** Goes before the next step. Empty if no attached file holds a key or token. */
+export function aboutSecrets(secrets: SecretFile[] = []): string {
+  if (secrets.length === 0) return '';
+  const leftOut = secrets.filter((file) => file.leftOut).length;
+  return `Tell the user that files hold a key or token (see secrets): ${leftOut} left out, ${secrets.length - leftOut} attached. `;
 }
 
 /** What to say of an answer's images and files. */

@@ -125,7 +125,11 @@ const Piece = described(METHODS.read.result.shape.messages.def.element).extend({
   continues: flag('The rest of this message opens the next page.'),
 });
 
-export const TurnOutput = described(Turn).extend({ ...paged, next });
+const secrets = z
+  .array(z.object({ path: z.string(), line: z.number(), kind: z.string(), leftOut: z.boolean() }))
+  .optional();
+
+export const TurnOutput = described(Turn).extend({ ...paged, secrets, next });
 export const ReadOutput = described(METHODS.read.result).extend({
   messages: z.array(Piece),
   ...paged,

@@ -1,5 +1,5 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
-import type { Client, Turn } from '../../index.js';
+import type { AskedTurn, Client, Turn } from '../../index.js';
 import { inlineImages, saveMadeFiles } from '../made-files.js';
 import { aboutFiles } from './next-step.js';
 import { waitWithProgress } from './progress.js';
@@ -45,16 +45,16 @@ export class TurnCalls {
   }
 
   async follow(
-    which: Promise<Pick<Turn, 'key' | 'replayed' | 'resendOf'>>,
+    which: Promise<Pick<AskedTurn, 'key' | 'replayed' | 'resendOf' | 'secrets'>>,
     how: Following,
     context: ServerContext,
   ): Promise<CallToolResult> {
     const [deadline, lastMoment] = [deadlineIn(how.timeoutSeconds), deadlineIn()];
-    const { key, replayed, resendOf } = await which;
+    const { key, replayed, resendOf, secrets } = await which;
     const client = await this.clientFor(key);
     const folder = how.folder ?? this.folders.get(key) ?? this.folders.get(resendOf ?? key);
     if (folder) this.folders.set(key, folder);
-    const turn = { ...(await waitWithProgress(client, key, deadline, context)), replayed };
+    const turn = { ...(await waitWithProgress(client, key, deadline, context)), replayed, secrets };
     // After `resendRefused`, the turn may be a resend with a key of its own.
     if (folder) this.folders.set(turn.key, folder);
     const { answer } = turn;

@@ -1,7 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
 import { isUnderWay } from '../../../shared/wire/turn.js';
-import type { Answer, Turn } from '../../index.js';
-import { nextStep } from './next-step.js';
+import type { Answer, AskedTurn } from '../../index.js';
+import { aboutSecrets, nextStep } from './next-step.js';
 import { Pages } from './pages.js';
 import { longResult, plainResult } from './results.js';
 
@@ -13,6 +13,7 @@ export interface Paging {
 type Part = Pick<Answer, 'markdown' | 'componentSource' | 'sources' | 'artifacts'>;
 
 const SHOWN_TOOL_USES = 10;
+const SHOWN_SECRETS = 10;
 const NO_PART: Part = { markdown: '', componentSource: undefined, sources: undefined, artifacts: undefined };
 
 function pagesOf({ markdown, componentSource, sources, artifacts }: Part): Pages<Part> {
@@ -30,12 +31,18 @@ function pagesOf({ markdown, componentSource, sources, artifacts }: Part): Pages
 }
 
 /** The turn for an agent, with one page of its answer or partial text. */
-export function turnResult(given: Turn, { page = 1, asText }: Paging = {}): CallToolResult {
+export function turnResult(given: AskedTurn, { page = 1, asText }: Paging = {}): CallToolResult {
   // Half an answer, repeated by every wait, would fill the agent's context and pass for the answer.
   const partial = isUnderWay(given.state) ? undefined : given.partial;
-  const turn = { ...given, partial, toolUses: given.toolUses?.slice(-SHOWN_TOOL_USES) };
+  const warning = aboutSecrets(given.secrets);
+  const turn = {
+    ...given,
+    partial,
+    secrets: given.secrets?.slice(0, SHOWN_SECRETS),
+    toolUses: given.toolUses?.slice(-SHOWN_TOOL_USES),
+  };
   const { answer } = turn;
-  if (!answer && !partial) return plainResult({ ...turn, next: nextStep(turn) });
+  if (!answer && !partial) return plainResult({ ...turn, next: warning + nextStep(turn) });
 
   const { content, pages } = pagesOf(answer ?? { markdown: partial ?? '' }).take(page);
   const waitFor = (number: number) => `wait with key ${JSON.stringify(turn.key)}, page ${number}`;
@@ -50,7 +57,7 @@ export function turnResult(given: Turn, { page = 1, asText }: Paging = {}): Call
     ...turn,
     ...(answer ? { answer: { ...answer, ...part, lossy } } : { partial: part.markdown }),
     ...(pages > 1 && { page, pages }),
-    next,
+    next: warning + next,
   });
   return longResult(withPart(content), withPart(NO_PART), waitFor(page), asText);
 }

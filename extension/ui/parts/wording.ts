@@ -54,6 +54,11 @@ export function withoutCode(message: string): string {
   return message.replace(/^[A-Z]+(?:_[A-Z]+)+: (.)/, (_, first: string) => first.toUpperCase());
 }
 
+/** A message that quotes ChatGPT may lack its full stop. */
+export function asSentence(text: string): string {
+  return /[\p{L}\p{N}]$/u.test(text) ? `${text}.` : text;
+}
+
 /** Advice names commands. Those that have a button beside it become its name, and the others get the key. */
 export function adviceFor(fix: string, key?: string, buttons: string[] = []): string {
   const named = fix.replace(/([Rr]un )?`tabtether (\w+)(?: KEY)?(?: --(abandon))?`/g, (command, run, verb, flag) => {

@@ -5,7 +5,7 @@ import type { Actions } from '../parts/actions.js';
 import { ShowTab } from '../parts/needs.js';
 import { Advice, Notice } from '../parts/notice.js';
 import { useConnected } from '../parts/snapshot.js';
-import { adviceFor, clip, describeActivity, withoutCode } from '../parts/wording.js';
+import { adviceFor, asSentence, clip, describeActivity, withoutCode } from '../parts/wording.js';
 import { changesFor, isStalled } from './controls.js';
 
 const CHOSEN = ['cancelled', 'stopped', 'abandoned', 'resent'];
@@ -36,7 +36,10 @@ function Standing({ report, actions }: Props): ComponentChildren {
   const tone = textToPaste || (error && !CHOSEN.includes(error.code)) ? 'warn' : 'info';
   return (
     <Notice tone={tone} title={title} buttons={need?.tabId !== undefined && <ShowTab need={need} actions={actions} />}>
-      {fix && [wait && error && !textToPaste && `${clip(withoutCode(error.message))} `, <Advice fix={fix} />]}
+      {fix && [
+        wait && error && !textToPaste && `${asSentence(clip(withoutCode(error.message)))} `,
+        <Advice fix={fix} />,
+      ]}
     </Notice>
   );
 }

@@ -104,10 +104,18 @@ test('ask takes a project, a model, files and a predecessor; read and list find 
   const { call } = await startAgent();
   const project = rig.site.createProject('Notes');
   writeFileSync(join(rig.scratch, 'notes.txt'), 'Remember the milk\n');
+  writeFileSync(
+    join(rig.scratch, 'key.txt'),
+    `-----BEGIN RSA ${'PRIVATE'} KEY-----\n${'MIIE'.repeat(40)}\n-----END RSA PRIVATE KEY-----\n`,
+  );
   rig.site.script('Noted', 'Milk');
   const options = { project: project.url, model: '6.2', effort: 'High', files: ['*.txt'], cwd: rig.scratch };
   const first = await call('ask', { key: 'notes-1', prompt: 'Read this', ...options });
   await call('ask', { key: 'notes-2', prompt: 'Buy what?', after: 'notes-1' });
+  expect(first).toMatchObject({
+    secrets: [{ path: 'key.txt', leftOut: true }],
+    next: expect.stringContaining('1 left out'),
+  });
   const { conversationId, conversationUrl: conversation } = first;
   expect(rig.site.messages).toMatchObject([
     { projectId: project.id, model: 'gpt-6-2', effort: 'extended', text: expect.stringContaining('the milk') },

@@ -15,7 +15,10 @@ function startPrompt(events) {
   const updates = [];
   const keys = [];
   const client = {
-    ask: async ({ key }) => keys.push(key),
+    ask: async ({ key }) => {
+      keys.push(key);
+      return { key };
+    },
     show: async (key) => {
       if (!keys.includes(key)) throw new TabtetherError('key_unknown', 'No such key.');
       return { turn: { key, state: 'generating' } };
