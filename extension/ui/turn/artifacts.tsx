@@ -66,7 +66,9 @@ export function Artifacts({ turn: { key, answer }, actions }: { turn: Turn; acti
             <li key={ref}>
               <StoredImage turnKey={key} artifact={artifact} />
               <bdi>{clip(name ?? kind, 200)}</bdi>{' '}
-              <span class="muted">{clip(problem ?? (size === undefined ? 'not fetched' : formatSize(size)))}</span>
+              <span class={problem ? 'muted problem' : 'muted'}>
+                {clip(problem ?? (size === undefined ? 'not fetched' : formatSize(size)))}
+              </span>
             </li>
           );
         })}
