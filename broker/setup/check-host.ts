@@ -20,7 +20,7 @@ const verdict = (status: Check['status'], detail: string, fix?: string): Check =
 });
 const broken = (detail: string, fix = 'Run `tabtether setup`.'): Check => verdict('broken', detail, fix);
 
-function startHost(desktop: Desktop, home: Home, limitMs: number): Promise<Check> {
+function startHost(desktop: Desktop, home: Home, signal?: AbortSignal): Promise<Check> {
   const { command, args, cwd, env } = desktop.hostCommand(home);
   const origin = `chrome-extension://${extensionIds().chromium}/`;
   const host = spawn(command, [...args, origin], { cwd, env, windowsHide: true });
@@ -30,10 +30,11 @@ function startHost(desktop: Desktop, home: Home, limitMs: number): Promise<Check
   let silence = (): Check =>
     hasPrinted
       ? broken('The host prints something that is not a frame.')
-      : broken(`The host started, but no broker answered within ${limitMs / 1000} s.`, 'Mend the broker first.');
+      : broken('The host started, but no broker answered through it.', 'Mend the broker first.');
 
   return new Promise<Check>((resolve) => {
-    timer = setTimeout(() => resolve(silence()), limitMs);
+    timer = setTimeout(() => resolve(silence()), REPLY_LIMIT_MS);
+    signal?.addEventListener('abort', () => resolve(silence()));
     host.once('error', (error) => resolve(broken(`The host cannot be started: ${error.message}.`)));
     host.once('close', (code) => {
       const lines = complaint.trim().split('\n');
@@ -64,11 +65,11 @@ function startHost(desktop: Desktop, home: Home, limitMs: number): Promise<Check
 
 /** Starts the host as a browser would, without this shell's variables, and has it carry one call to the broker. */
 export async function checkHost(
-  { home: chosen, limitMs = REPLY_LIMIT_MS }: { home?: string; limitMs?: number } = {},
+  { home: chosen, signal }: { home?: string; signal?: AbortSignal } = {},
   platform = platformOf(),
 ): Promise<Check> {
   const home = locateHome(chosen);
   const desktops = new Set(readRecord(home)?.registrations.map((one) => desktopOf(platform, one)));
-  const checks = await Promise.all([...desktops].map((desktop) => startHost(desktop, home, limitMs)));
+  const checks = await Promise.all([...desktops].map((desktop) => startHost(desktop, home, signal)));
   return checks.find(({ status }) => status === 'broken') ?? checks[0] ?? verdict('skipped', 'No host is registered.');
 }

@@ -1,5 +1,6 @@
 import { release } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
+import { hasCode } from '../../../shared/errors.js';
 import { BUILD_VERSION } from '../../../shared/version.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
 import type { ProviderInfo, Status } from '../../../shared/wire/status.js';
@@ -67,6 +68,8 @@ async function checkRunningParts(client: Client, examination: Examination, seen:
   [{ providers: seen.providers }, seen.titles] = await Promise.all([client.status(), openTitles(client)]);
   const checks = [...own.filter(({ name }) => !ofPage.some((check) => check.name === name)), ...ofPage];
   if (!send) return checks;
+  if (send.signal.aborted)
+    return [...checks, broken('send', 'It was interrupted, and nothing was sent.', 'Run it again.')];
   const lacking = checks.find(({ name, status }) => status === 'broken' && NEEDED_TO_SEND.includes(name));
   if (lacking) return [...checks, skipped('send', `Nothing was sent, since "${lacking.name}" is broken.`)];
   return [...checks, ...(await orBroken('send', () => roundTrip(client, { ...send, account })))];
@@ -74,12 +77,18 @@ async function checkRunningParts(client: Client, examination: Examination, seen:
 
 export async function examine(examination: Examination): Promise<Findings> {
   const seen: Seen = { providers: [], titles: [] };
+  const frozen = new AbortController();
   // Side by side, so that a frozen broker costs its time once.
   const [host, running] = await Promise.all([
-    orBroken('host', checkHost),
+    orBroken('host', () => checkHost({ signal: frozen.signal })),
     orBroken('broker', async () => {
-      const client = await connect();
-      return checkRunningParts(client, examination, seen).finally(() => client.close());
+      try {
+        const client = await connect();
+        return await checkRunningParts(client, examination, seen).finally(() => client.close());
+      } catch (error) {
+        if (hasCode(error, 'broker_unresponsive')) frozen.abort();
+        throw error;
+      }
     }),
   ]);
   const connected = seen.providers.filter((provider) => provider.connected);

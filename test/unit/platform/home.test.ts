@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   chmodSync,
@@ -60,6 +60,16 @@ test("a service's broker takes over from one that was there first", async () => 
   await stopBroker({ home });
   await until(() => said.includes('listens'));
   expect(await brokerPidOf(home)).toBe(service.pid);
+});
+
+test("the home's copy has every package that the managed browser loads", async () => {
+  const { home } = await setUpHome();
+  const words = [join(home, 'runtime/tabtether'), 'browser', '--headless', '--browser', '/usr/bin/false', '--json'];
+  const { stdout } = spawnSync('/bin/sh', words, { env: { TMPDIR: home }, encoding: 'utf8' });
+  expect(JSON.parse(stdout).error).toMatchObject({
+    code: 'browser_missing',
+    message: expect.stringContaining('did not start'),
+  });
 });
 
 test('a home that is read-only or full is named, with advice that keeps its journal', () => {
