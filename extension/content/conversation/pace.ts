@@ -4,9 +4,8 @@ import type { StreamView } from '../stream/stream-view.js';
 /** A tab that a person is using, and that no command has come to, is read at most this often. */
 const IN_USE_MS = 250;
 const GENERATING_MS = 1000;
-/** Reading costs more as an answer grows. While the stream will tell of its end, the pauses grow with that cost. */
-const REST_FACTOR = 400;
-const MAX_REST_MS = 5000;
+/** The stream tells of the answer's end, and until then an unwatched tab is simply busy. */
+const UNWATCHED_STREAM_MS = 10_000;
 
 export interface PaceHost {
   page: Page;
@@ -29,7 +28,6 @@ export class Pace {
   private commands = 0;
   private hasServed = false;
   private standing: string;
-  private costMs = 0;
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly host: PaceHost) {
@@ -73,7 +71,7 @@ export class Pace {
   private restMs(): number {
     const { host } = this;
     if (host.stream.sent().at(-1)?.status === 'streaming')
-      return Math.min(Math.max(GENERATING_MS, this.costMs * REST_FACTOR), MAX_REST_MS);
+      return host.isWatching() ? GENERATING_MS : UNWATCHED_STREAM_MS;
     if (host.isWatching()) return 0;
     if (host.isGenerating() && this.isInUse()) return GENERATING_MS;
     return this.isInUse() || host.page.isParsing() ? IN_USE_MS : 0;
@@ -82,8 +80,6 @@ export class Pace {
   private read(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const startedAt = performance.now();
     this.host.read();
-    this.costMs = performance.now() - startedAt;
   }
 }
