@@ -109,8 +109,8 @@ test('a tool shows as a call, what it made comes as an image and a link, and the
 
   const { title } = rig.site.conversation(rig.site.messages[0].conversationId);
   expect((await editor.agent.request('session/list', { cwd })).sessions).toMatchObject([{ sessionId, cwd, title }]);
-  const { sessions } = await editor.agent.request('session/list', {});
-  expect(sessions.map((session) => session.title).slice(0, 2)).toEqual([title, expect.any(String)]);
+  expect((await editor.agent.request('session/list', {})).sessions[0]).toMatchObject({ sessionId });
+  expect((await editor.agent.request('session/list', { cwd: join(cwd, 'other') })).sessions).toEqual([]);
 });
 
 test('load and resume go on after a restart of the agent, the broker and the browser', async () => {
