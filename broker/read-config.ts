@@ -14,7 +14,8 @@ export function readConfig(path: string): Config {
     if (file && (!file.isFile() || file.size > MAX_CONFIG_BYTES)) throw new Error('it must be a file of at most 1 MB');
     value = JSON.parse((file && decodeText(readFileSync(path)).trim()) || '{}');
   } catch (error) {
-    throw new TabtetherError('config_invalid', `${path} cannot be read as JSON: ${(error as Error).message}.`);
+    const cause = (error as Error).message.replace(/\s+/g, ' ');
+    throw new TabtetherError('config_invalid', `${path} cannot be read as JSON: ${cause}.`);
   }
   return parse(Config, value, path, 'config_invalid');
 }

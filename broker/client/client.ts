@@ -244,7 +244,7 @@ export async function stopBroker({
 }: Pick<ConnectOptions, 'home'> = {}): Promise<{ stopped: boolean; brokerPid?: number }> {
   const socket = await dialBroker(locateHome(home));
   if (!socket) return { stopped: false };
-  const connection = new Connection(socket);
+  const connection = new Connection(socket, locateHome(home));
   const { brokerPid } = await connection.call('shutdown', {});
   await connection.awaitEnd();
   return { stopped: true, brokerPid };

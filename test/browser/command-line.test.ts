@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { makeImage } from '../../simulator/index.js';
 import { startRig, withoutMarker } from '../support/rig.js';
 import { startCli } from '../unit/cli/process.js';
 
@@ -100,6 +101,38 @@ test('an answer that may lack something exits 7', async () => {
     code: 7,
     stderr: expect.stringContaining('may lack something'),
   });
+});
+
+test('an answer that is only an image leaves the output file alone, and is saved once', async () => {
+  const image = makeImage('lighthouse', 16);
+  rig.site.nextTurn().finishWithImages(image);
+  writeFileSync(inScratch('kept.md'), 'old');
+  const asked = await cli('ask', '--key', 'picture', '--output', 'kept.md', 'Draw');
+  expect(asked.stderr).toMatch(/only an image.*tabtether files picture --save DIR/s);
+  expect(readFileSync(inScratch('kept.md'), 'utf8')).toBe('old');
+  const { code, json } = await cli('wait', 'picture', '--save', 'pictures', '--json');
+  expect(json.answer.artifacts.map(({ problem }) => problem)).toEqual([undefined]);
+  expect([code, readFileSync(json.answer.artifacts[0].path)]).toEqual([0, Buffer.from(image)]);
+  expect((await cli('files', 'picture', '--save', 'pictures')).code).toBe(0);
+  expect(readdirSync(inScratch('pictures'))).toEqual([expect.stringMatching(/\.png$/)]);
+});
+
+test('an answer is extracted, found and exported without its marker', async () => {
+  rig.site.script('Use this:\n\n```sh\necho quokka\n```');
+  expect(await cli('ask', '--key', 'script', '--extract', 'code', 'A script')).toMatchObject({
+    code: 0,
+    stdout: 'echo quokka\n',
+  });
+  expect(await cli('wait', 'script', '--extract', 'json')).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('tabtether wait script'),
+  });
+  const { turns } = (await cli('list', '--search', 'QUOKKA', '--json')).json;
+  expect(turns).toMatchObject([{ key: 'script' }]);
+  for (const name of ['script', turns[0].conversationUrl]) {
+    expect((await cli('export', name)).stdout).toMatch(/\n## User\n\nA script\n\n## ChatGPT\n\nUse this:.*```\n$/s);
+  }
 });
 
 test('doctor sends nothing, and its capture holds no text of the page', async () => {

@@ -93,3 +93,28 @@ test('text files that are over the limit only together are refused', async () =>
   for (const name of ['a.log', 'b.log', 'c.log']) truncateSync(join(cwd, name), MAX_FILE_BYTES * 0.4);
   await expect(dryRun({ prompt: 'Look', files: ['*.log'], cwd })).rejects.toMatchObject({ code: 'file_too_large' });
 });
+
+test('a text that its line numbers would make too large goes as it is', async () => {
+  const { files } = await plan({ 'short.txt': 'a\n'.repeat(9_000_000), 'note.txt': 'b' });
+  expect(files.map(({ sentAs }) => sentAs)).toEqual(['prompt', 'upload']);
+});
+
+test('the broker is handed a copy inside its home', async () => {
+  const channel = scratchChannel();
+  const request = await buildRequest({ prompt: 'Look', files: ['0.png'], cwd: scratchFolder(images(1)) });
+  await withParams(channel, {}, [request], async ([{ uploads }]) => {
+    expect(uploads).toEqual([
+      { name: '0.png', mimeType: 'image/png', path: expect.stringContaining(channel.home.dir) },
+    ]);
+    expect(readFileSync(uploads[0].path, 'utf8')).toBe('image');
+  });
+});
+
+test.for([
+  ['empty', '', {}],
+  ['UTF-16', Buffer.from('\uFEFF{"defaults":{"model":"Pro"}}', 'utf16le'), { model: 'Pro' }],
+])('a dry run has totals, and the defaults of a config.json that is %s', async ([, config, defaults]) => {
+  const channel = { home: locateHome(scratchFolder({ 'config.json': config })) };
+  const shown = await dryRunAt(channel, { prompt: 'x'.repeat(40), files: ['.'], cwd: scratchFolder(images(2)) });
+  expect(shown).toMatchObject({ ...defaults, totals: { files: 2, bytes: 10, estimatedTokens: 10 } });
+});

@@ -13,6 +13,7 @@ const PROJECT = {
   '.gitignore': '\uFEFFout/\r\n*.log\r\n',
   'src/deep/.gitignore': '!kept.log\n',
   'empty.txt': '',
+  'src/node_modules/p/i.js': 'text',
 };
 
 test.for([
@@ -20,6 +21,7 @@ test.for([
   [['src/*.ts'], ['src/a.test.ts', 'src/a.ts']],
   [['./src/deep/*.{js,ts}'], ['src/deep/b.js', 'src/deep/b.ts']],
   [['src/deep/'], ['src/deep/b.js', 'src/deep/b.ts', 'src/deep/kept.log']],
+  [['src/node_modules/p'], ['src/node_modules/p/i.js']],
   [['**/*.log'], ['src/deep/kept.log']],
   [['**/*.js'], ['src/deep/b.js']],
   [['src/**/*.ts', '!*.test.ts', '!src/deep'], ['src/a.ts']],

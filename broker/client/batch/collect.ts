@@ -70,7 +70,10 @@ export class Collector {
       this.openMoreWaits();
       const [first] = this.pending;
       if (first && Date.now() >= lookAt) {
-        this.report({ next: await newestTurn(channel, first.row.key, 0, signal) });
+        const next = await newestTurn(channel, first.row.key, 0, signal);
+        // Its resend may have ended under a key that the feed is not watched for.
+        if (isUnderWay(next.state)) this.report({ next });
+        else this.due.add(first);
         lookAt = Date.now() + LOOK_EVERY_MS;
       }
       this.writeTableIfDue();
@@ -109,6 +112,7 @@ export class Collector {
 
   private async take(job: Job, turn: Turn): Promise<void> {
     const { row, options } = job;
+    const stateBefore = row.state;
     const { state, conversationUrl, resendable, error } = turn;
     Object.assign(row, { key: turn.key, state, conversationUrl, resendable, error, model: turn.answer?.model });
     this.byKey.set(turn.key, job);
@@ -125,10 +129,10 @@ export class Collector {
       if (!hasCode(failure, 'extract_failed', 'output_unwritable')) throw failure;
       row.error = toErrorInfo(failure);
     }
-    this.pending.delete(job);
+    const isNews = this.pending.delete(job) || state !== stateBefore;
     if (this.running.delete(job)) this.endedInRun++;
     this.tableDueAt ??= Date.now() + this.tablePauseMs;
-    this.report({ row });
+    if (isNews) this.report({ row });
   }
 
   private writeTableIfDue(): void {

@@ -49,8 +49,10 @@ export async function newestTurn(
 async function revive(channel: Channel, job: Job): Promise<void> {
   const { key, state, attemptId, resendable } = await newestTurn(channel, job.row.key, 0);
   try {
-    if (state === 'not_sent') await channel.call('retry', { key, attemptId });
-    else if (state === 'failed' && resendable && job.options.resendRefused) await channel.call('resend', { key });
+    const isRefused = state === 'failed' && resendable && job.options.resendRefused;
+    if (state !== 'not_sent' && !isRefused) return;
+    const turn = await (isRefused ? channel.call('resend', { key }) : channel.call('retry', { key, attemptId }));
+    Object.assign(job.row, { key: turn.key, state: turn.state });
   } catch (error) {
     if (!hasCode(error, 'state_conflict', 'not_resendable')) throw error;
   }
@@ -60,7 +62,7 @@ async function record(channel: Channel, job: Job, { turn, error }: Result<'ask_m
   if (error?.code === 'key_conflict') Object.assign(job.row, { state: 'changed', error: CHANGED });
   else if (!turn) Object.assign(job.row, { state: 'rejected', error });
   else {
-    job.row.state = turn.state;
+    Object.assign(job.row, { key: turn.key, state: turn.state });
     const hasEndedBadly = turn.state === 'not_sent' || turn.state === 'failed' || turn.resentAs !== undefined;
     if (hasEndedBadly) await revive(channel, job);
   }

@@ -29,7 +29,8 @@ async function readText(file: string, encoding: string | undefined): Promise<str
 }
 
 function rowsIn(file: string, text: string, places: string[]): TableRow[] {
-  if (!text.trim() || (!/\.[ct]sv$/i.test(file) && /^\s*(\{|\[\s*[{\]])/.test(text))) return jsonRows(text);
+  const looksLikeJson = !/\.[ct]sv$/i.test(file) && /^\s*(\{|\[\s*[{\]])/.test(text);
+  if (looksLikeJson || /\.(jsonl?|ndjson)$/i.test(file) || !text.trim()) return jsonRows(text);
   const rows = csvRows(text, (names) => {
     const hasPrompt =
       places.length > 0

@@ -96,7 +96,10 @@ export class TurnFollower {
       // The answer is there, but what was asked for with it is not.
       if (turn.answer && (flags.save || flags.extract)) {
         process.exitCode = EXIT.underWay;
-        return output.result(turn, () => output.exact(''));
+        output.result(turn, () => '');
+        return output.say(
+          `The answer is stored, but not yet saved. Repeat: ${waitCommand(turn.key)}, with its options.`,
+        );
       }
     }
     const whole = { ...turn, replayed: start.replayed, secrets: start.secrets };

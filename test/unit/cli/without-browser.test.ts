@@ -1,7 +1,8 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { stopBroker } from '../../../broker/index.js';
+import { bundleOf } from '../../../broker/client/files/bundle.js';
+import { connect, stopBroker } from '../../../broker/index.js';
 import { runCli, runJson, startCli } from './process.js';
 import { scratchFolder } from './scratch.js';
 
@@ -67,4 +68,64 @@ test('a consumer of the feed goes on after what it has acknowledged', async () =
   await runCli(home, ['resume']);
   expect((await runJson(home, ['events', '--consumer', 'ci'])).events).toMatchObject([{ type: 'resumed' }]);
   expect((await runCli(home, ['events'])).stdout).toMatch(/^\d+ .* paused\n\d+ .* resumed\n$/);
+});
+
+test('slips get a note: piped input, --work in a conversation, a mistyped key', async () => {
+  const home = scratchHome();
+  const asked = await runCli(home, ['ask', '-k', 'review-7', '--detach', '--work', '-c', 'abc', 'Review'], {
+    input: 'diff',
+  });
+  expect(asked.stderr).toMatch(/--work is only for a new chat.*--file -/s);
+  expect(await runJson(home, ['show', 'reveiw-7'])).toMatchObject({ code: 2, similarKeys: ['review-7'] });
+  expect(await runCli(home, ['stop', 'review-8'])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('review-8 is unknown. Did you mean review-7?'),
+  });
+  expect((await runJson(home, ['ask', '--dry-run', '-f', '-', 'Review'], { input: '+a\n' })).prompt).toBe(
+    'Review\n\n### File: stdin\n```\n1 | +a\n```',
+  );
+});
+
+test('a key whose request held what is now left out still joins, and a new key never sends it', async () => {
+  const home = scratchHome();
+  const files = { 'a.txt': 'a', 'node_modules/b.js': 'b', 'prod.env': 'A=1' };
+  const options = { prompt: 'Review', files: ['.'], cwd: scratchFolder(files) };
+  const client = await connect({ home });
+  const everything = bundleOf(Object.entries(files).map(([label, text]) => ({ label, text })));
+  await client.ask({ key: 'old', prompt: `Review\n\n${everything}` });
+  expect(await client.ask({ ...options, key: 'old' })).toMatchObject({ replayed: true });
+  await expect(client.ask({ ...options, key: 'old', prompt: 'Other' })).rejects.toMatchObject({ code: 'key_conflict' });
+  await expect(client.ask({ ...options, key: 'new', files: ['*.env'] })).rejects.toMatchObject({
+    code: 'file_missing',
+  });
+  expect(await client.ask({ ...options, key: 'new' })).toMatchObject({
+    secrets: [{ path: 'prod.env', leftOut: true }],
+  });
+  expect((await client.show('new')).request.prompt).toBe('Review\n\n### File: a.txt\n```\n1 | a\n```');
+  await client.close();
+});
+
+test('a batch is queued whole or not at all, is withdrawn by its prefix, and joins after its folder has moved', async () => {
+  const home = scratchHome();
+  const cwd = scratchFolder({ 'a.png': 'image' });
+  const client = await connect({ home });
+  const rows = [
+    { id: 'a', prompt: 'One', file: 'a.png' },
+    { id: 'b', prompt: 'Two', after: 'a' },
+  ];
+  const run = (out, more = []) => client.batch({ rows: [...rows, ...more], cwd, out: join(cwd, out), timeoutMs: 0 });
+  await expect(run('out', [{ id: 'c', prompt: 'Three', after: 'z' }])).rejects.toThrow(/^Row 3: z is neither/);
+  expect((await client.list()).turns).toEqual([]);
+
+  const { prefix, counts } = await run('out');
+  expect(counts).toEqual({ queued: 2 });
+  expect(readdirSync(join(home, 'staging'))).toEqual([]);
+  expect((await runJson(home, ['cancel', '--prefix', prefix])).turns).toMatchObject([
+    { state: 'not_sent' },
+    { state: 'not_sent' },
+  ]);
+  renameSync(join(cwd, 'out'), join(cwd, 'moved'));
+  expect(await run('moved')).toMatchObject({ prefix, counts: { queued: 2 } });
+  expect((await client.list()).turns).toMatchObject([{ state: 'queued' }, { state: 'queued' }]);
+  await client.close();
 });

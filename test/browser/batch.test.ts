@@ -1,0 +1,78 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { startRig, until, withoutMarker } from '../support/rig.js';
+import { startCli } from '../unit/cli/process.js';
+
+const ROWS = Number(process.env.BATCH_ROWS ?? 30);
+
+let rig;
+beforeAll(async () => {
+  rig = await startRig({ config: { timing: { rateLimitMs: 500 } } });
+});
+beforeEach(() => rig.site.reset());
+afterAll(() => rig?.close());
+
+const inScratch = (...names) => join(rig.scratch, ...names);
+const read = (...names) => readFileSync(inScratch(...names), 'utf8');
+const results = (out) => parse(read(out, 'results.csv'), { columns: true, bom: true });
+
+test('rows follow each other, cells stay text, and a second run names the changed row', async () => {
+  rig.site.script('=1+1', 'Here:\n\n```json\n{"é": 1}\n```');
+  const table = (second) =>
+    `Prompts;;;\r\nID;Prompt;After;Extract\r\n../a;One, two;;\r\n;;;\r\nb;${second};../a;json\r\n`;
+  writeFileSync(inScratch('two.csv'), `\uFEFF${table('As JSON')}`);
+  expect(await rig.cli(['batch', 'two.csv', '--out', 'two'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('2 done'),
+  });
+  expect(readdirSync(inScratch('two')).sort()).toEqual(['_._a.md', 'b.md', 'results.csv']);
+  expect([read('two', '_._a.md'), read('two', 'b.md')]).toEqual(['=1+1', '{"é": 1}\n']);
+  expect(results('two')[0]).toMatchObject({ id: '../a', state: 'done', prompt: 'One, two', answer: "'=1+1" });
+  expect(rig.site.messages[1].conversationId).toBe(rig.site.messages[0].conversationId);
+
+  writeFileSync(inScratch('two.csv'), table('As YAML'));
+  expect(await rig.cli(['batch', 'two.csv', '--out', 'two'])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('b: changed'),
+  });
+  expect(results('two').map(({ state }) => state)).toEqual(['done', 'changed']);
+  expect(rig.site.requests).toHaveLength(2);
+});
+
+test('a batch outlasts a rate limit and the deaths of its caller, broker and browser', {
+  timeout: 120_000 + ROWS * 5000,
+}, async () => {
+  const prompts = Array.from({ length: ROWS }, (_, at) => `Question ${at}.`);
+  writeFileSync(inScratch('many.jsonl'), prompts.map((prompt, id) => JSON.stringify({ id, prompt })).join('\n'));
+  for (const [id, prompt] of prompts.entries()) rig.site.nextTurn({ match: prompt }).finish(`Answer ${id}.`);
+  const run = () =>
+    startCli(rig.home, ['batch', 'many.jsonl', '--out', 'many', '--resend-refused', '--json'], { cwd: rig.scratch });
+  const reach = (share) =>
+    until(() => rig.site.messages.length >= ROWS * share, `${share} of the rows`, 60_000 + ROWS * 2000);
+
+  const first = run();
+  await reach(0.1);
+  first.child.kill('SIGKILL');
+  const second = run();
+  await reach(0.2);
+  rig.site.configure({ sendFault: 'rateLimit' });
+  await until(() => rig.site.requests.some(({ outcome }) => outcome === 'refused'), 'a refusal');
+  rig.site.configure({ sendFault: 'none' });
+  await reach(0.5);
+  await rig.killBroker();
+  await reach(0.7);
+  await rig.restartBrowser();
+
+  let ended = await second.ended;
+  // The browser may have died between a permit and its press. Such a prompt goes again only when that is asked for.
+  const lost = JSON.parse(ended.stdout).rows.filter(({ state }) => state === 'unknown');
+  for (const { key } of lost) await rig.client.resend(key);
+  if (lost.length > 0) ended = await run().ended;
+  expect(JSON.parse(ended.stdout).rows.filter(({ state }) => state !== 'done')).toEqual([]);
+  expect(ended.code).toBe(0);
+  expect(rig.site.messages.map(({ text }) => withoutMarker(text)).sort()).toEqual([...prompts].sort());
+  for (const id of prompts.keys()) expect(read('many', `${id}.md`)).toBe(`Answer ${id}.`);
+  expect(results('many').map(({ answer }) => answer)).toEqual(prompts.map((_, id) => `Answer ${id}.`));
+});

@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { saveArtifacts } from '../../broker/client/answers/save.js';
+import { scratchFolder } from './cli/scratch.js';
+
+const sha256 = (text) => createHash('sha256').update(text).digest('hex');
+const home = () => ({ files: scratchFolder({ [sha256('one')]: 'one', [sha256('two')]: 'two' }) });
+const stored = (text, fields) => ({ kind: 'file', ref: 'ref', sha256: sha256(text), size: 3, ...fields });
+
+test.for([
+  [{ name: '../../up.txt' }, 'up.txt'],
+  [{ name: 'C:\\dir\\a\u001b.txt' }, 'a_.txt'],
+  [{ name: '..' }, 'file'],
+  [{ name: '.profile' }, '_profile'],
+  [{ name: `${'é'.repeat(300)}.csv` }, `${'é'.repeat(98)}.csv`],
+  [{ ref: 'sandbox:/mnt/data/report.pdf' }, 'report.pdf'],
+  [{ kind: 'image', mimeType: 'image/webp' }, 'image.webp'],
+])('a name stays a name: %#', async ([fields, name]) => {
+  const folder = join(scratchFolder(), 'new/folder');
+  expect(await saveArtifacts(home(), [stored('one', fields)], folder)).toMatchObject([{ path: join(folder, name) }]);
+  expect(readdirSync(folder)).toEqual([name]);
+});
+
+test('nothing is overwritten, equal names are told apart, and a second save adds nothing', async () => {
+  const folder = scratchFolder({ 'a.txt': 'own' });
+  symlinkSync(join(folder, 'absent'), join(folder, 'a-2.txt'));
+  const artifacts = ['one', 'two', 'one'].map((text) => stored(text, { name: 'a.txt' }));
+  const saved = await saveArtifacts(home(), artifacts, folder);
+  expect(saved.map(({ path }) => `${basename(path)} ${readFileSync(path)}`)).toEqual([
+    'a-3.txt one',
+    'a-4.txt two',
+    'a-5.txt one',
+  ]);
+  expect(await saveArtifacts(home(), artifacts, folder)).toEqual(saved);
+  expect(readdirSync(folder)).toHaveLength(5);
+  expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('own');
+});
