@@ -8,6 +8,7 @@ const REACTION_MS = 5000;
 const LINK_MS = 60_000;
 /** How long the page gets to use the address that the server gave it. */
 const USE_MS = 2000;
+const PREVIEW_MS = 500;
 
 /**
  * Clicks a file's control. Gives what the page then tries to save or shows in a preview, or undefined if the page asked
@@ -31,6 +32,7 @@ export async function clickDownload(
     let isSettled = false;
     let hasAsked = false;
     let hasClickedTwice = false;
+    let isPreviewSeen = false;
     const settle = (give: () => Promise<Blob> | undefined): void => {
       if (!isSettled) resolve(isOurs ? (async () => give())() : undefined);
       isSettled = true;
@@ -51,11 +53,15 @@ export async function clickDownload(
       const given = address;
       isPreviewOnly = !!given && !hasClickedTwice;
       if (given && isPreviewOnly) settle(() => readAddress(given));
-      const button = !hasAsked && !hasClickedTwice && preview.download();
-      if (!button) return;
-      hasClickedTwice = true;
-      allow(REACTION_MS);
-      button.click();
+      if (hasAsked || isPreviewSeen) return;
+      // The page knows the address from before, so only its Download can tell it.
+      isPreviewSeen = true;
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        hasClickedTwice = true;
+        allow(REACTION_MS);
+        preview.download()?.click();
+      }, PREVIEW_MS);
     };
     stops.push(
       onDownloadNews((news) => {
