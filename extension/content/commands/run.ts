@@ -9,6 +9,7 @@ import { compareWitnesses } from './compare-witnesses.js';
 import type { Context } from './context.js';
 import { diagnose } from './diagnose.js';
 import { dispatch } from './dispatch.js';
+import { fetchArtifact } from './fetch-artifact.js';
 import { prepare } from './fill.js';
 import { listModels } from './list-models.js';
 import { findMarker, observe } from './observe.js';
@@ -20,7 +21,7 @@ type Handler<Kind extends PageCommandKind> = (
   command: Command<Kind>,
 ) => ResultOf<Kind> | Promise<ResultOf<Kind>>;
 
-const HANDLERS: { [Kind in PageCommandKind]?: Handler<Kind> } = {
+const HANDLERS: { [Kind in PageCommandKind]: Handler<Kind> } = {
   observe,
   read,
   prepare,
@@ -34,6 +35,7 @@ const HANDLERS: { [Kind in PageCommandKind]?: Handler<Kind> } = {
   describe_chat: ({ witnesses }, { identity }) => describeChat(witnesses, identity),
   rename: ({ witnesses }, { identity, title }) => rename(witnesses, identity, title),
   archive: ({ witnesses }, { identity }) => archive(witnesses, identity),
+  fetch_artifact: fetchArtifact,
   compare_witnesses: compareWitnesses,
   async withdraw({ witnesses: { page } }, { text }) {
     if (isSameDraft(page.composer()?.text() ?? '', text)) await page.composer()?.write('');

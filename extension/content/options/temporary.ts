@@ -11,7 +11,7 @@ const SIGN_DEADLINE_MS = 3000;
 const TEMPORARY =
   /tempor[aáä]|éphémère|tijdelijk|tymczas|geçici|sementara|tạm thời|tillfällig|временн|тимчасов|一時|临时|臨時|暫[存時]|임시/i;
 
-/** The documents whose chat began with the sign on show. A chat stays what it began as, though its heading goes. */
+/** The documents whose chat began as temporary. A chat stays what it began as, though its heading goes. */
 const begunAsTemporary = new WeakSet<Page>();
 
 /** A lasting chat has a button with the same words, so a control counts only while it is switched on. */
@@ -24,16 +24,22 @@ function showsSign(view: View): boolean {
   );
 }
 
-/** The address alone is no proof: an account that has no temporary chats can keep it and show a lasting chat. */
+/** Without the sign, the button that offers a temporary chat shows that this one is not. */
+const offersMode = (view: View): boolean =>
+  outsideTurns(view, 'button').some(
+    (button) => !isInside(button, 'nav') && TEMPORARY.test(`${button.ariaLabel} ${wordsOf(button)}`),
+  );
+
+/** No sign is recorded for every layout, so the address counts wherever the page does not contradict it. */
 function isTemporary(page: Page): boolean {
   const view = page.view();
   if (placeOf(page.url()).kind !== 'temporary') return false;
-  return !view || showsSign(view) || (begunAsTemporary.has(page) && !!page.lastExchange());
+  return !view || showsSign(view) || !offersMode(view) || (begunAsTemporary.has(page) && !!page.lastExchange());
 }
 
 function check({ page, wanted }: Setting): void {
   if (!wanted.temporary) return;
-  if (!isTemporary(page)) refuse('temporary_unavailable', 'The page does not show that this chat is temporary.');
+  if (!isTemporary(page)) refuse('temporary_unavailable', 'The page shows that this chat is not temporary.');
   begunAsTemporary.add(page);
 }
 
