@@ -73,7 +73,7 @@ test('Temporal turns survive a killed worker, travel by key when long, and stop 
   });
   expect(await runWorkflow('lost', 'Arrives', 'Does not')).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('Do not resend'),
+    stderr: expect.stringContaining('Do not ask again'),
   });
   expect(await attemptsOf('lost')).toEqual([1, 1]);
   expect(rig.site.requests.map(({ outcome }) => outcome)).toEqual(['accepted', 'lost']);
