@@ -14,8 +14,10 @@ function findIndexed(db: Database, words: string[], filter: TurnFilter, limit: n
   const phrases = words.map(phraseOf);
   const whole = db.all<{ seq: number }>(
     `SELECT seq FROM search_turns CROSS JOIN turns ON seq = search_turns.rowid
-     WHERE search_turns MATCH ? AND ${where} AND ${IS_CURRENT} ORDER BY search_turns.rowid DESC LIMIT ?`,
+     WHERE search_turns MATCH ? AND search_turns.rowid < CAST(? AS INTEGER) AND ${where} AND ${IS_CURRENT}
+     ORDER BY search_turns.rowid DESC LIMIT ?`,
     phrases.join(' '),
+    filter.beforeSeq ?? Number.MAX_SAFE_INTEGER,
     ...values,
     limit,
   );
