@@ -2,6 +2,7 @@
 
 import { describeError, type ErrorInfo, toErrorInfo } from '../../../../shared/errors.js';
 import type { SendMode } from '../../../../shared/wire/command-parts.js';
+import { Lanes } from '../../lanes.js';
 import { disconnected } from '../../providers/provider.js';
 import { TOPICS } from '../../signals.js';
 import { errorOf, type Wait } from '../../turns/wait.js';
@@ -10,7 +11,7 @@ import type { Services } from '../services.js';
 type Uses = Pick<Services, 'settings' | 'signals' | 'registry' | 'pacing' | 'slots'>;
 
 /** How long a call waits for pacing before it is refused. */
-export const PACING_WAIT_MS = 10_000;
+const PACING_WAIT_MS = 10_000;
 /** How long a prepared prompt keeps its slot. */
 const RESERVED_MS = 8000;
 
@@ -30,9 +31,14 @@ interface Reservation {
 
 const slotOf = (targetId: string): string => `prepared\n${targetId}`;
 
+export function isShortGap({ waitingFor, retryAt = Infinity }: Wait): boolean {
+  return waitingFor === 'pacing' && retryAt <= Date.now() + PACING_WAIT_MS;
+}
+
 export class Admission {
   private static readonly ofBroker = new WeakMap<Uses['slots'], Admission>();
   private readonly reservations = new Map<string, Reservation>();
+  private readonly presses = new Lanes();
 
   private constructor(private readonly uses: Uses) {}
 
@@ -57,6 +63,19 @@ export class Admission {
       const timeoutMs = Math.max(retryAt - Date.now(), 1);
       await this.uses.signals.until([TOPICS.queue, TOPICS.providers], () => checks++ > 0, { timeoutMs });
     }
+  }
+
+  /** First come, first pressed, or a slow page would lose every gap. A frozen one holds the others up only briefly. */
+  inPressOrder(account: string, press: () => Promise<void>): Promise<void> {
+    const { settings, signals } = this.uses;
+    if (settings.config.pacing.minGapMs === 0) return press();
+    return new Promise((resolve, reject) => {
+      const hold = (letGo: (value?: unknown) => void): void => {
+        const cancel = signals.after(PACING_WAIT_MS, letGo);
+        void press().then(resolve, reject).then(cancel).then(letGo);
+      };
+      void this.presses.run(account, () => new Promise(hold));
+    });
   }
 
   reserve(targetId: string, account: string): void {
@@ -94,7 +113,11 @@ export class Admission {
     if (account === undefined || registry.connected(account).length === 0) {
       return { waitingFor: 'browser', error: toErrorInfo(disconnected()) };
     }
-    if (this.reservations.get(targetId)?.account === account) return pacing.waitIn(account, model);
+    if (this.reservations.get(targetId)?.account === account) {
+      // Its slot is sure, so a short gap is waited out at the press, where nobody can pass it.
+      const wait = pacing.waitIn(account, model);
+      return wait && isShortGap(wait) ? undefined : wait;
+    }
     if (!slots.isTaken(targetId)) return slots.waitIn(account, model);
     const code = mode === 'recover' ? 'provider_recovery_stop_pending' : 'provider_busy';
     return {

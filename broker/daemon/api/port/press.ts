@@ -10,7 +10,7 @@ import { isPressed } from '../../turns/phases.js';
 import { endUnsent } from '../../turns/transitions.js';
 import { errorOf } from '../../turns/wait.js';
 import type { Services } from '../services.js';
-import { PACING_WAIT_MS } from './admission.js';
+import { Admission, isShortGap } from './admission.js';
 import { inSendingPage, type Send } from './page.js';
 
 type Uses = Pick<
@@ -18,7 +18,7 @@ type Uses = Pick<
   'journal' | 'settings' | 'signals' | 'log' | 'registry' | 'accounts' | 'targets' | 'sends' | 'pacing' | 'slots'
 >;
 
-const MAX_TYPINGS = 5;
+const MAX_TYPINGS = 8;
 const CONFIRMATION_WAIT_MS = 5000;
 /** Beyond the time for loading the page. */
 const DISPATCH_MS = 25_000;
@@ -31,19 +31,18 @@ export function reasonIn({ pacing }: Uses, account: string | undefined, code: st
 /** Another turn can press first, or the page fall out of date, while this one is typed. Then it is typed again. */
 async function press(uses: Uses, first: Send & { key: string }): Promise<void> {
   const { key, account, identity, model } = first;
-  let giveUpAt: number | undefined;
   async function pressAfterGap(binding: Binding): Promise<void> {
-    giveUpAt ??= Date.now() + PACING_WAIT_MS;
     for (let wait = uses.pacing.waitIn(account, model); wait; wait = uses.pacing.waitIn(account, model)) {
-      const { waitingFor, retryAt = Infinity } = wait;
-      if (waitingFor !== 'pacing' || retryAt > giveUpAt) throw TabtetherError.from(errorOf(wait));
-      await uses.signals.pause(Math.max(retryAt - Date.now(), 1));
+      if (!isShortGap(wait)) throw TabtetherError.from(errorOf(wait));
+      await uses.signals.pause(Math.max((wait.retryAt ?? 0) - Date.now(), 1));
     }
     await uses.sends.dispatch(key, binding, identity);
   }
   for (let send = first, tries = 1; ; send = { ...first, preparedIn: undefined }, tries++) {
     try {
-      return await inSendingPage(uses, send, pressAfterGap);
+      return await inSendingPage(uses, send, (binding) =>
+        Admission.of(uses).inPressOrder(account, () => pressAfterGap(binding)),
+      );
     } catch (error) {
       if (!hasCode(error, 'paced') || tries === MAX_TYPINGS) throw error;
     }
