@@ -140,8 +140,11 @@ export class Targets {
     const { timing, pacing } = this.base.settings.config;
     const last = this.base.journal.turns.sentIn(identity.conversationId, 'last');
     const answeredAt =
-      last?.permit?.documentId === document.documentId ? (document.answeredAt ?? last.endedAt ?? 0) : 0;
-    const seenAt = Math.max(document.lastTurnSeenAt, answeredAt);
+      last?.permit?.documentId === document.documentId
+        ? Math.min(document.answeredAt ?? Infinity, last.endedAt ?? 0)
+        : 0;
+    // Turns that are drawn long after the load are no news from the server.
+    const seenAt = Math.max(Math.min(document.lastTurnSeenAt, document.loadedAt + timing.loadMs), answeredAt);
     const isOld = askedAt - seenAt > timing.freshMs || Math.abs(Date.now() - seenAt) > timing.freshMs + pacing.minGapMs;
     return isOld || this.isBehind(document, identity);
   }

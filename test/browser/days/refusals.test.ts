@@ -13,7 +13,9 @@ const statesOf = async (keys) => (await Promise.all(keys.map(rig.end))).map(({ s
 describe('a refusal holds the account', () => {
   test('of follow-ups in warm tabs one meets an expired session, and all finish after sign-in', async () => {
     await rig.configure({ timing: { freshMs: 600_000 } });
-    const first = await Promise.all(['a', 'b', 'c'].map((prompt) => rig.turn({ prompt })));
+    const first = await Promise.all(
+      ['a', 'b', 'c'].map((prompt) => rig.turn({ prompt, conversation: rig.storedChat().url })),
+    );
     rig.site.configure({ session: 'expired' });
     const keys = await Promise.all(
       first.map(({ key }, at) => rig.ask({ prompt: `more ${at}`, after: key, resendRefused: true })),
@@ -61,7 +63,7 @@ describe('a refusal holds the account', () => {
   });
 
   test('the notice of a sign-out clears by itself, with nothing queued', async () => {
-    const { key } = await rig.turn({ prompt: 'a' });
+    const { key } = await rig.turn({ prompt: 'a', conversation: rig.storedChat().url });
     await rig.configure({ timing: { freshMs: 600_000 } });
     rig.site.configure({ session: 'expired' });
     expect(await rig.turn({ prompt: 'b', after: key })).toMatchObject({ state: 'failed', resendable: true });
