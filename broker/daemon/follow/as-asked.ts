@@ -1,5 +1,7 @@
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
+import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { TurnRecord } from '../journal/records.js';
 
 const versionOf = (name: string): string => name.match(/\d+/g)?.join('.') ?? '';
 const isSmall = (name: string): boolean => /mini|nano/i.test(name);
@@ -14,7 +16,14 @@ function withModelCheck(answer: Answer, asked: string | undefined): Answer {
 }
 
 const NOT_TEMPORARY = 'A temporary chat was asked for, but ChatGPT gave the chat a lasting address.';
+const UNSEEN_STEER = 'A message was added to this turn, and the page does not show which text answers it.';
 const UNSEEN_RESEARCH = 'Research was asked for, and the page alone cannot show whether a report is still to come.';
+
+export function withUnseenSteer({ steered }: TurnRecord, { isSteered }: Sighting, answer: Answer): Answer {
+  return steered && !isSteered && answer.source === 'page'
+    ? { ...answer, lossy: answer.lossy ?? UNSEEN_STEER }
+    : answer;
+}
 
 /** Marks where the answer is not what the options asked for. */
 export function againstRequest(

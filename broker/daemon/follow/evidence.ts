@@ -19,7 +19,7 @@ import { addChore, addChoresOf } from '../turns/chores.js';
 import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
 import { resendIfAsked } from '../turns/resends.js';
 import { breakOff, confirm, finish } from '../turns/transitions.js';
-import { againstRequest } from './as-asked.js';
+import { againstRequest, withUnseenSteer } from './as-asked.js';
 import { withEarlierError } from './broken-answer.js';
 import type { ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
@@ -127,7 +127,7 @@ export class Evidence {
 
     if (status === 'done' && answer && delivered && !isCutShort) {
       const isKept = placeOf(page.tab?.url ?? '').kind === 'conversation';
-      finish(this.journal, turn, againstRequest(answer, turn.request, isKept));
+      finish(this.journal, turn, againstRequest(withUnseenSteer(turn, sighting, answer), turn.request, isKept));
       addChoresOf(this.journal, turn, answer);
     } else if (isIn(turn, 'stopped', 'failed')) this.updateEnded(turn, sighting, text);
     else if (hasStopped || hasGoneStill) this.stop(turn, sighting, sofar);
@@ -169,6 +169,13 @@ export class Evidence {
       turns.change(turn, { stopUnconfirmed: undefined }, { type: 'stop_confirmed' });
   }
 
+  /** After a reload, the page alone may draw a steer as it draws any later prompt. */
+  private markSteered({ request }: TurnRecord, { source }: Sighting): void {
+    const running =
+      source === 'page' && request.steers !== undefined && this.journal.turns.findUnsettled(request.steers);
+    if (running && !running.steered) this.journal.turns.change(running, { steered: true });
+  }
+
   /** Journals the message's ids, and the server's word that it has it. */
   private identify(turn: TurnRecord, sighting: Sighting, provider: Provider): TurnRecord {
     const { userMessageId, conversationId, delivered, link, source } = sighting;
@@ -190,6 +197,7 @@ export class Evidence {
       // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
       const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
       if (turn.identity && turn.textPrint && !mayBeLeft) this.leftovers.forget(turn.identity, turn.textPrint);
+      this.markSteered(turn, sighting);
       this.gate.noteDelivery(turn, provider.id);
       return confirm(this.journal, turn, changes, { link, source, userMessageId, conversationId });
     }

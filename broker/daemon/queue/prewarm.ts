@@ -7,13 +7,13 @@ import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
 import { tabsOf } from '../targets/opener.js';
-import { holdsChat, isOursToChange } from '../targets/tabs.js';
+import { holdsChat, isOursToChange, PREWARM_KEY } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import type { Pacing } from './pacing.js';
 
 const PREWARMED: Identity = {
   namespace: 'chatgpt.bootstrap',
-  bootstrapKey: 'tabtether.prewarm',
+  bootstrapKey: PREWARM_KEY,
   projectUrl: CHATGPT_HOME,
 };
 const RENEW_MS = 4 * 60_000;

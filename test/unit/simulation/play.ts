@@ -45,10 +45,15 @@ async function recoverByHand({ broker, committed, toldNotAttempted, pick }, firs
   }
 }
 
+/** Until somewhere in an answer of 3, 200 or 4,000 ms, or close to its end, so that steers race it. */
+async function awaitAnswerOf({ committed, pick }, key) {
+  for (let looks = 0; looks < 100 && !committed.get(key)?.confirmedAt; looks++) await pause(50);
+  await pause(pick(0, 0, 0, 150, 3500, 3950));
+}
+
 async function playTurn(world, turn) {
   await pause(turn.startMs);
-  // Close to the end of an answer of 3, 200 or 4,000 ms, so that steers race it.
-  if (turn.way === 'steer') await pause(world.pick(60, 250, 500, 2000, 4100, 4400));
+  if (turn.way === 'steer') await awaitAnswerOf(world, turn.steers);
   const callers = Array.from({ length: turn.callers }, async (_, index) => {
     await pause(index * world.pick(0, 20, 5000));
     await (turn.way === 'port' ? dispatchOnce : askOnce)(world, turn);

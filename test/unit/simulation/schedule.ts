@@ -21,7 +21,7 @@ const FAULTS = [
 
 const turn = fc.record({
   /** `marked` and `unmarked` go through `ask`, and `port` through the target port. `steer` adds to the turn before. */
-  way: fc.constantFrom('marked', 'marked', 'marked', 'unmarked', 'port', 'steer'),
+  way: fc.constantFrom('marked', 'marked', 'marked', 'unmarked', 'port', 'steer', 'steer'),
   /** What its caller does about a refusal or a loss: nothing, `--resend-refused`, or `resend` and `retry` by hand. */
   recovery: fc.constantFrom('none', 'unattended', 'by hand', 'by hand'),
   /** How it is ended early, if it is. */
