@@ -1,0 +1,141 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, expect, test } from 'vitest';
+import { makeImage } from '../../../simulator/index.js';
+import { peakBytes } from '../../bench/meters.js';
+import { until } from '../../support/rig.js';
+import { useSiteRig } from '../../support/site-rig.js';
+
+const rig = useSiteRig();
+const MB = 1024 * 1024;
+const IMAGES = [1, 2, 3].map((seed) => makeImage(`image ${seed}`, 16));
+
+async function answered(steps) {
+  steps(rig.site.nextTurn());
+  const key = await rig.ask({ prompt: 'Make it' });
+  expect((await rig.end(key)).state).toBe('done');
+  return key;
+}
+
+/** Each artifact's bytes, or its problem. */
+async function fetched(key) {
+  const { artifacts } = await rig.client.files(key, { save: join(rig.scratch, randomUUID()) });
+  return artifacts.map(({ path, problem }) => (path ? readFileSync(path) : problem));
+}
+
+const downloads = () => readdirSync(rig.homeDir, { recursive: true }).filter((path) => /^Downloads\/./.test(path));
+
+afterEach(() => {
+  expect([downloads(), rig.site.calls.filter(({ mode }) => mode === 'navigate')]).toEqual([[], []]);
+  const kept = readdirSync(rig.home).filter((name) => /^(journal\.db|broker\.log)/.test(name));
+  expect(kept.filter((name) => readFileSync(join(rig.home, name)).includes('secret-'))).toEqual([]);
+});
+
+test.for([
+  { layout: 'shell-november', savesBy: 'blob' },
+  { layout: 'shell-october', savesBy: 'window', answerStyle: 'dil', fileClick: 'preview', language: 'zh' },
+  { layout: 'shell-september', savesBy: 'link', signedAddresses: 'relative', downloadDetails: false },
+  { layout: 'classic-section', savesBy: 'link', fileClick: 'dialog', language: 'de' },
+  { layout: 'classic-article', savesBy: 'blob', fileClick: 'preview' },
+])('several images, and files of one name, are each themselves: %j', async (settings) => {
+  await rig.startOver(settings);
+  const files = ['first', 'second', ''].map((text) => Buffer.from(text));
+  const key = await answered((turn) =>
+    turn
+      .showImages(...IMAGES)
+      .attach('a/data.csv', files[0], { label: 'Get it' })
+      .write(' and ')
+      .attach('b/data.csv', files[1], { label: 'Get it' })
+      .write(' and ')
+      .attach('empty.txt', files[2], { card: true })
+      .finish(),
+  );
+  expect(await fetched(key)).toEqual([...IMAGES, ...files]);
+  expect(await rig.inTab(() => ({ previews: document.querySelectorAll('.side-panel').length }))).toEqual({
+    previews: 0,
+  });
+});
+
+test.for(['shell-november', 'classic-section'])(
+  'a 50 MB file comes from a hidden %s tab in level memory',
+  async (layout) => {
+    await rig.startOver({ layout, savesBy: layout === 'shell-november' ? 'blob' : 'link' });
+    const bytes = randomBytes(50 * MB);
+    const key = await answered((turn) => turn.attach('big.bin', bytes).finish());
+    expect(await rig.inTab(() => document.hidden)).toBe(true);
+    expect((await fetched(key))[0].equals(bytes)).toBe(true);
+    if (process.platform === 'linux') expect(peakBytes((await rig.client.status()).brokerPid)).toBeLessThan(200 * MB);
+  },
+);
+
+test.for(['shell-november', 'classic-section'])('what has expired says so in %s', async (layout) => {
+  await rig.startOver({ layout, downloadFault: 'expired' });
+  const key = await answered((turn) => turn.showImages(IMAGES[0]).attach('old.txt', Buffer.from('x')).finish());
+  expect(await fetched(key)).toEqual(Array(2).fill(expect.stringContaining('no longer')));
+});
+
+test('a file over the limit is refused, and the page does not save it either', async () => {
+  await rig.startOver({ savesBy: 'link' });
+  const key = await answered((turn) =>
+    turn
+      .attach('huge.bin', Buffer.alloc(100 * MB + 1))
+      .write(' ')
+      .attach('small.txt', Buffer.from('x'))
+      .finish(),
+  );
+  expect(await fetched(key)).toEqual([expect.stringContaining('100 MB'), Buffer.from('x')]);
+});
+
+test.for(['shell-november', 'classic-section'])(
+  'images that come after the stream are waited for, and found later behind many turns in %s',
+  async (layout) => {
+    await rig.startOver({ layout });
+    const late = rig.site.nextTurn().finishBeforeImages();
+    const key = await rig.ask({ prompt: 'Draw' });
+    await rig.awaitTurn(key, ({ workingOn }) => workingOn === 'image');
+    late.preview(IMAGES[2]);
+    late.finish(IMAGES[0], IMAGES[1]);
+    expect((await rig.end(key)).answer.artifacts).toHaveLength(2);
+    const { conversationId } = rig.site.messages[0];
+    for (let count = 0; count < 12; count++)
+      rig.site.addExchange(conversationId, `More ${count}`, 'Line\n\n'.repeat(9));
+    await rig.browser.closeTab(await rig.tabOn('chatgpt.com'));
+    expect(await fetched(key)).toEqual(IMAGES.slice(0, 2));
+  },
+);
+
+test.for(['shell-november', 'classic-section'])(
+  'a broker that is killed before the last byte loses nothing in %s',
+  async (layout) => {
+    await rig.startOver({ layout });
+    const bytes = randomBytes(3 * MB);
+    const key = await answered((turn) => turn.attach('data.bin', bytes).finish());
+    const gate = rig.site.hold('fileBytes');
+    const fetching = fetched(key);
+    await until(() => rig.site.calls.some(({ path }) => path.includes('estuary')));
+    await rig.killBroker();
+    gate.release();
+    expect((await fetching)[0].equals(bytes)).toBe(true);
+  },
+);
+
+test("a file that a preview has loaded before is fetched, and the person's own download still reaches their folder", async () => {
+  await rig.startOver({ savesBy: 'blob', fileClick: 'preview' });
+  const key = await answered((turn) => turn.attach('mine.txt', Buffer.from('Mine')).finish());
+  const press = (css) => rig.inTab((one) => !!document.querySelector(one) && !document.querySelector(one).click(), css);
+  await press('[data-file-reference]');
+  await rig.inTab(() => document.querySelector('.side-panel pre')?.textContent === 'Mine');
+  await press('[aria-label="Close viewer"]');
+  expect([await fetched(key), downloads()]).toEqual([[Buffer.from('Mine')], []]);
+  await press('[data-file-reference]');
+  await press('.side-panel [aria-label="Download"]');
+  await expect.poll(downloads).toEqual(['Downloads/mine.txt']);
+  rmSync(join(rig.homeDir, 'Downloads/mine.txt'));
+});
+
+test('what a hidden tab does not draw is unavailable', async () => {
+  await rig.startOver({ mediaWhenHidden: false });
+  const key = await answered((turn) => turn.finishWithImages(IMAGES[0]));
+  expect(await fetched(key)).toEqual([expect.stringContaining('hidden tab')]);
+});
