@@ -96,9 +96,10 @@ describe.for([
 ])('%s in %s with %j', ([layout, language, more]) => {
   test('chats are listed, renamed and archived', async () => {
     for (let count = 0; count < 44; count++) rig.site.createConversation({ exchanges });
-    const { id, run } = await openChat({ layout, language, ...more }, { title: 'Before' });
+    const { id, tab, run } = await openChat({ layout, language, ...more }, { title: 'Before' });
     const listed = await run({ kind: 'list_chats', count: 40 });
     expect([listed.chats?.length, listed.chats?.[0]]).toEqual([45, { conversationId: id, title: 'Before' }]);
+    expect(await tab.run(() => !document.querySelector('.sidebar-row'))).toBe(more.sidebar === 'collapsed');
     expect(await run({ kind: 'rename', title: 'After' })).toEqual({ kind: 'renamed' });
     expect(rig.site.conversation(id).title).toBe('After');
     expect((await run({ kind: 'describe_chat' })).chat).toMatchObject({ conversationId: id, title: 'After' });
