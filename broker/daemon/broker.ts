@@ -77,7 +77,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   new ManualWatch(base, registry, accounts, search);
   for (const turn of base.journal.turns.unsettled()) if (isIn(turn, 'filling')) void sends.revokeStranded(turn.key);
   new Scheduler(base, registry, accounts, targets, progressStore, pacing, holds, slots, sender);
-  new Lookout(base, registry, targets, progressStore, pacing, holds);
+  new Lookout(base, registry, accounts, targets, slots, progressStore, pacing, holds);
   keepPruning(base);
   journalConfigChanges(base);
 

@@ -51,7 +51,7 @@ export function cancelMany({ journal, views }: Uses, { prefix, keys }: Params<'c
   if ((prefix === undefined) === (keys === undefined))
     throw new TabtetherError('invalid_request', 'Give either a prefix or keys.');
   const { db, turns } = journal;
-  const named = [...new Set(keys)].flatMap((key) => turns.find(key) ?? []);
+  const named = [...new Set(keys)].flatMap((key) => turns.find(key) ?? []).map((turn) => standInFor(turns, turn));
   const chosen =
     prefix === undefined
       ? named

@@ -58,7 +58,7 @@ export async function steer({ journal, views }: Uses, params: Params<'steer'>): 
       fix: 'Shorten it.',
     });
   const running = standInFor(journal.turns, journal.turns.get(params.key));
-  const { clientId, temporary } = running.request;
+  const { clientId, temporary, model } = running.request;
   const digest = digestOf(prompt, { steers: params.key });
   const key = params.newKey ?? journal.turns.unsettled().find((turn) => turn.digest === digest)?.key ?? randomUUID();
   const request: TurnRequest = {
@@ -68,6 +68,8 @@ export async function steer({ journal, views }: Uses, params: Params<'steer'>): 
     steers: running.key,
     clientId,
     temporary,
+    // The page sets no option for a steer. This says whose cap holds it.
+    model,
   };
   const { owner, fingerprint } = running;
   const identity = temporary ? running.identity : undefined;

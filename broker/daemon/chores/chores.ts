@@ -80,12 +80,24 @@ export class Chores {
   }
 
   private async run(chore: Chore): Promise<Outcome> {
+    if (!('identity' in chore)) return this.lanes.run(`turn ${chore.key}`, () => this.persist(chore));
+    // A turn's files are fetched before its conversation is changed.
+    await this.lanes.run(`turn ${chore.key}`, async () => {});
+    if (chore.kind === 'archive') await this.awaitLastTurn(chore);
+    const successor = this.base.journal.chores.get(nameOfChore(chore));
+    if (chore.kind === 'archive' && successor && successor.id !== chore.id) return this.start(successor);
+    // An account's changes go singly, so that a backlog is no burst of loads, and only one of them tries in an outage.
+    const lane = `account ${chore.owner.account}`;
+    const outcome = this.lanes.run(lane, () => this.persist(chore));
+    const cancel = this.base.signals.after(this.base.settings.config.timing.loadMs, () => this.defer(chore));
+    return outcome.finally(cancel);
+  }
+
+  private async persist(chore: Chore): Promise<Outcome> {
     const { signals, settings } = this.base;
     for (let [tries, round] = [0, 0]; ; round++) {
       try {
-        if (chore.kind === 'archive') await this.awaitLastTurn(chore);
-        // One turn's chores go in order, so that the archive comes last.
-        return { chat: await this.lanes.run(chore.key ?? chore.id, () => this.attempt(chore)) };
+        return { chat: await this.attempt(chore) };
       } catch (thrown) {
         const error = toErrorInfo(thrown);
         const isOutage = OUTAGES.includes(error.code);
@@ -110,14 +122,18 @@ export class Chores {
   private async awaitLastTurn(chore: Change): Promise<void> {
     const { turns } = this.base.journal;
     const targetId = targetIdOf(chore.identity);
+    const known = new Map<string, boolean>();
     const goesThere = (turn: TurnRecord): boolean => {
-      if (turn.identity || turn.request.after === undefined) return targetIdsOfTurn(turn).includes(targetId);
-      return goesThere(newestResendOf(turns, turns.get(turn.request.after)));
+      const { key, identity, request } = turn;
+      if (identity || request.after === undefined) return targetIdsOfTurn(turn).includes(targetId);
+      if (!known.has(key)) known.set(key, goesThere(newestResendOf(turns, turns.get(request.after))));
+      return known.get(key) === true;
     };
     const isLast = (): boolean => !chore.key || !turns.unsettled().some((turn) => isLive(turn) && goesThere(turn));
-    await Promise.resolve();
     if (!isLast()) this.defer(chore);
     await this.base.signals.until([TOPICS.queue], isLast);
+    // The last turn's own chores are started by the commit that has just ended it.
+    await Promise.resolve();
   }
 
   private async finish(chore: Chore, { error }: Outcome): Promise<void> {

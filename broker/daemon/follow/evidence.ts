@@ -17,7 +17,7 @@ import type { Directory } from '../targets/directory.js';
 import { HOLDS_ACCOUNT } from '../targets/readiness.js';
 import { addChore, addChoresOf } from '../turns/chores.js';
 import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
-import { resendIfAsked } from '../turns/resends.js';
+import { newestResendOf, resendIfAsked } from '../turns/resends.js';
 import { breakOff, confirm, finish } from '../turns/transitions.js';
 import { againstRequest, withUnseenSteer } from './as-asked.js';
 import { withEarlierError } from './broken-answer.js';
@@ -59,8 +59,10 @@ export class Evidence {
   /** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
   apply(provider: Provider, given: Sighting, { vouched = false, isAsked = false } = {}): Receipt {
     const { journal, progressStore } = this;
-    const turn = journal.turns.ofAttempt(given.attemptId);
-    if (!turn || turn.state === 'done' || turn.resentAs) return SETTLED;
+    const watched = journal.turns.ofAttempt(given.attemptId);
+    // A person may press the page's Retry on a refused prompt. Until its resend has a permit, that message is the resend's.
+    const turn = watched && newestResendOf(journal.turns, watched);
+    if (!turn || turn.state === 'done' || (turn !== watched && (turn.permit || !turn.request.marker))) return SETTLED;
     // Only a look that a person asks for brings back a turn that they gave up.
     if (turn.error?.code === 'abandoned' && !isAsked) return SETTLED;
     const isOfThisAttempt = isPressed(turn) && attemptIdOf(turn) === given.attemptId;

@@ -170,10 +170,6 @@ export class ProgressStore {
     return progress;
   }
 
-  waits(): Wait[] {
-    return [...this.byKey.values()].flatMap(({ wait }) => wait ?? []);
-  }
-
   drop(key: string): void {
     this.byKey.delete(key);
   }

@@ -21,8 +21,9 @@ export class ResendProof {
     private readonly search: Search,
   ) {}
 
-  async prove(turn: TurnRecord, provider: Provider): Promise<void> {
-    await this.endPressingPage(turn);
+  /** What has gone stays gone, so a second proof needs only the load. */
+  async prove(turn: TurnRecord, provider: Provider, isSecond = false): Promise<void> {
+    if (!isSecond) await this.endPressingPage(turn);
     if (!turn.request.temporary) await this.checkFreshLoad(turn, provider);
   }
 

@@ -2,7 +2,7 @@
 
 import { hasCode } from '../../../shared/errors.js';
 import { conversationTarget, targetIdOf } from '../../../shared/identity.js';
-import { conversationUrlOf } from '../../../shared/place.js';
+import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
 import type { Watch } from '../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState, Sighting } from '../../../shared/wire/page-reports.js';
@@ -25,6 +25,8 @@ import type { ReadGate } from './read-gate.js';
 
 const NEWEST_CHATS = 5;
 const NEWEST_CHATS_FOR_RESEND = 20;
+/** A shorter sidebar is the whole list. */
+const LIST_PAGE = 20;
 /** How far the server's clock may be behind this machine's. */
 const CLOCK_SKEW_MS = 10 * 60_000;
 const SEARCHER = 'tabtether.search';
@@ -173,8 +175,9 @@ export class Search {
     );
     // A refusal is proof by itself, so it is not worth many loads.
     const most = isForResend && !turn.refused ? NEWEST_CHATS_FOR_RESEND : NEWEST_CHATS;
-    const reachesPress =
-      listed.hasMore === false || older.size > 0 || listed.conversationIds.some((id) => this.endedBefore(turn, id));
+    const isShort =
+      listed.hasMore === undefined && identity.projectUrl === CHATGPT_HOME && listed.conversationIds.length < LIST_PAGE;
+    const reachesPress = listed.hasMore === false || older.size > 0 || isShort;
     let isThorough = listed.isListed === true && reachesPress && candidates.length <= most;
     for (const conversationId of candidates.slice(0, most)) {
       if (progress?.isRuledOut(conversationId) || this.isAnothers(turn, conversationId)) continue;
@@ -192,11 +195,6 @@ export class Search {
       }
     }
     return { status: 'absent', isThorough };
-  }
-
-  /** The list is by last change, so a chat whose last turn is older than the press shows that it reaches that far. */
-  private endedBefore({ sentAt = 0 }: TurnRecord, conversationId: string): boolean {
-    return (this.base.journal.turns.sentIn(conversationId, 'last')?.endedAt ?? Infinity) < sentAt;
   }
 
   /** In a tab that is closed again as soon as no turn needs it. */

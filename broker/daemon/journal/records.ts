@@ -97,8 +97,8 @@ export interface TurnRecord {
   /** The server turned this very message down. */
   refused?: boolean;
   resentAs?: string;
-  /** For a resend: a fresh load has shown that the earlier send left nothing. */
-  isResendProven?: boolean;
+  /** For a resend: when a fresh load last showed that the earlier send left nothing. */
+  resendProvenAt?: number;
   steered?: boolean;
   stopUnconfirmed?: boolean;
   renamed?: ChatChange;

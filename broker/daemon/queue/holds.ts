@@ -123,8 +123,9 @@ export class Holds {
     const repeats = before?.error.code === error.code ? before.repeats + 1 : 1;
     const streak = waitingFor === 'browser' && before?.waitingFor === 'browser' ? before.streak + 1 : repeats;
     const isProviderWide = holds === this.byProvider;
-    // A lost tab or a missed permit is most often a single mishap.
-    const units = streak === 1 && waitingFor === 'browser' ? 0 : 2 ** (streak - 1);
+    // A lost tab, a missed permit or a lost race for the pacing gap is most often a single mishap.
+    const freeTries = error.code === 'paced' ? 3 : Number(waitingFor === 'browser');
+    const units = streak <= freeTries ? 0 : 2 ** (streak - 1);
     const longest = isProviderWide ? Math.min(longestPause, LONGEST_PROVIDER_PAUSE) : longestPause;
     const due = dueIn(Math.min(units, longest) * this.base.settings.config.timing.retryMs);
     const { tabId, documentId }: Partial<TabTrouble> = cause instanceof TabTrouble ? cause : {};

@@ -1,8 +1,10 @@
 import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
 import type { ProgressStore } from '../follow/progress.js';
+import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
@@ -12,6 +14,7 @@ import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import { type Holds, isInForce } from './holds.js';
 import type { Pacing } from './pacing.js';
+import type { Slots } from './slots.js';
 
 const LOOKOUT: Identity = {
   namespace: 'chatgpt.bootstrap',
@@ -34,7 +37,9 @@ export class Lookout {
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
+    private readonly accounts: Accounts,
     private readonly targets: Targets,
+    private readonly slots: Slots,
     private readonly progressStore: ProgressStore,
     private readonly pacing: Pacing,
     private readonly holds: Holds,
@@ -54,7 +59,7 @@ export class Lookout {
 
   private async consider(provider: Provider): Promise<Cause | undefined> {
     const account = this.registry.accountOfProvider(provider.id);
-    const waits = new Set(this.progressStore.waits().map(({ error }) => error?.code));
+    const waits = this.waitsIn(account);
     const last = this.looks.get(provider.id) ?? { count: 0, at: performance.now() };
     const cause = this.causeIn(provider, account, last.count, waits.has('account_changed'));
     if (!cause) return void this.looks.delete(provider.id);
@@ -70,6 +75,15 @@ export class Lookout {
     );
     this.looks.set(provider.id, { count: last.count + 1, at: performance.now() });
     return cause;
+  }
+
+  /** The codes that the account's turns wait on. A turn whose provider is forgotten could be any account's. */
+  private waitsIn(account: string): Set<string> {
+    const codes = this.base.journal.turns.unsettled().flatMap(({ key, owner }) => {
+      const code = this.progressStore.find(key)?.wait?.error?.code;
+      return code && (this.accounts.nameOf(owner) ?? account) === account ? code : [];
+    });
+    return new Set(codes);
   }
 
   private causeIn({ id }: Provider, account: string, count: number, isOtherAccount: boolean): Cause | undefined {
@@ -97,7 +111,9 @@ export class Lookout {
       placeOf(tab.url).kind !== 'temporary';
     const identity = isFree ? (conversationIn(tab) ?? tab.openedFor) : undefined;
     if (!identity && !isAwaited) return tab ? undefined : this.holds.clearProvider(provider.id, 'opened');
-    const how: Opening = { need: 'write', create: !identity, ownedOnly: true, isStale: () => true };
+    // A turn may have taken the tab by the time that this has its place in the target's order.
+    const isStale = (): boolean => !this.slots.isPageInUse(targetIdOf(identity ?? LOOKOUT));
+    const how: Opening = { need: 'write', create: !identity, ownedOnly: true, isStale };
     try {
       await this.targets.use(provider, identity ?? LOOKOUT, how, async ({ tab: now }) => {
         if (now?.document?.documentId !== tab?.document?.documentId) this.holds.clearProvider(provider.id, 'opened');

@@ -7,6 +7,8 @@ import type { TurnRecord } from '../journal/records.js';
 import { isIn } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
 
+const RESEND_WAIT_MS = 12 * 60 * 60_000;
+
 export const BEHIND_ANOTHER: Wait = { waitingFor: 'conversation' };
 
 /** If the turn ahead needs a person, the one behind it says so too, with that turn's key. */
@@ -17,10 +19,14 @@ export function waitBehind(key: string | undefined, progressStore: ProgressStore
   return { ...BEHIND_ANOTHER, error: { ...error, message: `The turn ${key} is ahead. ${error.message}`, fix } };
 }
 
-export function waitForResend({ key, state }: TurnRecord): Wait {
+/** Absent once nobody has resent it for so long that nobody is likely to. */
+export function waitForResend({ key, state, endedAt = 0 }: TurnRecord): Wait | undefined {
+  const retryAt = endedAt + RESEND_WAIT_MS;
+  if (retryAt <= Date.now()) return undefined;
   const fix = `\`tabtether resend ${key}\` sends it again, and this turn follows. \`tabtether cancel KEY\` withdraws this one.`;
   return {
     ...BEHIND_ANOTHER,
+    retryAt,
     error: { ...describeError('predecessor_failed', `The turn ${key} is ${state}.`), fix, retryable: true },
   };
 }

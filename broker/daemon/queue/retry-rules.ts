@@ -34,7 +34,7 @@ const RETRY_RULES: Partial<Record<ErrorCode, RetryRule>> = {
   cannot_load: rule('conversation', 150, 9),
   COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE: rule('conversation', 150, 6),
   tab_pool_full: rule('pacing', 5),
-  paced: rule('pacing', 0),
+  paced: rule('pacing', 15),
   paused: rule('pacing', 0),
   provider_disconnected: rule('browser', 1),
   broker_unavailable: rule('browser', 1),

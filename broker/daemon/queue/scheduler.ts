@@ -110,7 +110,8 @@ export class Scheduler {
 
     const before = request.after === undefined ? undefined : newestResendOf(turns, turns.get(request.after));
     if (before && isLive(before)) return waitBehind(before.key, this.progressStore);
-    if (before && isResendable(before)) return waitForResend(before);
+    const resendWait = before && isResendable(before) && waitForResend(before);
+    if (resendWait) return resendWait;
     if (before && before.state !== 'done') return this.refuse(key, predecessorFailed(before));
     const destination = turn.identity ?? (before && conversationOf(before));
     if (!destination)

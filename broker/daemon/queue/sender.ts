@@ -14,6 +14,7 @@ import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
 import { TabTrouble } from '../targets/readiness.js';
 import type { Targets } from '../targets/targets.js';
+import { pageSharedWith } from '../turns/destination.js';
 import { newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
 import type { Hold, Holds } from './holds.js';
@@ -66,14 +67,14 @@ export class Sender {
   private async send(turn: TurnRecord, provider: Provider, identity: Identity): Promise<void> {
     const { targets, holds } = this;
     const { key, request } = turn;
-    if (turn.isAttemptUsed && request.marker) {
+    if ((turn.isAttemptUsed || request.resend) && request.marker) {
       // A person may have pressed Send on the draft that an earlier attempt left.
       const status = (await this.search.inOpenTabs(turn))?.status;
       if (this.base.journal.turns.get(key).state !== 'queued') return;
       if (status === 'pending') throw new TabtetherError('provider_busy', 'The prompt is being sent by hand.');
     }
-    if (request.resend && !turn.isResendProven) await this.proveResend(key, request.resend.of, provider);
-    const earlier = request.steers ?? (request.temporary ? request.after : undefined);
+    if (request.resend) await this.proveResend(turn, request.resend.of, provider);
+    const earlier = pageSharedWith(turn);
     if (earlier !== undefined) return this.sendInPageOf(earlier, turn, provider, identity);
 
     const hold = holds.ofTurn(key);
@@ -115,10 +116,18 @@ export class Sender {
     });
   }
 
-  private async proveResend(key: string, earlierKey: string, provider: Provider): Promise<void> {
+  /** A conversation is fenced by its baseline at the click. A new chat has only this proof, so it must be recent. */
+  private async proveResend(
+    { key, identity, resendProvenAt }: TurnRecord,
+    earlierKey: string,
+    provider: Provider,
+  ): Promise<void> {
     const { turns } = this.base.journal;
-    await this.resendProof.prove(turns.get(earlierKey), provider);
-    turns.change(turns.get(key), { isResendProven: true }, { type: 'resend_proven' });
+    const isProven = resendProvenAt !== undefined;
+    const isOld = Math.abs(Date.now() - (resendProvenAt ?? 0)) > this.base.settings.config.timing.confirmMs;
+    if (isProven && !(isOld && identity?.namespace === 'chatgpt.bootstrap')) return;
+    await this.resendProof.prove(turns.get(earlierKey), provider, isProven);
+    turns.change(turns.get(key), { resendProvenAt: Date.now() }, { type: 'resend_proven' });
   }
 
   /** A running turn is steered in the page that shows it, and a temporary chat lives only in its own. */

@@ -5,6 +5,7 @@ import type { ProviderParams } from '../../../shared/wire/provider.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
+import { pageSharedWith } from '../turns/destination.js';
 import { takePermitBack } from '../turns/transitions.js';
 import type { Wait } from '../turns/wait.js';
 import { errorOf } from '../turns/wait.js';
@@ -40,7 +41,7 @@ export class Permits {
     const wait = this.gate.waitIn(account, turn.request.model);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
     const document = this.registry.connection(providerId)?.tabShowing(documentId)?.document;
-    if (turn.offer.isStale || (document && this.gate.isOutdated(document))) {
+    if (turn.offer.isStale || (document && pageSharedWith(turn) === undefined && this.gate.isOutdated(document))) {
       throw new TabtetherError('paced', 'The page may be out of date, so it is loaded again first.');
     }
     if (turn.request.resend && turn.request.resend.baseline !== baseline) {

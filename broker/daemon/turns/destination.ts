@@ -13,3 +13,8 @@ export function conversationOf({
 export function targetIdsOfTurn(turn: TurnRecord): string[] {
   return [turn.identity, conversationOf(turn)].flatMap((identity) => (identity ? targetIdOf(identity) : []));
 }
+
+/** The turn in whose very page this one must be sent: the one that it steers, or that it follows in a temporary chat. */
+export function pageSharedWith({ request }: TurnRecord): string | undefined {
+  return request.steers ?? (request.temporary ? request.after : undefined);
+}

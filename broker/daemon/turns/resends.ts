@@ -51,12 +51,7 @@ function freeKeyAfter({ turns }: Journal, { key, request }: TurnRecord, count: n
 }
 
 /** It keeps the marker, so that the page knows the first send if that turns up after all, and the digest, so that repeats join. */
-export function journalResend(
-  journal: Journal,
-  turn: TurnRecord,
-  newKey?: string,
-  isResendProven?: boolean,
-): TurnRecord {
+export function journalResend(journal: Journal, turn: TurnRecord, newKey?: string, isProven = false): TurnRecord {
   const { digest, identity, owner, fingerprint, promptFile, conversationId, conversationUrl, request } = turn;
   const count = (request.resend?.count ?? 0) + 1;
   const key = newKey ?? freeKeyAfter(journal, turn, count);
@@ -68,7 +63,7 @@ export function journalResend(
     ...same,
     key,
     sendBy,
-    isResendProven,
+    resendProvenAt: isProven ? Date.now() : undefined,
     attempt: 1,
     request: { ...request, origin: 'ask', mode: 'send', resend },
   };

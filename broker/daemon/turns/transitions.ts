@@ -118,7 +118,13 @@ export function declareUnknown(journal: Journal, turn: TurnRecord, searches?: nu
 export function handOver(journal: Journal, turn: TurnRecord, resentAs: string): void {
   const cause = turn.refused && turn.error ? turn.error : describeError('resent', 'Its prompt was lost on the way.');
   const error = { ...cause, fix: `It was sent again: \`tabtether wait ${resentAs}\` gives the answer.` };
-  move(journal, turn, 'failed', { resentAs, error }, { type: 'resent', detail: { resentAs } });
+  move(
+    journal,
+    turn,
+    'failed',
+    { resentAs, error, userMessageId: undefined },
+    { type: 'resent', detail: { resentAs } },
+  );
 }
 
 export function finish(journal: Journal, turn: TurnRecord, answer: Answer): void {

@@ -62,6 +62,15 @@ describe('a refusal holds the account', () => {
     expect([refusedCount(), stored()]).toEqual([6, []]);
   });
 
+  test('a temporary chat goes on after a refusal in another', async () => {
+    const { key } = await rig.turn({ prompt: 'a', temporary: true });
+    rig.site.configure({ sendFault: 'rateLimit' });
+    expect((await rig.turn({ prompt: 'b' })).state).toBe('failed');
+    rig.site.configure({ sendFault: 'none' });
+    await rig.client.resume();
+    expect(await rig.turn({ prompt: 'c', after: key })).toMatchObject({ state: 'done', temporary: true });
+  });
+
   test('the notice of a sign-out clears by itself, with nothing queued', async () => {
     const { key } = await rig.turn({ prompt: 'a', conversation: rig.storedChat().url });
     await rig.configure({ timing: { freshMs: 600_000 } });
@@ -114,6 +123,16 @@ describe('resend', () => {
     const again = await rig.client.resend(lost.key, { key: `again in ${place}` });
     expect([(await rig.end(again.key)).state, stored()]).toEqual(['done', ['a']]);
     expect(await rig.now(lost.key)).toMatchObject({ state: 'failed', mutation: 'attempted', resentAs: again.key });
+  });
+
+  test("takes the person's own Retry of a refused new chat as its message, and presses nothing", async () => {
+    rig.site.configure({ sendFault: 'usageCap', capClearsInSeconds: 3600 });
+    const key = await rig.ask({ prompt: 'a', resendRefused: true });
+    await rig.awaitTurn(key, ({ resentAs }) => resentAs);
+    rig.site.configure({ sendFault: 'none' });
+    await rig.inTab(() => !document.querySelector('aside[role=alert] button').click());
+    expect(await rig.end(key)).toMatchObject({ state: 'done', resendOf: key });
+    expect([stored(), rig.pressed('send').length]).toEqual([['a'], 1]);
   });
 
   test('is refused once the conversation has moved on', async () => {

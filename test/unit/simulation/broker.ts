@@ -89,7 +89,8 @@ export class RestartableBroker {
       });
       line.close();
       if (reply?.ok) return reply.result;
-      if (reply && !reply.error.retryable) return { refused: reply.error };
+      // The person may never come back to that account.
+      if (reply && (!reply.error.retryable || reply.error.code === 'account_changed')) return { refused: reply.error };
       await pause(500);
     }
   }

@@ -80,29 +80,26 @@ export class FakeDocument {
     if (!conversationId) this.#navigate(conversationUrlOf(`local-chatgpt%3A${exchange.id}`));
     this.#later(1, () => {});
     // Until its request is out, a send dies with its page. From then on it does not.
-    this.#later(this.world.pick(2, 30, 400), () => {
+    // A slow one lands after the turn was called `unknown`, but within `confirmMs` of its page's end.
+    const delay = () => (fate === 'slow' ? 16_000 : this.world.pick(2, 30, 400));
+    this.#later(delay(), () => {
       this.#sent.push(exchange);
-      setTimeout(
-        () => {
-          if (fate === 'lost') return this.#later(1, () => (exchange.status = 'broken'));
-          const trouble = site.refusal && { code: site.refusal, message: 'Refused.' };
-          if (trouble) return this.#later(1, () => Object.assign(exchange, { status: 'refused', trouble }));
-          const message = site.store(
-            { ...exchange, account: this.account, attemptId, parentId, conversationId },
-            this.world.pick(3, 200, 4000),
-          );
-          if (fate === 'unanswered') return this.#later(1, () => (exchange.status = 'broken'));
-          this.#later(1, () => {
-            this.conversationId = message.conversationId;
-            this.#follow(exchange, message, fate === 'cut');
-          });
-          if (!conversationId)
-            this.#later(this.world.pick(2, 500, 16_000), () =>
-              this.#navigate(conversationUrlOf(message.conversationId)),
-            );
-        },
-        this.world.pick(2, 30, 400),
-      );
+      setTimeout(() => {
+        if (fate === 'lost') return this.#later(1, () => (exchange.status = 'broken'));
+        const trouble = site.refusal && { code: site.refusal, message: 'Refused.' };
+        if (trouble) return this.#later(1, () => Object.assign(exchange, { status: 'refused', trouble }));
+        const message = site.store(
+          { ...exchange, account: this.account, attemptId, parentId, conversationId },
+          this.world.pick(3, 200, 4000),
+        );
+        if (fate === 'unanswered') return this.#later(1, () => (exchange.status = 'broken'));
+        this.#later(1, () => {
+          this.conversationId = message.conversationId;
+          this.#follow(exchange, message, fate === 'cut');
+        });
+        if (!conversationId)
+          this.#later(this.world.pick(2, 500, 16_000), () => this.#navigate(conversationUrlOf(message.conversationId)));
+      }, delay());
     });
   }
 

@@ -37,5 +37,7 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
   // A simulation in which nothing goes wrong, or nothing is sent, would prove nothing.
   expect(Math.min(tally.faults, tally.done)).toBeGreaterThan(numRuns);
   expect(Math.min(tally.unknown, tally.not_sent, tally.retried)).toBeGreaterThan(numRuns / 20);
-  expect(Math.min(tally.refused, tally.resent, tally.steered, tally.stopped)).toBeGreaterThanOrEqual(Math.floor(numRuns / 200));
+  expect(Math.min(tally.refused, tally.resent, tally.steered, tally.stopped)).toBeGreaterThanOrEqual(
+    Math.floor(numRuns / 200),
+  );
 }, 7_200_000);

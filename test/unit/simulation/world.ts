@@ -64,7 +64,9 @@ export class World {
   }
 
   fateOfPress() {
-    return this.isStormy && this.random() < 0.3 ? this.pick('ignored', 'lost', 'unanswered', 'cut') : 'answered';
+    return this.isStormy && this.random() < 0.3
+      ? this.pick('ignored', 'lost', 'unanswered', 'cut', 'slow')
+      : 'answered';
   }
 
   keyOf(attemptId) {
