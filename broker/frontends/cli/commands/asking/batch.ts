@@ -17,8 +17,8 @@ interface BatchFlags extends Omit<BatchOptions, 'file' | 'sendByMs' | 'timeoutMs
   detach?: boolean;
 }
 
-/** The first that any row has is the batch's. */
-const EXIT_ORDER = [EXIT.wrongCall, EXIT.underWay, EXIT.unknown, EXIT.noAnswer, EXIT.notSent, EXIT.other, EXIT.lossy];
+/** The first that any row has is the batch's. A lossy row is `done`: it is named, and does not fail the batch. */
+const EXIT_ORDER = [EXIT.wrongCall, EXIT.underWay, EXIT.unknown, EXIT.noAnswer, EXIT.notSent, EXIT.other];
 
 function exitCodeOfRow({ state, error, lossy }: BatchRow): number {
   if (state === 'changed' || state === 'rejected') return EXIT.wrongCall;
