@@ -66,6 +66,8 @@ export async function launchChromium(options: ChromiumOptions) {
   const args = [
     ...['--headless', '--disable-gpu', '--no-first-run', '--password-store=basic', '--use-mock-keychain'],
     ...['--remote-debugging-pipe', '--enable-unsafe-extension-debugging', '--hide-crash-restore-bubble'],
+    // The browser's own toolbar pages, which nobody sees here, take a quarter of its start.
+    '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI',
     `--user-data-dir=${profileDir}`,
     ...confinementFlags(site),
     ...(extensionDir && !isInstalled(profileDir, extensionDir) ? [`--load-extension=${extensionDir}`] : []),

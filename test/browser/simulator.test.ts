@@ -129,8 +129,9 @@ test('a block stays until the page is reloaded', async () => {
   site.configure({ loadFault: 'none' });
   await browser.reloadTab(tab);
   await expect.poll(() => answers(tab)).toEqual(['a']);
-  await site.updateOpenPages({ dialog: 'announcement' });
-  expect(await texts(tab, '[role=dialog] h2')).toHaveLength(1);
+  // A page can be drawn before its socket, by which it is updated, has opened.
+  const update = () => site.updateOpenPages({ dialog: 'announcement' });
+  await expect.poll(() => update().then(() => texts(tab, '[role=dialog] h2'))).toHaveLength(1);
 });
 
 test('a large paste is uploaded, and Send does nothing until that is done', async () => {

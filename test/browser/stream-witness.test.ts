@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { launchChromium, startSimulator } from '../../simulator/index.js';
+import { ONE_PROCESS } from '../support/one-process.js';
 
 /** The content script: it answers the test's questions with what its view holds. */
 const PROBE = `
@@ -36,7 +37,13 @@ beforeAll(async () => {
   );
   await build({ stdin: { contents: PROBE, resolveDir: '.' }, bundle: true, outfile: join(extensionDir, 'probe.js') });
   site = await startSimulator({ pollMs: 20 });
-  browser = await launchChromium({ site, extensionDir, profileDir: join(scratch, 'profile'), homeDir: scratch });
+  browser = await launchChromium({
+    site,
+    extensionDir,
+    profileDir: join(scratch, 'profile'),
+    homeDir: scratch,
+    args: ONE_PROCESS,
+  });
   tab = await browser.openTab(site.url);
 });
 afterEach(() => site.reset());

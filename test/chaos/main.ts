@@ -124,7 +124,7 @@ const config = {
   tabs: { max: SUPERVISORS + 3, prewarm: true },
   timing: { rateLimitMs: 500 },
 };
-const rig = await startRig({ config, browser: options.firefox ? 'firefox' : 'chromium' });
+const rig = await startRig({ config, processPerTab: true, browser: options.firefox ? 'firefox' : 'chromium' });
 // The broker is detached, so an interrupted run has to stop it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => rig.close().finally(() => process.exit(1)));
 try {

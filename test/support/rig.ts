@@ -1,4 +1,5 @@
 // The built product on the simulator: a real browser, the real native host and a broker process, in a scratch home.
+
 import { execFile, execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,6 +8,7 @@ import { connect, stopBroker } from '../../broker/index.js';
 import { inPackage } from '../../broker/package-root.js';
 import { setup } from '../../broker/setup/index.js';
 import { launchChromium, launchFirefox, startSimulator } from '../../simulator/index.js';
+import { ONE_PROCESS } from './one-process.js';
 
 export const CLI = inPackage('dist/node/cli.js');
 
@@ -47,6 +49,7 @@ export async function startRig({
   site: siteSettings = {},
   browser: product = 'chromium',
   launch = {},
+  processPerTab = false,
 } = {}) {
   const scratch = mkdtempSync('/tmp/tt-');
   const [home, homeDir] = [join(scratch, 'home'), join(scratch, 'user')];
@@ -96,6 +99,7 @@ export async function startRig({
         profileDir: profileDirOf(profile),
         homeDir,
         env: { TMPDIR: scratch },
+        args: processPerTab ? [] : ONE_PROCESS,
         ...launch,
         ...options,
       });

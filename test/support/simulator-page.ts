@@ -1,9 +1,11 @@
 // One simulator and one plain browser for the file that imports this, and a person's gestures in its tabs.
+
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { launchChromium, startSimulator } from '../../simulator/index.js';
+import { ONE_PROCESS } from './one-process.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'simulator-'));
 const opened = [];
@@ -12,7 +14,7 @@ export let browser;
 
 beforeAll(async () => {
   site = await startSimulator();
-  browser = await launchChromium({ site, profileDir: join(scratch, 'profile'), homeDir: scratch });
+  browser = await launchChromium({ site, profileDir: join(scratch, 'profile'), homeDir: scratch, args: ONE_PROCESS });
 });
 afterEach(async () => {
   for (const tab of opened.splice(0)) await browser.closeTab(tab);

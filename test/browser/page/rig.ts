@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { launchChromium, startSimulator } from '../../../simulator/index.js';
+import { ONE_PROCESS } from '../../support/one-process.js';
 
 /** Runs in the page: all that the witness reads there. */
 function readAll() {
@@ -85,7 +86,12 @@ export function useRig() {
     const bundle = await build({ entryPoints, bundle: true, minify: true, write: false });
     script = bundle.outputFiles[0].text;
     rig.site = await startSimulator();
-    browser = await launchChromium({ site: rig.site, profileDir: join(scratch, 'profile'), homeDir: scratch });
+    browser = await launchChromium({
+      site: rig.site,
+      profileDir: join(scratch, 'profile'),
+      homeDir: scratch,
+      args: ONE_PROCESS,
+    });
   });
   afterEach(async () => {
     for (const tab of tabs.splice(0)) await browser.closeTab(tab);

@@ -6,7 +6,7 @@ import { until } from '../../support/rig.js';
 import { afterArm, isArm, isPermit } from './relay.js';
 import { FIRST_HALF, SECOND_HALF, Stage } from './stage.js';
 
-const stage = new Stage({ relayed: true });
+const stage = new Stage({ relayed: true, processPerTab: true });
 
 const KILL = {
   broker: () => stage.rig.killBroker(),

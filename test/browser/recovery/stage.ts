@@ -14,9 +14,9 @@ export class Stage {
   relay;
 
   /** Each test starts with an empty log, no ChatGPT tab, no unsettled turn, and one chat for a search to rule out. */
-  constructor({ relayed = false } = {}) {
+  constructor({ relayed = false, processPerTab = false } = {}) {
     beforeAll(async () => {
-      this.rig = await startRig({ config: { timing: TIMING } });
+      this.rig = await startRig({ config: { timing: TIMING }, processPerTab });
       if (relayed) this.relay = await startRelay(this.rig);
     });
     beforeEach(() => void this.oldChat());
