@@ -2,10 +2,11 @@ export { type ErrorCode, type ErrorInfo, TabtetherError } from '../shared/errors
 export { type ConversationIdentity, parseCanonicalChatgptConversationIdentity } from '../shared/identity.js';
 export type { Answer, Artifact, ToolUse } from '../shared/wire/answer.js';
 export type { Upload } from '../shared/wire/ask.js';
-export type { SendMode } from '../shared/wire/command-parts.js';
+export type { Chat, ChatState } from '../shared/wire/chat.js';
 export type { Identity } from '../shared/wire/identity.js';
 export type { TurnReport } from '../shared/wire/methods.js';
-export type { Chat, ChatState, Check, Observation, PickerChoices, Transcript } from '../shared/wire/page-reports.js';
+export type { Check, Observation, PickerChoices, Transcript } from '../shared/wire/page-reports.js';
+export type { SendMode } from '../shared/wire/provider/command-parts.js';
 export type { Attention, ProviderInfo, Status } from '../shared/wire/status.js';
 export type { DispatchResult, Inventory, PrepareResult, TargetFailure } from '../shared/wire/target-port.js';
 export type { ChatChange, Turn, TurnEvent, TurnState, WaitingFor } from '../shared/wire/turn.js';

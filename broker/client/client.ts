@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import type { Artifact } from '../../shared/wire/answer.js';
+import type { ChatState } from '../../shared/wire/chat.js';
 import type { Params, Result, TurnReport } from '../../shared/wire/methods.js';
-import type { ChatState, PickerChoices, Transcript } from '../../shared/wire/page-reports.js';
+import type { PickerChoices, Transcript } from '../../shared/wire/page-reports.js';
 import type { ProviderInfo, Status } from '../../shared/wire/status.js';
 import type { Turn, TurnEvent } from '../../shared/wire/turn.js';
 import { locateHome } from '../home.js';

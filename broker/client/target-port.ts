@@ -1,8 +1,8 @@
 import { hasCode, isWrongCall, TabtetherError, toErrorInfo } from '../../shared/errors.js';
-import type { SendMode } from '../../shared/wire/command-parts.js';
 import type { Identity } from '../../shared/wire/identity.js';
 import type { Method, Params, Result } from '../../shared/wire/methods.js';
 import type { Observation } from '../../shared/wire/page-reports.js';
+import type { SendMode } from '../../shared/wire/provider/command-parts.js';
 import {
   type DispatchResult,
   type Inventory,

@@ -1,5 +1,5 @@
+import { Views } from './api/reading/views.js';
 import { Session } from './api/session.js';
-import { Views } from './api/views.js';
 import type { Base } from './base.js';
 import { Artifacts } from './chores/artifacts.js';
 import { ChatChanges } from './chores/chat-changes.js';

@@ -5,7 +5,7 @@ import { CLAIM_HOLD_MS } from '../../shared/limits.js';
 import type { Line } from '../../shared/line.js';
 import { parse } from '../../shared/parse.js';
 import { Piece, Reply } from '../../shared/wire/envelope.js';
-import { PROVIDER_METHODS, type ProviderMethod, type ProviderResult } from '../../shared/wire/provider.js';
+import { PROVIDER_METHODS, type ProviderMethod, type ProviderResult } from '../../shared/wire/provider/provider.js';
 import { ErrorInfo as Problem } from '../../shared/wire/turn.js';
 import type { BrokerAccess, LinkStatus } from './link-status.js';
 

@@ -1,5 +1,5 @@
 import type { Identity } from '../../shared/wire/identity.js';
-import type { TabReport } from '../../shared/wire/provider.js';
+import type { TabReport } from '../../shared/wire/provider/provider.js';
 
 /** A chatgpt.com tab, as the browser describes it. */
 export type BrowserTab = Pick<TabReport, 'tabId' | 'windowId' | 'url' | 'title' | 'active' | 'status'>;

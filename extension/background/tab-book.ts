@@ -1,6 +1,6 @@
 import type { Line } from '../../shared/line.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
-import type { TabReport } from '../../shared/wire/provider.js';
+import type { TabReport } from '../../shared/wire/provider/provider.js';
 import type { BrowserTab, BrowserTabs, Claim } from './browser-tabs.js';
 
 interface PageEntry {

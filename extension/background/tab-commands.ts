@@ -1,9 +1,9 @@
 import { TabtetherError } from '../../shared/errors.js';
 import { urlOf } from '../../shared/identity.js';
 import { conversationIdOf } from '../../shared/place.js';
-import type { ProviderBinding } from '../../shared/wire/command-parts.js';
-import type { Command } from '../../shared/wire/commands.js';
 import type { Identity } from '../../shared/wire/identity.js';
+import type { ProviderBinding } from '../../shared/wire/provider/command-parts.js';
+import type { Command } from '../../shared/wire/provider/commands.js';
 import type { BrowserTab, BrowserTabs } from './browser-tabs.js';
 import type { TabBook } from './tab-book.js';
 

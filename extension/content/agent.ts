@@ -1,7 +1,7 @@
 import { type Line, SeenIds } from '../../shared/line.js';
-import type { PageSettings } from '../../shared/wire/command-parts.js';
-import type { Task } from '../../shared/wire/commands.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
+import type { PageSettings } from '../../shared/wire/provider/command-parts.js';
+import type { Task } from '../../shared/wire/provider/commands.js';
 import type { Context } from './commands/context.js';
 import { runCommand } from './commands/run.js';
 import { describeDocument, type Origin } from './conversation/document-state.js';

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../../shared/errors.js';
-import type { ComposerTrouble } from '../../shared/wire/command-parts.js';
+import type { ComposerTrouble } from '../../shared/wire/provider/command-parts.js';
 
 /** A reason not to go on. The advice for each code stays with the broker, which keeps it out of every page. */
 export class Refused extends Error {

@@ -1,8 +1,8 @@
 import { Caller } from '../../shared/caller.js';
 import type { Line } from '../../shared/line.js';
-import type { ToPage } from '../../shared/wire/commands.js';
 import { Reply } from '../../shared/wire/envelope.js';
-import type { RelayedMethod } from '../../shared/wire/provider.js';
+import type { ToPage } from '../../shared/wire/provider/commands.js';
+import type { RelayedMethod } from '../../shared/wire/provider/provider.js';
 import { Refused } from './refuse.js';
 
 const RETRY_MS = 2000;

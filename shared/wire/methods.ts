@@ -1,11 +1,12 @@
 import * as z from 'zod/mini';
 import { Artifact } from './answer.js';
 import { AskParams } from './ask.js';
-import { SendMode, StoredFile } from './command-parts.js';
+import { Chat, ChatState } from './chat.js';
 import { ComposerOptions } from './composer-options.js';
 import { flag, Name, optionalName, text } from './fields.js';
 import { Identity } from './identity.js';
-import { Chat, ChatState, Check, Observation, PickerChoices, TextPatch, Transcript } from './page-reports.js';
+import { Check, Observation, PickerChoices, TextPatch, Transcript } from './page-reports.js';
+import { SendMode, StoredFile } from './provider/command-parts.js';
 import { ProviderInfo, Status } from './status.js';
 import { DispatchResult, Inventory, PrepareResult, TargetOutcome } from './target-port.js';
 import { ErrorInfo, Turn, TurnEvent, TurnState } from './turn.js';

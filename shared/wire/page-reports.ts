@@ -111,13 +111,6 @@ export const Sighting = z.object({
 });
 export type Sighting = z.output<typeof Sighting>;
 
-export const Chat = z.object({ conversationId: z.string(), title: z.string(), updatedAt: text });
-export type Chat = z.output<typeof Chat>;
-
-/** A conversation as a fresh load shows it. `archived` is absent where the page cannot tell. */
-export const ChatState = z.object({ conversationId: z.string(), title: z.string(), archived: flag });
-export type ChatState = z.output<typeof ChatState>;
-
 const PickerRows = z.array(z.object({ name: z.string(), chosen: z.boolean(), disabled: z.boolean() }));
 export const PickerChoices = z.object({ models: PickerRows, efforts: PickerRows });
 export type PickerChoices = z.output<typeof PickerChoices>;

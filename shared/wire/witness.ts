@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { Answer, PendingWork, ToolUse, Trouble } from './answer.js';
+import { Chat } from './chat.js';
 import { flag, text } from './fields.js';
-import { Chat } from './page-reports.js';
 
 const keys = z.array(z.number());
 

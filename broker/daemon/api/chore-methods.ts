@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { describeError, TabtetherError } from '../../../shared/errors.js';
+import type { ChatState } from '../../../shared/wire/chat.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
-import type { ChatState } from '../../../shared/wire/page-reports.js';
 import type { Outcome } from '../chores/chores.js';
 import type { Chore } from '../journal/records.js';
 import { RETURN_GRACE_MS } from '../providers/accounts.js';

@@ -2,21 +2,21 @@ import { TabtetherError } from '../../../shared/errors.js';
 import { BUILD_VERSION, PROTOCOL_VERSION } from '../../../shared/version.js';
 import type { Method, Params, Result } from '../../../shared/wire/methods.js';
 import type { Pacing } from '../queue/pacing.js';
-import { attentionOf } from './attention.js';
 import { changeChat, listFiles, readFile } from './chore-methods.js';
 import { cancel, cancelMany, recheck, resolve, retry, stop } from './controls.js';
-import { acknowledge, readFeed } from './feed.js';
-import { show } from './history.js';
 import { ask, askMany } from './intake.js';
-import { list, similarKeys } from './listing.js';
 import { diagnose, listChats, listModels, read } from './pages.js';
 import { cleanUp, release } from './port/cleanup.js';
 import { dispatchTarget, prepareTarget, settleDispatch } from './port/sends.js';
 import { findMarker, takeInventory } from './port/survey.js';
 import { ensureTarget, observeTarget, promoteTarget } from './port/targets.js';
+import { attentionOf } from './reading/attention.js';
+import { acknowledge, readFeed } from './reading/feed.js';
+import { show } from './reading/history.js';
+import { list, similarKeys } from './reading/listing.js';
+import { awaitEnd, readProgress } from './reading/waiting.js';
 import { resend, steer } from './resend.js';
 import type { Services } from './services.js';
-import { awaitEnd, readProgress } from './waiting.js';
 
 /** `signal` ends when the caller leaves. It only ever ends a wait. */
 export type Handler<Name extends Method> = (

@@ -15,8 +15,8 @@ import { isStopAsked } from '../turns/phases.js';
 import { isResendable, standInFor } from '../turns/resends.js';
 import { breakOff, cancelOrStop, queueAgain } from '../turns/transitions.js';
 import { conversationNamed } from './conversation-name.js';
+import { awaitEnd } from './reading/waiting.js';
 import type { Services } from './services.js';
-import { awaitEnd } from './waiting.js';
 
 type Uses = Pick<
   Services,

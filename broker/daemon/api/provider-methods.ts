@@ -1,4 +1,4 @@
-import type { ProviderMethod, ProviderParams, ProviderResult } from '../../../shared/wire/provider.js';
+import type { ProviderMethod, ProviderParams, ProviderResult } from '../../../shared/wire/provider/provider.js';
 import type { Provider } from '../providers/provider.js';
 import type { Services } from './services.js';
 

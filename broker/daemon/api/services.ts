@@ -13,7 +13,7 @@ import type { Readers } from '../queue/readers.js';
 import type { Slots } from '../queue/slots.js';
 import type { Sends } from '../sends/sends.js';
 import type { Targets } from '../targets/targets.js';
-import type { Views } from './views.js';
+import type { Views } from './reading/views.js';
 
 /** All that the socket's methods can call on. Each file of methods picks the few that it uses. */
 export interface Services extends Base {

@@ -3,7 +3,7 @@ import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { parse } from '../../../shared/parse.js';
 import { type Reply, Request } from '../../../shared/wire/envelope.js';
 import { METHODS, type Method } from '../../../shared/wire/methods.js';
-import { PROVIDER_METHODS, type ProviderMethod } from '../../../shared/wire/provider.js';
+import { PROVIDER_METHODS, type ProviderMethod } from '../../../shared/wire/provider/provider.js';
 import type { Provider } from '../providers/provider.js';
 import { CLIENT_METHODS, checkProtocol, type Handler } from './client-methods.js';
 import { resultFor } from './older-builds.js';

@@ -7,7 +7,7 @@ import { MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
-import type { ProviderParams } from '../../../shared/wire/provider.js';
+import type { ProviderParams } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Readers } from '../queue/readers.js';

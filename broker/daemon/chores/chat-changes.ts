@@ -1,7 +1,8 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
+import type { ChatState } from '../../../shared/wire/chat.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { ChatState, DocumentState } from '../../../shared/wire/page-reports.js';
+import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Chore } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Slots } from '../queue/slots.js';

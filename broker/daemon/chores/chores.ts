@@ -1,7 +1,7 @@
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
-import type { ChatState } from '../../../shared/wire/page-reports.js';
+import type { ChatState } from '../../../shared/wire/chat.js';
 import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import type { Search } from '../follow/search.js';

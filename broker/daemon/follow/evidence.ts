@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { describeError, type ErrorInfo } from '../../../shared/errors.js';
 import { conversationUrlOf, isProvisionalId, placeOf } from '../../../shared/place.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
-import type { Receipt } from '../../../shared/wire/provider-replies.js';
+import type { Receipt } from '../../../shared/wire/provider/replies.js';
 import type { Step } from '../journal/event-store.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';

@@ -3,9 +3,9 @@
 import { hasCode } from '../../../shared/errors.js';
 import { conversationTarget, targetIdOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
-import type { Watch } from '../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState, Sighting } from '../../../shared/wire/page-reports.js';
+import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';

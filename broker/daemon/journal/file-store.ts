@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { TabtetherError } from '../../../shared/errors.js';
 import { FILE_CHUNK_BYTES, MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Upload } from '../../../shared/wire/ask.js';
-import type { StoredFile } from '../../../shared/wire/command-parts.js';
+import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
 
 type Bytes = AsyncIterable<Buffer> | Buffer[];
 

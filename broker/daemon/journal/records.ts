@@ -1,9 +1,9 @@
 // What the journal stores as JSON. A field may be added; a change of meaning needs a migration.
 
 import type { ErrorInfo } from '../../../shared/errors.js';
-import type { EffortChange, SendMode, StoredFile } from '../../../shared/wire/command-parts.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { EffortChange, SendMode, StoredFile } from '../../../shared/wire/provider/command-parts.js';
 import type { ChatChange, TurnState } from '../../../shared/wire/turn.js';
 
 /** Whose a turn or target is. With a `providerId`, it follows that provider when it is given another label. */

@@ -1,5 +1,5 @@
 import type { Answer } from '../../../shared/wire/answer.js';
-import type { StoredFile } from '../../../shared/wire/command-parts.js';
+import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
 import type { Database } from './database.js';
 import type { TurnRecord } from './records.js';
 

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { TabtetherError } from '../../../shared/errors.js';
 import { CLAIM_HOLD_MS } from '../../../shared/limits.js';
-import type { PageSettings, ProviderBinding } from '../../../shared/wire/command-parts.js';
-import type { CommandKind, ResultOf } from '../../../shared/wire/commands.js';
-import { COMMANDS, type Command, type CommandResult } from '../../../shared/wire/commands.js';
-import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider.js';
+import type { PageSettings, ProviderBinding } from '../../../shared/wire/provider/command-parts.js';
+import type { CommandKind, ResultOf } from '../../../shared/wire/provider/commands.js';
+import { COMMANDS, type Command, type CommandResult } from '../../../shared/wire/provider/commands.js';
+import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider/provider.js';
 import { type Signals, TOPICS } from '../signals.js';
 
 export type Order<Kind extends CommandKind> = { kind: Kind } & Omit<Command<Kind>, 'commandId' | 'providerBinding'>;

@@ -1,6 +1,6 @@
 import { TabtetherError } from '../../../shared/errors.js';
-import type { PageSettings } from '../../../shared/wire/command-parts.js';
-import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider.js';
+import type { PageSettings } from '../../../shared/wire/provider/command-parts.js';
+import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider/provider.js';
 import type { ProviderInfo } from '../../../shared/wire/status.js';
 import type { Base } from '../base.js';
 import type { ProviderRecord } from '../journal/records.js';

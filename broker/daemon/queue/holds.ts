@@ -1,6 +1,6 @@
 import { describeError, type ErrorInfo, toErrorInfo } from '../../../shared/errors.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
-import type { TabReport } from '../../../shared/wire/provider.js';
+import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import type { Registry } from '../providers/registry.js';

@@ -1,6 +1,6 @@
 import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { TabReport } from '../../../shared/wire/provider.js';
+import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
 import { Lanes } from '../lanes.js';
 import type { Provider } from '../providers/provider.js';

@@ -1,4 +1,4 @@
-import type { EffortChange } from '../../../shared/wire/command-parts.js';
+import type { EffortChange } from '../../../shared/wire/provider/command-parts.js';
 import type { Journal } from '../journal/journal.js';
 
 /** ChatGPT keeps the last effort for later turns. This remembers what it was before tabtether chose one. */

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { targetIdOf } from '../../../shared/identity.js';
-import type { ComposerContent } from '../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { ComposerContent } from '../../../shared/wire/provider/command-parts.js';
 import type { Journal } from '../journal/journal.js';
 
 /** A draft that the site saved comes back with other spacing and escapes. */

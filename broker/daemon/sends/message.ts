@@ -1,5 +1,5 @@
-import type { Draft, StoredFile, Watch } from '../../../shared/wire/command-parts.js';
 import { optionsIn } from '../../../shared/wire/composer-options.js';
+import type { Draft, StoredFile, Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { FileStore } from '../journal/file-store.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';

@@ -1,7 +1,7 @@
 import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
-import type { ResultOf } from '../../../shared/wire/commands.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
-import type { ProviderParams } from '../../../shared/wire/provider.js';
+import type { ResultOf } from '../../../shared/wire/provider/commands.js';
+import type { ProviderParams } from '../../../shared/wire/provider/provider.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';

@@ -1,9 +1,9 @@
 import { describeError, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
-import type { ComposerContent, ComposerTrouble, Draft } from '../../../shared/wire/command-parts.js';
-import type { ResultOf } from '../../../shared/wire/commands.js';
-import { COMMANDS } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { ProviderParams } from '../../../shared/wire/provider.js';
+import type { ComposerContent, ComposerTrouble, Draft } from '../../../shared/wire/provider/command-parts.js';
+import type { ResultOf } from '../../../shared/wire/provider/commands.js';
+import { COMMANDS } from '../../../shared/wire/provider/commands.js';
+import type { ProviderParams } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
 import { writeOnceThereIsRoom } from '../journal/full-disk.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';

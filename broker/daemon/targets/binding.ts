@@ -1,6 +1,6 @@
 import { hasCode } from '../../../shared/errors.js';
-import type { PageCommandKind, ResultOf } from '../../../shared/wire/commands.js';
-import type { TabReport } from '../../../shared/wire/provider.js';
+import type { PageCommandKind, ResultOf } from '../../../shared/wire/provider/commands.js';
+import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { PermitRecord } from '../journal/records.js';
 import { disconnected, type Order, type Provider, tabLost } from '../providers/provider.js';
 

@@ -2,7 +2,7 @@ import { hasCode, TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
-import type { TabReport } from '../../../shared/wire/provider.js';
+import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
 import { CutOff, type Provider, tabLost } from '../providers/provider.js';
 import { TOPICS } from '../signals.js';

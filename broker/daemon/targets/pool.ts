@@ -1,8 +1,8 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
-import { COMMANDS } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { TabReport } from '../../../shared/wire/provider.js';
+import { COMMANDS } from '../../../shared/wire/provider/commands.js';
+import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import { Lanes } from '../lanes.js';

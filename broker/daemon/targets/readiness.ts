@@ -2,7 +2,7 @@ import { TabtetherError } from '../../../shared/errors.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
-import type { TabReport } from '../../../shared/wire/provider.js';
+import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Provider } from '../providers/provider.js';
 import { holdsChat, isAstray } from './tabs.js';
 

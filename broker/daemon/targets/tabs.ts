@@ -3,7 +3,7 @@ import { targetIdOf } from '../../../shared/identity.js';
 import { conversationIdOf, conversationUrlOf, placeOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
-import type { TabReport } from '../../../shared/wire/provider.js';
+import type { TabReport } from '../../../shared/wire/provider/provider.js';
 
 export type ConversationTarget = Extract<Identity, { namespace: 'chatgpt.conversation' }>;
 export type BootstrapTarget = Extract<Identity, { namespace: 'chatgpt.bootstrap' }>;

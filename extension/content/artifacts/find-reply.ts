@@ -1,10 +1,16 @@
 import type { Answer } from '../../../shared/wire/answer.js';
-import type { Watch } from '../../../shared/wire/command-parts.js';
-import type { Command } from '../../../shared/wire/commands.js';
-import type { Context } from '../commands/context.js';
+import type { Watch } from '../../../shared/wire/provider/command-parts.js';
+import type { Command } from '../../../shared/wire/provider/commands.js';
+import type { Watchers } from '../conversation/watchers.js';
+import type { Witnesses } from '../conversation/witnesses.js';
 import { until } from '../page/dom/until.js';
 import { partsOf, type View } from '../page/view.js';
 import { mountedIds, scrollToTurn } from './scroll-to-turn.js';
+
+interface Uses {
+  witnesses: Witnesses;
+  watchers: Watchers;
+}
 
 const DRAW_MS = 6000;
 
@@ -15,7 +21,7 @@ export interface Reply {
   answer?: Answer;
 }
 
-function replyOf({ witnesses, watchers }: Context, watch: Watch): Reply | undefined {
+function replyOf({ witnesses, watchers }: Uses, watch: Watch): Reply | undefined {
   const view = witnesses.page.view();
   const exchange = watchers.locate(watch)?.exchange;
   if (!view || !exchange) return undefined;
@@ -31,18 +37,14 @@ function replyOf({ witnesses, watchers }: Context, watch: Watch): Reply | undefi
 }
 
 /** Waits until the watched prompt's reply is drawn and `look` finds something in it. */
-export async function findDrawn<Found>(
-  context: Context,
-  command: Command<'fetch_artifact'>,
-  look: (reply: Reply) => Found,
-) {
+export async function findDrawn<Found>(uses: Uses, command: Command<'fetch_artifact'>, look: (reply: Reply) => Found) {
   const { watch, providerBinding } = command;
-  const { witnesses, watchers } = context;
+  const { witnesses, watchers } = uses;
   const read = () => {
-    const reply = replyOf(context, watch);
+    const reply = replyOf(uses, watch);
     return reply && look(reply);
   };
-  const isThere = () => replyOf(context, watch);
+  const isThere = () => replyOf(uses, watch);
   const isAway = (): boolean => mountedIds(witnesses).length > 0 && !isThere();
   // A person's own tab is not scrolled.
   const mayScroll = !!providerBinding.ownerToken;

@@ -1,5 +1,5 @@
-import type { ResultOf } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { awaitChange } from './await-change.js';
 import { ChatMenu } from './chat-menu.js';

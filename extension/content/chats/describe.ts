@@ -1,6 +1,6 @@
-import type { ResultOf } from '../../../shared/wire/commands.js';
+import type { ChatState } from '../../../shared/wire/chat.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { ChatState } from '../../../shared/wire/page-reports.js';
+import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { outsideTurns } from '../page/view.js';
 import { Refused, refuse } from '../refuse.js';

@@ -1,6 +1,6 @@
 import { placeOf } from '../../../shared/place.js';
-import type { ResultOf } from '../../../shared/wire/commands.js';
-import type { Chat } from '../../../shared/wire/page-reports.js';
+import type { Chat } from '../../../shared/wire/chat.js';
+import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import type { View } from '../page/view.js';
 import { refuse } from '../refuse.js';

@@ -1,5 +1,5 @@
-import type { ResultOf } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { checkKeysAreSafe, GESTURE_DEADLINE_MS, isEscapeSafe, pressKey } from '../options/gestures.js';
 import { isEnabled, only, shown } from '../page/dom/find.js';

@@ -1,8 +1,8 @@
 // Whether a prompt that is sent here and now goes where it is meant to. Asked before filling, and again at the click.
 
 import { placeOf } from '../../../shared/place.js';
-import type { Draft } from '../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { Draft } from '../../../shared/wire/provider/command-parts.js';
 import { isDelivered } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import type { Composer } from '../page/page.js';

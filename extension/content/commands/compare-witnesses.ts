@@ -1,8 +1,8 @@
 // For `doctor --send`. A detail never holds any of the answer, so that the report can be shared.
 
 import type { Answer } from '../../../shared/wire/answer.js';
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Exchange } from '../conversation/exchange.js';
 import type { Context } from './context.js';
 

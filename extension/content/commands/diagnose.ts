@@ -1,7 +1,7 @@
 import { conversationIdOf } from '../../../shared/place.js';
 import { DOCTOR_PROBE } from '../../../shared/same-text.js';
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { closeMenu, openMenu } from '../options/menu.js';
 import { modelChoices } from '../options/model.js';
 import { blockerOf } from '../page/blockers.js';

@@ -1,8 +1,8 @@
 // The only place where Send is pressed.
 
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
-import { Permit } from '../../../shared/wire/provider-replies.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
+import { Permit } from '../../../shared/wire/provider/replies.js';
 import { isDelivered } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { takeEffortChange } from '../options/effort.js';

@@ -1,5 +1,5 @@
 import type { Artifact } from '../../../shared/wire/answer.js';
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { isFileAddress, readAddress, refuseExpired, sendBytes } from '../artifacts/bytes.js';
 import { clickDownload } from '../artifacts/click-download.js';
 import { onDownloadNews, orderDownloads } from '../artifacts/download-line.js';

@@ -1,9 +1,14 @@
 // Makes the composer ready. Nothing in this file can send.
 
 import { comparable, DOCTOR_PROBE, isSameDraft } from '../../../shared/same-text.js';
-import type { ComposerContent, ComposerTrouble, Draft, StoredFile } from '../../../shared/wire/command-parts.js';
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type {
+  ComposerContent,
+  ComposerTrouble,
+  Draft,
+  StoredFile,
+} from '../../../shared/wire/provider/command-parts.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { type Exchange, isDelivered, promptOf } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { fetchFile } from '../options/files.js';

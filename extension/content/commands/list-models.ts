@@ -1,5 +1,5 @@
-import type { ResultOf } from '../../../shared/wire/commands.js';
 import type { PickerChoices } from '../../../shared/wire/page-reports.js';
+import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import { effortChoices, putEffortBack } from '../options/effort.js';
 import { modelChoices } from '../options/model.js';
 import { hasPicker, inPicker } from '../options/picker.js';

@@ -1,5 +1,5 @@
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
 import type { Observation } from '../../../shared/wire/page-reports.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Exchange } from '../conversation/exchange.js';
 import { isDelivered, promptOf, replyOf } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';

@@ -1,4 +1,4 @@
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { hasDoubtfulPrompt, messagesOf } from '../conversation/transcript.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { Refused, refuse } from '../refuse.js';

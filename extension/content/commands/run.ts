@@ -1,5 +1,5 @@
 import { isSameDraft } from '../../../shared/same-text.js';
-import type { Command, CommandResult, PageCommandKind, ResultOf } from '../../../shared/wire/commands.js';
+import type { Command, CommandResult, PageCommandKind, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { archive } from '../chats/archive.js';
 import { describeChat } from '../chats/describe.js';
 import { listChats } from '../chats/list.js';

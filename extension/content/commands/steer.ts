@@ -1,4 +1,4 @@
-import type { Watch } from '../../../shared/wire/command-parts.js';
+import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import { type Exchange, hasEndedOnWire, isDelivered } from '../conversation/exchange.js';
 import { refuse } from '../refuse.js';
 import type { Context } from './context.js';

@@ -1,4 +1,4 @@
-import type { Command, ResultOf } from '../../../shared/wire/commands.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Context } from './context.js';
 import { lastOfTurn } from './steer.js';
 

@@ -1,8 +1,8 @@
 // Which message is an attempt's. An answer belongs to a message, never to "the last one".
 
 import { couldRender, showsSameText } from '../../../shared/same-text.js';
-import type { Watch } from '../../../shared/wire/command-parts.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import { type Exchange, promptOf } from './exchange.js';
 import { containsMarked, startsWithMarked } from './marker.js';
 import type { Witnesses } from './witnesses.js';

@@ -1,5 +1,5 @@
 import type { Sighting } from '../../../shared/wire/page-reports.js';
-import { Receipt } from '../../../shared/wire/provider-replies.js';
+import { Receipt } from '../../../shared/wire/provider/replies.js';
 import type { WorkerLink } from '../worker-link.js';
 import { judge, type Verdict } from './judge.js';
 import { type Located, locate, type Watched } from './locate.js';

@@ -1,5 +1,5 @@
-import type { Watch } from '../../../shared/wire/command-parts.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { WorkerLink } from '../worker-link.js';
 import { type Located, locate, type Watched } from './locate.js';
 import { Watcher, type WatcherHost } from './watcher.js';

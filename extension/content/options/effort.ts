@@ -1,4 +1,4 @@
-import type { EffortChange } from '../../../shared/wire/command-parts.js';
+import type { EffortChange } from '../../../shared/wire/provider/command-parts.js';
 import { isChosen } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import type { Page } from '../page/page.js';

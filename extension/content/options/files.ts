@@ -1,5 +1,5 @@
-import type { StoredFile } from '../../../shared/wire/command-parts.js';
-import { FileChunk } from '../../../shared/wire/provider-replies.js';
+import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
+import { FileChunk } from '../../../shared/wire/provider/replies.js';
 import { refuse } from '../refuse.js';
 import type { WorkerLink } from '../worker-link.js';
 

@@ -1,5 +1,5 @@
-import type { Draft } from '../../../shared/wire/command-parts.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
+import type { Draft } from '../../../shared/wire/provider/command-parts.js';
 import type { Page } from '../page/page.js';
 
 export interface Setting {

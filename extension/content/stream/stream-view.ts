@@ -1,5 +1,5 @@
 import type { Answer, PendingWork, ToolUse, Trouble } from '../../../shared/wire/answer.js';
-import type { Chat } from '../../../shared/wire/page-reports.js';
+import type { Chat } from '../../../shared/wire/chat.js';
 
 /** A prompt and its reply as the page's network traffic shows them. */
 export interface StreamExchange {

@@ -1,4 +1,4 @@
-import type { Chat } from '../../../shared/wire/page-reports.js';
+import type { Chat } from '../../../shared/wire/chat.js';
 import type { WitnessUpdate } from '../../../shared/wire/witness.js';
 import { type Fields, fields, records, text } from '../../json.js';
 

@@ -1,5 +1,5 @@
 import type { TextChange } from '../../../shared/wire/witness.js';
-import { holdBack } from '../reply/hold-back.js';
+import { holdBack } from '../reply/markdown/hold-back.js';
 import { gapAfter, growingPathOf, type Message, metadataOf, textOf } from '../reply/message.js';
 
 /** The joined text of some messages while they are written. An append costs only its own length. */

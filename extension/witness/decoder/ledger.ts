@@ -1,6 +1,6 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Lists, WitnessUpdate } from '../../../shared/wire/witness.js';
-import { isCanvasStep } from '../reply/canvas.js';
+import { isCanvasStep } from '../reply/markdown/canvas.js';
 import { idOf, type Message } from '../reply/message.js';
 import { Turn } from './turn.js';
 

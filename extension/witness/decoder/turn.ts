@@ -1,8 +1,8 @@
 import type { PendingWork, Trouble } from '../../../shared/wire/answer.js';
 import type { ExchangeUpdate } from '../../../shared/wire/witness.js';
 import type { Setting } from '../reply/answer.js';
-import { isCanvasStep } from '../reply/canvas.js';
 import { type Ending, endingOf, failure } from '../reply/ending.js';
+import { isCanvasStep } from '../reply/markdown/canvas.js';
 import {
   type Certainty,
   exchangeIdOf,

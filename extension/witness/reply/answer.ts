@@ -1,12 +1,12 @@
 import type { Answer, Artifact } from '../../../shared/wire/answer.js';
 import { text } from '../../json.js';
-import { withoutFences } from './blocks.js';
-import { documentsOf } from './canvas.js';
-import { Citations } from './citations.js';
-import { withoutCode } from './code.js';
-import { withoutComponents } from './components.js';
 import { Findings } from './findings.js';
 import { noteUnknownKinds } from './kinds.js';
+import { withoutFences } from './markdown/blocks.js';
+import { documentsOf } from './markdown/canvas.js';
+import { Citations } from './markdown/citations.js';
+import { withoutCode } from './markdown/code.js';
+import { withoutComponents } from './markdown/components.js';
 import {
   gapAfter,
   idOf,

@@ -1,8 +1,8 @@
 import type { Answer, PendingWork, Trouble } from '../../../shared/wire/answer.js';
 import { fields } from '../../json.js';
 import { answerOf, type Setting, sinceSteering } from './answer.js';
-import { isCanvasCall } from './canvas.js';
 import { unknownKindsOf } from './kinds.js';
+import { isCanvasCall } from './markdown/canvas.js';
 import {
   type Certainty,
   contentOf,

@@ -4,7 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import Sqlite from 'libsql';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { list, similarKeys } from '../../../broker/daemon/api/listing.js';
+import { list, similarKeys } from '../../../broker/daemon/api/reading/listing.js';
 import { createJournal } from '../../../broker/daemon/journal/journal.js';
 import { migrate } from '../../../broker/daemon/journal/open.js';
 import { indexBacklog } from '../../../broker/daemon/journal/search/indexer.js';

@@ -1,7 +1,7 @@
 // Whether a target may send now. A yes takes one of the account's slots, so that it stays true until the press.
 
 import { describeError, type ErrorInfo, toErrorInfo } from '../../../../shared/errors.js';
-import type { SendMode } from '../../../../shared/wire/command-parts.js';
+import type { SendMode } from '../../../../shared/wire/provider/command-parts.js';
 import { Lanes } from '../../lanes.js';
 import { disconnected } from '../../providers/provider.js';
 import { TOPICS } from '../../signals.js';

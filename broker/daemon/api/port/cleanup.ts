@@ -1,6 +1,6 @@
 import { targetIdOf } from '../../../../shared/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
-import type { TabReport } from '../../../../shared/wire/provider.js';
+import type { TabReport } from '../../../../shared/wire/provider/provider.js';
 import type { Provider } from '../../providers/provider.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';

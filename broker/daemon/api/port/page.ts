@@ -2,9 +2,9 @@
 
 import { targetIdOf } from '../../../../shared/identity.js';
 import { isSameDraft } from '../../../../shared/same-text.js';
-import type { SendMode } from '../../../../shared/wire/command-parts.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../../shared/wire/page-reports.js';
+import type { SendMode } from '../../../../shared/wire/provider/command-parts.js';
 import { Binding, isUnresponsive } from '../../targets/binding.js';
 import { tabsOf } from '../../targets/opener.js';
 import { TabTrouble } from '../../targets/readiness.js';

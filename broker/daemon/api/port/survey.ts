@@ -5,7 +5,7 @@ import { targetIdOf } from '../../../../shared/identity.js';
 import { CHATGPT_HOME, placeOf } from '../../../../shared/place.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params, Result } from '../../../../shared/wire/methods.js';
-import type { TabReport } from '../../../../shared/wire/provider.js';
+import type { TabReport } from '../../../../shared/wire/provider/provider.js';
 import type { Inventory, TargetOutcome } from '../../../../shared/wire/target-port.js';
 import { RETURN_GRACE_MS } from '../../providers/accounts.js';
 import { Binding } from '../../targets/binding.js';

@@ -1,11 +1,11 @@
-import type { ErrorInfo } from '../../../shared/errors.js';
-import { describeError } from '../../../shared/errors.js';
-import type { Attention } from '../../../shared/wire/status.js';
-import type { TurnRecord } from '../journal/records.js';
-import type { Provider } from '../providers/provider.js';
-import { isSignedIn } from '../providers/registry.js';
-import { isClear } from '../targets/tabs.js';
-import type { Services } from './services.js';
+import type { ErrorInfo } from '../../../../shared/errors.js';
+import { describeError } from '../../../../shared/errors.js';
+import type { Attention } from '../../../../shared/wire/status.js';
+import type { TurnRecord } from '../../journal/records.js';
+import type { Provider } from '../../providers/provider.js';
+import { isSignedIn } from '../../providers/registry.js';
+import { isClear } from '../../targets/tabs.js';
+import type { Services } from '../services.js';
 
 type Uses = Pick<Services, 'journal' | 'registry' | 'progressStore' | 'pacing' | 'holds'>;
 

@@ -1,6 +1,6 @@
-import { parseJson, text } from '../../json.js';
+import { parseJson, text } from '../../../json.js';
+import type { Findings } from '../findings.js';
 import { replaceOutsideCode } from './code.js';
-import type { Findings } from './findings.js';
 
 const ATTRIBUTE = /(?<![\w-])([\w-]+)=(?:\{?("(?:\\.|[^"\\])*")|'([^']*)')/g;
 /** A bare `:::note` is the writer's own text. The site's blocks have attributes. */

@@ -1,9 +1,9 @@
-import { fields, parseJson, records, text } from '../../json.js';
+import { fields, parseJson, records, text } from '../../../json.js';
+import type { Findings } from '../findings.js';
+import { plainLabel } from '../findings.js';
+import { contentOf, type Message, metadataOf, roleOf, textOf } from '../message.js';
 import { edited } from './canvas-edit.js';
 import { fenced } from './code.js';
-import type { Findings } from './findings.js';
-import { plainLabel } from './findings.js';
-import { contentOf, type Message, metadataOf, roleOf, textOf } from './message.js';
 
 interface Document {
   name: string;

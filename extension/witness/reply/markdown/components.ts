@@ -1,9 +1,9 @@
-import { fields, text } from '../../json.js';
+import { fields, text } from '../../../json.js';
+import { type Findings, link } from '../findings.js';
+import { type Message, metadataOf, textOf } from '../message.js';
 import { attributesOf, headersOf } from './blocks.js';
 import type { Citations } from './citations.js';
 import { fenced, replaceOutsideCode, withoutCode } from './code.js';
-import { type Findings, link } from './findings.js';
-import { type Message, metadataOf, textOf } from './message.js';
 
 // An opening tag alone proves little (`List<String>`), and Markdown carries inline HTML as it is.
 const COMPONENT =

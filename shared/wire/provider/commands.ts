@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
-import { Artifact } from './answer.js';
+import { Artifact } from '../answer.js';
+import { Chat, ChatState } from '../chat.js';
+import { flag, text } from '../fields.js';
+import { Identity } from '../identity.js';
+import { Check, Observation, PickerChoices, Sighting, Transcript } from '../page-reports.js';
 import { ComposerTrouble, Draft, EffortChange, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
-import { flag, text } from './fields.js';
-import { Identity } from './identity.js';
-import { Chat, ChatState, Check, Observation, PickerChoices, Sighting, Transcript } from './page-reports.js';
 
 const inAnyPage = { identity: z.optional(Identity), providerBinding: ProviderBinding };
 const onPage = { ...inAnyPage, identity: Identity };

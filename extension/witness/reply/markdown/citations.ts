@@ -1,8 +1,8 @@
-import { type Fields, fields, list, parseJson, records, text } from '../../json.js';
+import { type Fields, fields, list, parseJson, records, text } from '../../../json.js';
+import { type Findings, link, plainLabel } from '../findings.js';
+import { MARKERS, REFERENCES } from '../kinds.js';
+import { type Message, metadataOf, textOf } from '../message.js';
 import { replaceOutsideCode } from './code.js';
-import { type Findings, link, plainLabel } from './findings.js';
-import { MARKERS, REFERENCES } from './kinds.js';
-import { type Message, metadataOf, textOf } from './message.js';
 
 const MARKER_OR_LEFTOVER = /\ue200([^\ue200\ue201]*)\ue201|\ue200(\w+)\ue202\S*|[\ue200-\ue204\ue206]/g;
 /** The older form, as in `【8†source】`. */

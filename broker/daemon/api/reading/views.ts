@@ -1,13 +1,13 @@
-import type { Answer } from '../../../shared/wire/answer.js';
-import type { Turn } from '../../../shared/wire/turn.js';
-import { type ChatChange, isSettled } from '../../../shared/wire/turn.js';
-import type { ProgressStore } from '../follow/progress.js';
-import type { Journal } from '../journal/journal.js';
-import { attemptIdOf, type TurnRecord } from '../journal/records.js';
-import type { Accounts } from '../providers/accounts.js';
-import { typedText } from '../sends/message.js';
-import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
-import { isResendable } from '../turns/resends.js';
+import type { Answer } from '../../../../shared/wire/answer.js';
+import type { Turn } from '../../../../shared/wire/turn.js';
+import { type ChatChange, isSettled } from '../../../../shared/wire/turn.js';
+import type { ProgressStore } from '../../follow/progress.js';
+import type { Journal } from '../../journal/journal.js';
+import { attemptIdOf, type TurnRecord } from '../../journal/records.js';
+import type { Accounts } from '../../providers/accounts.js';
+import { typedText } from '../../sends/message.js';
+import { isIn, isPressed, isStopAsked } from '../../turns/phases.js';
+import { isResendable } from '../../turns/resends.js';
 
 const iso = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();

@@ -1,12 +1,12 @@
 import { distance } from 'fastest-levenshtein';
-import { TabtetherError } from '../../../shared/errors.js';
-import type { Params, Result } from '../../../shared/wire/methods.js';
-import type { Journal } from '../journal/journal.js';
-import { findTurns } from '../journal/search/find.js';
-import { MAX_QUERY_LENGTH, wordsOf } from '../journal/search/grams.js';
-import type { TurnFilter } from '../journal/turn-filter.js';
-import { conversationNamed } from './conversation-name.js';
-import type { Services } from './services.js';
+import { TabtetherError } from '../../../../shared/errors.js';
+import type { Params, Result } from '../../../../shared/wire/methods.js';
+import type { Journal } from '../../journal/journal.js';
+import { findTurns } from '../../journal/search/find.js';
+import { MAX_QUERY_LENGTH, wordsOf } from '../../journal/search/grams.js';
+import type { TurnFilter } from '../../journal/turn-filter.js';
+import { conversationNamed } from '../conversation-name.js';
+import type { Services } from '../services.js';
 
 type Uses = Pick<Services, 'journal' | 'views'>;
 

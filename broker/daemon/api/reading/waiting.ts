@@ -1,12 +1,12 @@
-import type { Params, Result } from '../../../shared/wire/methods.js';
-import type { Turn } from '../../../shared/wire/turn.js';
-import { isSettled } from '../../../shared/wire/turn.js';
-import type { TurnRecord } from '../journal/records.js';
-import { topicsOf } from '../signals.js';
-import { findOrAddTombstone } from '../turns/keys.js';
-import { isLive } from '../turns/phases.js';
-import { standInFor } from '../turns/resends.js';
-import type { Services } from './services.js';
+import type { Params, Result } from '../../../../shared/wire/methods.js';
+import type { Turn } from '../../../../shared/wire/turn.js';
+import { isSettled } from '../../../../shared/wire/turn.js';
+import type { TurnRecord } from '../../journal/records.js';
+import { topicsOf } from '../../signals.js';
+import { findOrAddTombstone } from '../../turns/keys.js';
+import { isLive } from '../../turns/phases.js';
+import { standInFor } from '../../turns/resends.js';
+import type { Services } from '../services.js';
 
 type Uses = Pick<Services, 'journal' | 'signals' | 'progressStore' | 'chores' | 'views'>;
 

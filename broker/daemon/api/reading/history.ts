@@ -1,10 +1,10 @@
-import { CHATGPT_HOME } from '../../../shared/place.js';
-import { optionsIn } from '../../../shared/wire/composer-options.js';
-import type { Params, TurnReport } from '../../../shared/wire/methods.js';
-import type { TurnEvent } from '../../../shared/wire/turn.js';
-import type { TurnRecord } from '../journal/records.js';
-import { isPressed } from '../turns/phases.js';
-import type { Services } from './services.js';
+import { CHATGPT_HOME } from '../../../../shared/place.js';
+import { optionsIn } from '../../../../shared/wire/composer-options.js';
+import type { Params, TurnReport } from '../../../../shared/wire/methods.js';
+import type { TurnEvent } from '../../../../shared/wire/turn.js';
+import type { TurnRecord } from '../../journal/records.js';
+import { isPressed } from '../../turns/phases.js';
+import type { Services } from '../services.js';
 
 type Uses = Pick<Services, 'journal' | 'views'>;
 

@@ -1,7 +1,7 @@
-import { TabtetherError } from '../../../shared/errors.js';
-import type { Params, Result } from '../../../shared/wire/methods.js';
-import type { Base } from '../base.js';
-import { TOPICS } from '../signals.js';
+import { TabtetherError } from '../../../../shared/errors.js';
+import type { Params, Result } from '../../../../shared/wire/methods.js';
+import type { Base } from '../../base.js';
+import { TOPICS } from '../../signals.js';
 
 const PAGE_LENGTH = 200;
 

@@ -1,4 +1,4 @@
-import { type Fields, text } from '../../json.js';
+import { type Fields, text } from '../../../json.js';
 
 const EVERYTHING = /^(\(\?s\))?(\^|\\A)?(\.|\[\\s\\S\])[*+](\$|\\Z)?$/;
 /** A repeated group can take for ever, and this runs in the person's tab. */

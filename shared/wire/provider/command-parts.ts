@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { Trouble } from './answer.js';
-import { ComposerOptions } from './composer-options.js';
-import { flag, text } from './fields.js';
+import { Trouble } from '../answer.js';
+import { ComposerOptions } from '../composer-options.js';
+import { flag, text } from '../fields.js';
 
 export const ProviderBinding = z.object({
   providerId: z.string(),

@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
+import { Name } from '../fields.js';
+import { Identity } from '../identity.js';
+import { DocumentState, Sighting } from '../page-reports.js';
 import { PageSettings } from './command-parts.js';
 import { Command, CommandResult } from './commands.js';
-import { Name } from './fields.js';
-import { Identity } from './identity.js';
-import { DocumentState, Sighting } from './page-reports.js';
-import { FileChunk, Permit, Receipt } from './provider-replies.js';
+import { FileChunk, Permit, Receipt } from './replies.js';
 
 const nothing = z.object({});
 

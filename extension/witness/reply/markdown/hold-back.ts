@@ -1,4 +1,4 @@
-import { MARKER_SIGN } from './message.js';
+import { MARKER_SIGN } from '../message.js';
 
 /** How far to look for the end of something that may be one of the site's marks. */
 const MAX_UNDECIDED = 48;

@@ -1,0 +1,9 @@
+import * as z from 'zod/mini';
+import { flag, text } from './fields.js';
+
+export const Chat = z.object({ conversationId: z.string(), title: z.string(), updatedAt: text });
+export type Chat = z.output<typeof Chat>;
+
+/** A conversation as a fresh load shows it. `archived` is absent where the page cannot tell. */
+export const ChatState = z.object({ conversationId: z.string(), title: z.string(), archived: flag });
+export type ChatState = z.output<typeof ChatState>;
