@@ -169,7 +169,11 @@ export class Holds {
       const documents = tabs.flatMap(({ document }) => document ?? []);
       this.withoutFailing(() => {
         for (const document of documents) this.pacing.notePage(account, document);
-        const limited = documents.find(({ blocker }) => blocker?.code === 'rate_limit');
+        // The refused page draws its notice late, and that must not undo a `resume`.
+        const refusedAt = this.pacing.refusedAt(account);
+        const limited = documents.find(
+          ({ blocker, loadedAt }) => blocker?.code === 'rate_limit' && loadedAt >= refusedAt,
+        );
         if (limited?.blocker) this.pacing.noteLimit(limited.blocker, account, '', limited.blockedAt);
       });
     }
