@@ -59,12 +59,14 @@ export function tabControls(devtools: DevTools) {
       return { id, url, title: '' };
     },
 
-    /** An extension may be closing the same tab at that moment. */
+    /** An extension may be closing the same tab at that moment, or reloading it, which can undo the request. */
     async closeTab({ id }: TabRef): Promise<void> {
-      await devtools.send('Target.closeTarget', { targetId: id }).catch((error: Error) => {
-        if (!error.message.includes('No target with given id')) throw error;
+      await until('the tab to close', async () => {
+        await devtools.send('Target.closeTarget', { targetId: id }).catch((error: Error) => {
+          if (!error.message.includes('No target with given id')) throw error;
+        });
+        return (await tabs()).every((tab) => tab.id !== id);
       });
-      await until('the tab to close', async () => (await tabs()).every((tab) => tab.id !== id));
     },
 
     activateTab: ({ id }: TabRef) => devtools.send<void>('Target.activateTarget', { targetId: id }),

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { makeImage } from '../../simulator/index.js';
-import { answers, ask, browser, click, open, shows, site, texts } from '../support/simulator-page.js';
+import { answers, ask, browser, click, open, shows, site, texts, useSimulatorPage } from '../support/simulator-page.js';
+
+useSimulatorPage();
 
 const source = { title: 'Trial', url: 'https://example.org/trial' };
 

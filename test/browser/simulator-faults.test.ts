@@ -10,8 +10,11 @@ import {
   shows,
   site,
   texts,
+  useSimulatorPage,
   write,
 } from '../support/simulator-page.js';
+
+useSimulatorPage();
 
 const editorText = async (tab) => String(await texts(tab, 'form .ProseMirror'));
 const chat = () => site.createConversation({ exchanges: [{ prompt: 'q', answer: 'a' }] });

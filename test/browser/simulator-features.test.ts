@@ -10,8 +10,11 @@ import {
   shows,
   site,
   texts,
+  useSimulatorPage,
   write,
 } from '../support/simulator-page.js';
+
+useSimulatorPage();
 
 const chat = (seed = {}) => site.createConversation({ exchanges: [{ prompt: 'q', answer: 'a' }], ...seed });
 

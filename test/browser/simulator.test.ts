@@ -1,6 +1,20 @@
 import { expect, test } from 'vitest';
 import { defaultAnswer } from '../../simulator/index.js';
-import { answers, ask, browser, click, open, path, sendButton, shows, site, texts } from '../support/simulator-page.js';
+import {
+  answers,
+  ask,
+  browser,
+  click,
+  open,
+  path,
+  sendButton,
+  shows,
+  site,
+  texts,
+  useSimulatorPage,
+} from '../support/simulator-page.js';
+
+useSimulatorPage();
 
 test.for(['dom', 'insertHTML', 'pasteHtml', 'pasteText'])(
   'literal text written by %s arrives exactly',

@@ -1,4 +1,4 @@
-// One simulator and one plain browser for the file that imports this, and a person's gestures in its tabs.
+// One simulator and one plain browser for the tests of a file, and a person's gestures in its tabs.
 
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -7,24 +7,26 @@ import { afterAll, afterEach, beforeAll } from 'vitest';
 import { launchChromium, startSimulator } from '../../simulator/index.js';
 import { ONE_PROCESS } from './one-process.js';
 
-const scratch = mkdtempSync(join(tmpdir(), 'simulator-'));
 const opened = [];
 export let site;
 export let browser;
 
-beforeAll(async () => {
-  site = await startSimulator();
-  browser = await launchChromium({ site, profileDir: join(scratch, 'profile'), homeDir: scratch, args: ONE_PROCESS });
-});
-afterEach(async () => {
-  for (const tab of opened.splice(0)) await browser.closeTab(tab);
-  site.reset();
-});
-afterAll(async () => {
-  await browser?.close();
-  await site?.close();
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
-});
+export function useSimulatorPage() {
+  const scratch = mkdtempSync(join(tmpdir(), 'simulator-'));
+  beforeAll(async () => {
+    site = await startSimulator();
+    browser = await launchChromium({ site, profileDir: join(scratch, 'profile'), homeDir: scratch, args: ONE_PROCESS });
+  });
+  afterEach(async () => {
+    for (const tab of opened.splice(0)) await browser.closeTab(tab);
+    site.reset();
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await site?.close();
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+  });
+}
 
 export async function open(url = site.url, background = true) {
   const tab = await browser.openTab(url, { background });

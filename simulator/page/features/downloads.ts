@@ -58,6 +58,7 @@ export class Download {
     logPress('file');
     return this.#withAddress(async (address) => {
       Download.previewed = this;
+      this.previewText = '';
       invalidate();
       this.previewText = await (await this.#bytes(address)).slice(0, 2000).text();
       invalidate();

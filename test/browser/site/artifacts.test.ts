@@ -124,11 +124,15 @@ test("a file that a preview has loaded before is fetched, and the person's own d
   await rig.startOver({ savesBy: 'blob', fileClick: 'preview' });
   const key = await answered((turn) => turn.attach('mine.txt', Buffer.from('Mine')).finish());
   const press = (css) => rig.inTab((one) => !!document.querySelector(one) && !document.querySelector(one).click(), css);
-  await press('[data-file-reference]');
-  await rig.inTab(() => document.querySelector('.side-panel pre')?.textContent === 'Mine');
+  // A preview ignores Download until it has loaded.
+  const openPreview = async () => {
+    await press('[data-file-reference]');
+    await rig.inTab(() => document.querySelector('.side-panel pre')?.textContent === 'Mine');
+  };
+  await openPreview();
   await press('[aria-label="Close viewer"]');
   expect([await fetched(key), downloads()]).toEqual([[Buffer.from('Mine')], []]);
-  await press('[data-file-reference]');
+  await openPreview();
   await press('.side-panel [aria-label="Download"]');
   await expect.poll(downloads).toEqual(['Downloads/mine.txt']);
   rmSync(join(rig.homeDir, 'Downloads/mine.txt'));

@@ -85,15 +85,21 @@ describeCaptures('recorded pages, served as they are at the address of a convers
   });
 
   test.for([
-    ['2026-07-turn-reasoning-streaming', true, /console\.l\n```$/],
-    ['2026-07-turn-reasoning-final', false, /_FINISH$/],
-    ['2026-05-thread-collapsed-user-table-code', false, /```elixir\n[\s\S]*\| Country /],
-    ['2026-03-thread-code', false, /```python\nprint/],
-  ])('%s', async ([name, isGenerating, answer]) => {
+    ['2026-07-turn-reasoning-streaming', true, /console\.l\n```$/, /console\.l$/],
+    ['2026-07-turn-reasoning-final', false, /_FINISH$/, /_FINISH$/],
+    [
+      '2026-05-thread-collapsed-user-table-code',
+      false,
+      /```elixir\n[\s\S]*\| Country /,
+      /^defmodule[\s\S]*^Country\t/m,
+    ],
+    ['2026-03-thread-code', false, /```python\nprint/, /^print/m],
+  ])('%s', async ([name, isGenerating, answer, plainAnswer]) => {
     const { seen, read } = await look(name);
-    expect(seen).toMatchObject({ isGenerating, latestAssistantResponse: expect.stringMatching(answer) });
+    expect(seen).toMatchObject({ isGenerating, latestAssistantResponse: expect.stringMatching(plainAnswer) });
+    expect(seen.latestAssistantResponse).not.toContain('```');
     expect(read.isGenerating).toBe(isGenerating);
-    expect(read.messages.at(-1)).toMatchObject({ role: 'assistant', markdown: seen.latestAssistantResponse });
+    expect(read.messages.at(-1)).toMatchObject({ role: 'assistant', markdown: expect.stringMatching(answer) });
     const { ending, lossy } = read.messages.at(-1);
     expect([ending, !!lossy]).toEqual(isGenerating ? ['running', true] : [undefined, false]);
   });
