@@ -14,7 +14,7 @@ const SEND = 'form button[type=submit]:enabled';
 export const newConversation = (site) => site.createConversation({ exchanges: [{ prompt: 'Hi', answer: 'Hello.' }] });
 
 export async function withRig(options, work) {
-  const rig = await startRig({ processPerTab: true, ...options });
+  const rig = await startRig({ browserFlags: [], ...options });
   try {
     return await work(rig);
   } finally {

@@ -7,7 +7,7 @@ const RETRY_MS = 100;
 let rig;
 let client;
 beforeAll(async () => {
-  rig = await startRig({ config: { timing: { retryMs: RETRY_MS } }, processPerTab: true });
+  rig = await startRig({ config: { timing: { retryMs: RETRY_MS } } });
   ({ client } = rig);
 });
 afterAll(() => rig?.close());

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { launchChromium, startSimulator } from '../../simulator/index.js';
-import { ONE_PROCESS } from '../support/one-process.js';
+import { LIGHT_BROWSER } from '../support/light-browser.js';
 
 /** The content script: it answers the test's questions with what its view holds. */
 const PROBE = `
@@ -42,7 +42,7 @@ beforeAll(async () => {
     extensionDir,
     profileDir: join(scratch, 'profile'),
     homeDir: scratch,
-    args: ONE_PROCESS,
+    args: LIGHT_BROWSER,
   });
   tab = await browser.openTab(site.url);
 });

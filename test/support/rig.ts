@@ -8,7 +8,7 @@ import { connect, stopBroker } from '../../broker/index.js';
 import { inPackage } from '../../broker/package-root.js';
 import { setup } from '../../broker/setup/index.js';
 import { launchChromium, launchFirefox, startSimulator } from '../../simulator/index.js';
-import { ONE_PROCESS } from './one-process.js';
+import { LIGHT_BROWSER } from './light-browser.js';
 
 export const CLI = inPackage('dist/node/cli.js');
 
@@ -49,7 +49,7 @@ export async function startRig({
   site: siteSettings = {},
   browser: product = 'chromium',
   launch = {},
-  processPerTab = false,
+  browserFlags = LIGHT_BROWSER,
 } = {}) {
   const scratch = mkdtempSync('/tmp/tt-');
   const [home, homeDir] = [join(scratch, 'home'), join(scratch, 'user')];
@@ -99,7 +99,7 @@ export async function startRig({
         profileDir: profileDirOf(profile),
         homeDir,
         env: { TMPDIR: scratch },
-        args: processPerTab ? [] : ONE_PROCESS,
+        args: browserFlags,
         ...launch,
         ...options,
       });

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { launchChromium, startSimulator } from '../../simulator/index.js';
-import { ONE_PROCESS } from './one-process.js';
+import { LIGHT_BROWSER } from './light-browser.js';
 
 const opened = [];
 export let site;
@@ -15,7 +15,12 @@ export function useSimulatorPage() {
   const scratch = mkdtempSync(join(tmpdir(), 'simulator-'));
   beforeAll(async () => {
     site = await startSimulator();
-    browser = await launchChromium({ site, profileDir: join(scratch, 'profile'), homeDir: scratch, args: ONE_PROCESS });
+    browser = await launchChromium({
+      site,
+      profileDir: join(scratch, 'profile'),
+      homeDir: scratch,
+      args: LIGHT_BROWSER,
+    });
   });
   afterEach(async () => {
     for (const tab of opened.splice(0)) await browser.closeTab(tab);

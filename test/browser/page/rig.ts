@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, afterEach, beforeAll } from 'vitest';
 import { launchChromium, startSimulator } from '../../../simulator/index.js';
-import { ONE_PROCESS } from '../../support/one-process.js';
+import { LIGHT_BROWSER } from '../../support/light-browser.js';
 
 /** Runs in the page: all that the witness reads there. */
 function readAll() {
@@ -90,7 +90,7 @@ export function useRig() {
       site: rig.site,
       profileDir: join(scratch, 'profile'),
       homeDir: scratch,
-      args: ONE_PROCESS,
+      args: LIGHT_BROWSER,
     });
   });
   afterEach(async () => {

@@ -2,11 +2,13 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { RELAYED_METHODS } from '../../../shared/wire/provider/provider.js';
+import { NO_TOOLBAR } from '../../support/light-browser.js';
 import { until } from '../../support/rig.js';
 import { afterArm, isArm, isPermit } from './relay.js';
 import { FIRST_HALF, SECOND_HALF, Stage } from './stage.js';
 
-const stage = new Stage({ relayed: true, processPerTab: true });
+// Loads are counted, so a slow restart must not make a tab stale.
+const stage = new Stage({ relayed: true, timing: { freshMs: 600_000 }, browserFlags: NO_TOOLBAR });
 
 const KILL = {
   broker: () => stage.rig.killBroker(),

@@ -5,7 +5,7 @@ import { locateHome } from '../../../broker/home.js';
 import { isRunning, until } from '../../support/rig.js';
 import { FIRST_HALF, Stage } from './stage.js';
 
-const stage = new Stage({ processPerTab: true });
+const stage = new Stage();
 
 async function halfway() {
   const running = await stage.askUntilHalfway();

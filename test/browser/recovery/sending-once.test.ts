@@ -58,9 +58,10 @@ test.for([true, false])(
 
 test('a page that dies after the click and before its request leaves the turn unknown', async () => {
   const preflight = stage.rig.site.hold('preflight');
-  const request = await stage.ask({ conversation: stage.oldChat().url });
+  const chat = stage.oldChat();
+  const request = await stage.ask({ conversation: chat.url });
   await preflight.reached;
-  await stage.rig.browser.closeTab(await stage.onlyTab());
+  await stage.rig.browser.closeTab(await stage.onlyTab(chat.id));
   preflight.release();
   await stage.expectUnknown(request);
   expect(stage.presses()).toEqual(['send']);

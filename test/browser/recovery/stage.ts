@@ -14,9 +14,9 @@ export class Stage {
   relay;
 
   /** Each test starts with an empty log, no ChatGPT tab, no unsettled turn, and one chat for a search to rule out. */
-  constructor({ relayed = false, processPerTab = false } = {}) {
+  constructor({ relayed = false, timing = {}, browserFlags = undefined } = {}) {
     beforeAll(async () => {
-      this.rig = await startRig({ config: { timing: TIMING }, processPerTab });
+      this.rig = await startRig({ config: { timing: { ...TIMING, ...timing } }, browserFlags });
       if (relayed) this.relay = await startRelay(this.rig);
     });
     beforeEach(() => void this.oldChat());
