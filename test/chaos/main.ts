@@ -2,7 +2,6 @@
 // The seed fixes the turns and the order of kills. Where each kill falls also depends on the machine.
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { NO_TOOLBAR } from '../support/light-browser.js';
 import { startRig, until } from '../support/rig.js';
 import { timelineOf } from '../support/timeline.js';
 import { byPrompt, countExtraPresses, findViolations } from './judge.js';
@@ -125,7 +124,7 @@ const config = {
   tabs: { max: SUPERVISORS + 3, prewarm: true },
   timing: { rateLimitMs: 500 },
 };
-const rig = await startRig({ config, browserFlags: NO_TOOLBAR, browser: options.firefox ? 'firefox' : 'chromium' });
+const rig = await startRig({ config, browserFlags: [], browser: options.firefox ? 'firefox' : 'chromium' });
 // The broker is detached, so an interrupted run has to stop it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => rig.close().finally(() => process.exit(1)));
 try {

@@ -1,9 +1,8 @@
-export const NO_TOOLBAR = ['--kiosk', '--animation-duration-scale=0'];
-
-/** Tabs share one process too, which halves a test's processor time. Hidden tabs stay throttled, but none can crash alone. */
+/**
+ * Tabs share one process and no toolbar is drawn, which halves a test's processor time. Hidden tabs stay throttled.
+ * `crashTab` does not work in such a browser.
+ */
 export const LIGHT_BROWSER = [
-  ...NO_TOOLBAR,
-  '--process-per-site',
-  '--renderer-process-limit=1',
-  '--disable-site-isolation-trials',
+  ...['--process-per-site', '--renderer-process-limit=1', '--disable-site-isolation-trials'],
+  ...['--kiosk', '--animation-duration-scale=0'],
 ];

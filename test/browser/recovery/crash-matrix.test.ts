@@ -2,13 +2,12 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { RELAYED_METHODS } from '../../../shared/wire/provider/provider.js';
-import { NO_TOOLBAR } from '../../support/light-browser.js';
 import { until } from '../../support/rig.js';
 import { afterArm, isArm, isPermit } from './relay.js';
 import { FIRST_HALF, SECOND_HALF, Stage } from './stage.js';
 
 // Loads are counted, so a slow restart must not make a tab stale.
-const stage = new Stage({ relayed: true, timing: { freshMs: 600_000 }, browserFlags: NO_TOOLBAR });
+const stage = new Stage({ relayed: true, timing: { freshMs: 600_000 }, browserFlags: [] });
 
 const KILL = {
   broker: () => stage.rig.killBroker(),

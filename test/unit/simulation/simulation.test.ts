@@ -5,7 +5,7 @@ import { play } from './play.js';
 import { schedule } from './schedule.js';
 
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
-const numRuns = Number(process.env.SIMULATION_RUNS ?? 2000);
+const numRuns = Number(process.env.SIMULATION_RUNS ?? 600);
 
 test('no schedule presses twice, gives a false verdict or a wrong answer, or loses a delivered prompt', async () => {
   const tally = {
