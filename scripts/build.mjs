@@ -22,6 +22,15 @@ const forNode = {
   metafile: true,
   logLevel: 'warning',
 };
+const inParts = {
+  ...forNode,
+  splitting: true,
+  outdir: 'dist/node',
+  external: Object.keys(dependencies).filter((name) => !bundledForSpeed.includes(name)),
+  banner: {
+    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+  },
+};
 
 rmSync('dist', { recursive: true, force: true });
 const [, ...bundles] = await Promise.all([
@@ -39,13 +48,7 @@ const [, ...bundles] = await Promise.all([
   }),
   build({ ...forBrowser, outdir: 'dist/simulator', entryPoints: { page: 'simulator/page/main.ts' } }),
   build({
-    ...forNode,
-    splitting: true,
-    outdir: 'dist/node',
-    external: Object.keys(dependencies).filter((name) => !bundledForSpeed.includes(name)),
-    banner: {
-      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
-    },
+    ...inParts,
     entryPoints: {
       index: 'broker/index.ts',
       program: 'broker/frontends/cli/program.ts',
@@ -54,11 +57,18 @@ const [, ...bundles] = await Promise.all([
       simulator: 'simulator/index.ts',
     },
   }),
+  build({
+    ...inParts,
+    minify: true,
+    chunkNames: 'ask-part-[hash]',
+    entryPoints: ['broker/frontends/cli/ask-program.ts'],
+  }),
   // One file, since `status` pays for each module that it loads.
   build({
     ...forNode,
     outfile: 'dist/node/cli.js',
-    external: ['./program.js'],
+    minify: true,
+    external: ['./program.js', './ask-program.js'],
     entryPoints: ['broker/frontends/cli/main.ts'],
   }),
 ]);

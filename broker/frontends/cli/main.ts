@@ -3,4 +3,5 @@ import { printQuickStatus } from './quick-status.js';
 
 // The process ends by running out of work, never by `process.exit`, which would cut output that is still on its way.
 const args = process.argv.slice(2);
-if (!(await printQuickStatus(args))) await (await import('./program.js')).runCommandLine(args);
+if (args[0] === 'ask') await (await import('./ask-program.js')).runCommandLine(args);
+else if (!(await printQuickStatus(args))) await (await import('./program.js')).runCommandLine(args);
