@@ -11,7 +11,15 @@ export function isProvisionalId(id: string): boolean {
   return /^(web|local-chatgpt)(:|%(25)*3a)/i.test(id.replace(/%(2d|[4-7][\da-f])/gi, decodeURIComponent));
 }
 
-export function placeOf(address: string): Place {
+let last: { address: string; place: Place } | undefined;
+
+/** A page asks about its own address at every change, so the last answer is kept. */
+export function placeOf(address: string): Readonly<Place> {
+  if (last?.address !== address) last = { address, place: readPlace(address) };
+  return last.place;
+}
+
+function readPlace(address: string): Place {
   if (!address.startsWith(CHATGPT_HOME)) return { kind: 'other' };
   const { pathname, searchParams } = new URL(address);
   if (searchParams.get('temporary-chat') === 'true') return { kind: 'temporary' };

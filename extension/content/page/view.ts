@@ -1,4 +1,5 @@
 import { all, isInside, isShown, only, outermost, shown } from './dom/find.js';
+import { rememberLook } from './dom/remember.js';
 import type { ExchangeParts, Layout, LayoutSelectors } from './layouts/layout.js';
 import type { Selectors } from './selectors.js';
 
@@ -10,10 +11,12 @@ export interface View {
 }
 
 export function viewOf({ layouts, site }: Selectors): View | undefined {
-  const found = layouts.find(({ css }) =>
-    [css.sign, css.turn, css.form].some((part) => all(document, part).some(isShown)),
-  );
-  return found && { ...found, site };
+  return rememberLook(layouts, 'view', () => {
+    const found = layouts.find(({ css }) =>
+      [css.sign, css.turn, css.form].some((part) => all(document, part).some(isShown)),
+    );
+    return found && { ...found, site };
+  });
 }
 
 /** Messages can hold editors, forms, links and alerts of their own. */
@@ -22,7 +25,7 @@ export function outsideTurns(view: View | undefined, css: string | undefined): H
 }
 
 export function formOf(view: View): HTMLElement | undefined {
-  return only(outermost(outsideTurns(view, view.css.form)));
+  return rememberLook(view.css, 'form', () => only(outermost(outsideTurns(view, view.css.form))));
 }
 
 /** The visible matches in the composer's form. An approval card's buttons can look like Send and Stop. */
@@ -34,6 +37,6 @@ export function turnsOf({ css }: View): HTMLElement[] {
   return outermost(shown(document, css.placeholder ? `${css.turn},${css.placeholder}` : css.turn));
 }
 
-export function partsOf(view: View): ExchangeParts[] {
-  return view.layout.pair(turnsOf(view), view.css);
+export function partsOf(view: View): readonly ExchangeParts[] {
+  return rememberLook(view.css, 'parts', () => view.layout.pair(turnsOf(view), view.css));
 }

@@ -1,9 +1,13 @@
-import { matchesInDocument } from './matches.js';
+import { rememberLook, rememberMarkup } from './remember.js';
+
+/** Copies of the page's parts change unobserved. */
+const isOnPage = (root: ParentNode): boolean => root.getRootNode() === document;
 
 /** A layout leaves out the selectors of parts that it lacks, so `css` may be absent. */
 export function all(root: ParentNode | undefined, css: string | undefined): HTMLElement[] {
   if (!root || !css) return [];
-  return [...(root === document ? matchesInDocument(css) : root.querySelectorAll<HTMLElement>(css))];
+  const find = (): HTMLElement[] => [...root.querySelectorAll<HTMLElement>(css)];
+  return isOnPage(root) ? rememberMarkup(root, css, find).slice() : find();
 }
 
 /** Like `all`, but `root` itself may match. */
@@ -24,7 +28,8 @@ export function isShown(element: Element): boolean {
 }
 
 export function shown(root: ParentNode | undefined, css: string | undefined): HTMLElement[] {
-  return all(root, css).filter(isShown);
+  const find = (): HTMLElement[] => all(root, css).filter(isShown);
+  return root && css && isOnPage(root) ? rememberLook(root, css, find).slice() : find();
 }
 
 /** Two matches mean that the page is not understood. */
