@@ -196,9 +196,11 @@ export class Evidence {
     }
     if (delivered && turn.confirmedAt === undefined) {
       changes.owner = turn.permit ? turn.owner : this.accounts.ownerFor(provider.id);
-      // Marked text is nobody else's, and an earlier attempt may have left a copy in another browser.
-      const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1;
-      if (turn.identity && turn.textPrint && !mayBeLeft) this.leftovers.forget(turn.identity, turn.textPrint);
+      // Marked text is nobody else's, and another attempt or page may have left a copy.
+      const isFromOtherPage = turn.permit !== undefined && turn.permit.documentId !== sighting.documentId;
+      const mayBeLeft = turn.request.marker !== undefined || turn.attempt > 1 || isFromOtherPage;
+      if (turn.identity && turn.textPrint && !mayBeLeft)
+        this.leftovers.noteSent(turn.identity, turn.textPrint, provider.registration.providerInstanceId);
       this.markSteered(turn, sighting);
       this.gate.noteDelivery(turn, provider.id);
       return confirm(this.journal, turn, changes, { link, source, userMessageId, conversationId });

@@ -3,6 +3,7 @@ import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { ComposerContent } from '../../../shared/wire/provider/command-parts.js';
 import type { Journal } from '../journal/journal.js';
+import type { Registry } from '../providers/registry.js';
 
 /** A draft that the site saved comes back with other spacing and escapes. */
 export function printOf(text: string): string {
@@ -17,22 +18,39 @@ function nameOf(identity: Identity, print: string): string {
   return `${identity.namespace === 'chatgpt.bootstrap' ? 'new' : targetIdOf(identity)} ${print}`;
 }
 
+const sentName = (name: string): string => `sent ${name}`;
+
 /** Knows tabtether's own text when it turns up in a composer again. Any other draft is a person's. */
 export class Leftovers {
-  constructor(private readonly journal: Journal) {}
+  constructor(
+    private readonly journal: Journal,
+    private readonly registry: Registry,
+  ) {}
 
   /** Before the text is typed, so that no crash leaves a draft that is not known. */
   expect(identity: Identity, text: string, fileNames: string[]): void {
-    this.journal.drafts.set(nameOf(identity, printOf(text)), fileNames);
+    const name = nameOf(identity, printOf(text));
+    this.journal.drafts.set(name, fileNames);
+    this.journal.drafts.delete(sentName(name));
   }
 
   isOurs(identity: Identity, found: ComposerContent): boolean {
-    const fileNames = this.journal.drafts.get(nameOf(identity, printOf(found.text)));
-    return fileNames !== undefined && found.fileNames.length <= fileNames.length;
+    const { drafts } = this.journal;
+    const name = nameOf(identity, printOf(found.text));
+    const fileNames = drafts.get(name);
+    const [run] = drafts.get(sentName(name)) ?? [];
+    const isSentInThisRun = this.registry
+      .connected()
+      .some(({ registration }) => registration.providerInstanceId === run);
+    return fileNames !== undefined && found.fileNames.length <= fileNames.length && !isSentInThisRun;
   }
 
-  /** Once delivered, the same words in that conversation are a person's. A new chat's may yet show in another tab. */
-  forget(identity: Identity, print: string): void {
-    if (identity.namespace === 'chatgpt.conversation') this.journal.drafts.delete(nameOf(identity, print));
+  /**
+   * Once delivered, the same words in that conversation are a person's, but only until the browser stops: one that is
+   * killed can bring back the draft that it had not yet erased from its disk. A new chat's may yet show in another tab.
+   */
+  noteSent(identity: Identity, print: string, browserRun: string): void {
+    if (identity.namespace === 'chatgpt.conversation')
+      this.journal.drafts.set(sentName(nameOf(identity, print)), [browserRun]);
   }
 }

@@ -45,7 +45,7 @@ export class Sends {
     private readonly registry: Registry,
     private readonly gate: PressGate,
   ) {
-    this.leftovers = new Leftovers(base.journal);
+    this.leftovers = new Leftovers(base.journal, registry);
     this.permits = new Permits(base.journal, registry, gate);
     this.efforts = new Efforts(base.journal);
   }

@@ -92,3 +92,21 @@ test("an idle tab is closed, but not a running turn's or the person's", async ()
   await stage.expectAnsweredByOnePress(running.request);
   await expect.poll(() => stage.tabs()).toMatchObject([{ url: personal.url }]);
 });
+
+test("a sent prompt's words are a person's draft, but not when they come back after a restart", async () => {
+  const { rig } = stage;
+  const chat = stage.oldChat();
+  const sent = await stage.ask({ conversation: chat.url, marker: false });
+  await rig.client.wait(sent.key);
+  const tab = await stage.onlyTab(chat.id);
+  await rig.browser.activateTab(tab);
+  await rig.browser.typeInto(tab, sent.prompt);
+  await rig.browser.waitFor(tab, (words) => Object.values(localStorage).join().includes(words), sent.prompt);
+  const next = await stage.ask({ conversation: chat.url });
+  await rig.awaitTurn(next.key, ({ waitingFor }) => waitingFor === 'draft');
+
+  // This leaves on disk what a kill just after the send can leave.
+  await rig.browser.close();
+  await rig.startBrowser();
+  await stage.expectAnswered(next);
+});
