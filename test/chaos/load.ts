@@ -21,6 +21,8 @@ export function answerSlowly(site, seed) {
 async function awaitWithResends(client, call, first) {
   let turn = first;
   for (let tries = 0; turn.state !== 'done' && turn.state !== 'not_sent' && tries < MAX_RESEND_TRIES; tries++) {
+    // It has outlasted its limit already, and is judged as stuck.
+    if (turn.state === 'queued') return;
     const again = turn.resendable || turn.resentAs ? await client.resend(turn.key).catch(() => undefined) : undefined;
     if (!again) await pause(RESEND_PAUSE_MS);
     turn = await client.wait(again?.key ?? turn.key, { timeoutMs: TURN_LIMIT_MS });
