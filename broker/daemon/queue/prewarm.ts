@@ -17,6 +17,8 @@ const PREWARMED: Identity = {
   projectUrl: CHATGPT_HOME,
 };
 const RENEW_MS = 4 * 60_000;
+/** A load would slow the new chat's page while that moves to its address, and a short answer with it. */
+const QUIET_MS = 500;
 
 const isPlainNewChat = (identity: Identity | undefined): boolean =>
   identity?.namespace === 'chatgpt.bootstrap' && identity.projectUrl === CHATGPT_HOME;
@@ -56,6 +58,7 @@ export class Prewarm {
     try {
       await signals.until([TOPICS.turn(key)], () => journal.turns.findUnsettled(key)?.state !== 'sending');
       if (journal.turns.get(key).confirmedAt === undefined) return;
+      await signals.until([TOPICS.turn(key)], () => !journal.turns.findUnsettled(key), { timeoutMs: QUIET_MS });
       await this.claims.run(provider.id, async () => {
         if (
           !tabsOf(provider, PREWARMED).some((tab) => !holdsChat(tab)) &&
