@@ -42,11 +42,11 @@ export function tabtether(rig, { url } = newConversation(rig.site)) {
 }
 
 /** A hidden tab, as tabtether's are, and a script in it that has the page send and reads the stream to its end. */
-export async function floor(browser, { url }) {
+export async function floor(browser, { url, sign = '[data-turn-key]' }) {
   const tab = await browser.openTab(url, { background: true });
-  await browser.waitFor(tab, () => document.querySelector('[data-turn-key]') !== null);
+  await browser.waitFor(tab, (css) => document.querySelector(css) !== null, sign);
   await browser.evaluate(tab, installFloor, { EDITOR, SEND });
-  const { send } = await inspect(browser, url);
+  const { send } = await inspect(browser, tab.id);
   return async (prompt) => {
     const expression = `floorTurn(${JSON.stringify(prompt)})`;
     await send('Runtime.evaluate', { expression, awaitPromise: true });

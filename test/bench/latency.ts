@@ -54,6 +54,12 @@ export const latency = () =>
     row('A turn against the page alone', times(ours.both / least.both), '1.5×', ours.both <= least.both * 1.5);
   });
 
+async function firstTurnOfPage(browser, site) {
+  const drive = await floor(browser, { url: site.url, sign: 'form .ProseMirror' });
+  await pause(1000);
+  return (await overheads(site, drive, { count: 1, warmUp: 0 })).both;
+}
+
 /** With a page that takes 2 s to load, and a caller that takes longer than that between its turns. */
 export const newChat = () =>
   withRig({ config: { tabs: { prewarm: true } } }, async (rig) => {
@@ -63,6 +69,13 @@ export const newChat = () =>
     const { both } = await overheads(rig.site, tabtether(rig, {}), plan);
     const result = `${ms(both)} against ${ms(followUp.both)}: ${times(both / followUp.both)}`;
     row('A new chat against a follow-up, with a page load of 2 s', result, '1.5×', both <= followUp.both * 1.5);
+    await rig.browser.kill();
+    rig.site.configure({ delays: { document: 0 } });
+    const [warm, cold] = await withBareBrowser(rig, async (browser) => [
+      (await overheads(rig.site, await floor(browser, newConversation(rig.site)), { count: 9, warmUp: 3 })).both,
+      median(await sample({ count: 9 }, () => firstTurnOfPage(browser, rig.site))),
+    ]);
+    row('The same for the floor, its page loaded beforehand', `${ms(cold)} against ${ms(warm)}: ${times(cold / warm)}`);
   });
 
 export const peer = ({ peerDir }) =>

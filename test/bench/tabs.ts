@@ -2,7 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { newConversation, withBareBrowser, withRig } from './drivers.js';
 import { KB, median, ms, prose, row, sample } from './figures.js';
-import { inspect } from './meters.js';
+import { inspect, pageThreadMs } from './meters.js';
 
 const DELTA = { length: 200, gapMs: 5 };
 /** For work that follows the last change of the page. */
@@ -13,15 +13,7 @@ async function meterFor(browser, chat) {
   const tab = await browser.openTab(chat.url);
   await browser.waitFor(tab, () => document.querySelector('[data-turn-key]') !== null);
   const { send } = await inspect(browser, chat.id);
-  await send('Performance.enable', { timeDomain: 'threadTicks' });
-  const threadMs = async () =>
-    (await send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value * 1000;
-  const measure = async (work) => {
-    const before = await threadMs();
-    await work();
-    await pause(AFTERMATH_MS);
-    return (await threadMs()) - before;
-  };
+  const measure = (work) => pageThreadMs(browser, () => work().then(() => pause(AFTERMATH_MS)));
   return { tab, send, measure };
 }
 
