@@ -132,7 +132,9 @@ export async function startRig({
       until(async () => {
         const { turn } = await rig.client.show(key);
         return passes(turn) && turn;
-      }, `${key} to pass ${passes}`),
+      }, `${key} to pass ${passes}`).catch(async (error) => {
+        throw new Error(`${error.message}\n${JSON.stringify(await rig.client.show(key))}`);
+      }),
 
     /** Runs the built command line. `json` is its output, parsed, if `--json` was given. */
     cli: (args, { input = '', ...options } = {}) =>

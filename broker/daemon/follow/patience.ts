@@ -35,7 +35,10 @@ export function patienceMs(standing: Standing, timing: Config['timing']): number
   if (isStopUnconfirmed) return confirmMs;
   if (status === 'generating' || status === 'pending') {
     const mostSilences = progress.pendingWork ? 4 : 8;
-    return Math.min(silenceMs * Math.min(2 ** rereads, mostSilences), stallLimitMs(progress, timing) - sinceGrowthMs);
+    const quietMs = silenceMs * Math.min(2 ** rereads, mostSilences);
+    // However short the silence may be, a reload would end a request that is not out yet.
+    const unsentMs = turn.confirmedAt === undefined ? confirmMs - followedMs : -Infinity;
+    return Math.max(Math.min(quietMs, stallLimitMs(progress, timing) - sinceGrowthMs), unsentMs);
   }
   const isOnlyUnclear = source === 'page' && !progress.notice;
   // With no error to be seen, the request may not be out yet, and a reload would be the end of it.

@@ -57,10 +57,22 @@ describe('no dead ends', () => {
     expect((await rig.end(follower)).error.fix).toContain(`tabtether ask --conversation ${conversationUrl}`);
   });
 
+  test('a short silenceMs does not reload a page whose request is not out yet', async () => {
+    await rig.startOver({}, { timing: { silenceMs: 50, confirmMs: 30_000 } });
+    const check = rig.site.hold('preflight');
+    const key = await rig.ask({ prompt: 'a', conversation: rig.storedChat().url });
+    await check.reached;
+    const { sentAt } = await rig.now(key);
+    await until(() => Date.now() - Date.parse(sentAt) > 1000);
+    expect(rig.site.pageLoads).toHaveLength(1);
+    check.release();
+    expect((await rig.end(key)).state).toBe('done');
+  });
+
   test('answers that stall for good ask for the person, lend their tabs, and can be abandoned', async () => {
     await rig.startOver(
       { stopLostOnReload: true },
-      { timing: { silenceMs: 250 }, pacing: { maxGenerating: 1 }, tabs: { max: 3 } },
+      { timing: { silenceMs: 250, confirmMs: 30_000 }, pacing: { maxGenerating: 1 }, tabs: { max: 3 } },
     );
     const keys = [];
     for (const prompt of ['a', 'b', 'c']) {
