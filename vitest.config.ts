@@ -1,10 +1,30 @@
 import { defineConfig } from 'vitest/config';
 
+/** These start processes, or replace globals and modules, so each file needs a worker of its own. */
+const ISOLATED = [
+  'agents/acp-session',
+  'broker/{connection,journal,socket}',
+  'cli/{grammar,terminal,without-browser}',
+  'conversation/{pace,read}',
+  'platform/{home,tabs,unix}',
+  'setup',
+  'stream/witness',
+].map((name) => `test/unit/${name}.test.ts`);
+
 export default defineConfig({
   test: {
     maxWorkers: 3,
     projects: [
-      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['test/unit/**/*.test.ts'],
+          exclude: ISOLATED,
+          isolate: false,
+          testTimeout: 60_000,
+        },
+      },
+      { test: { name: 'isolated', include: ISOLATED, testTimeout: 60_000 } },
       {
         test: {
           name: 'browser',

@@ -24,8 +24,12 @@ const tasks = {
   bench: withBrowser(() => tool('tsx', 'test/bench/main.ts', ...args)),
   'check-install': withBrowser(() => node('scripts/check-install.mjs')),
   test: withBrowser(() => checkAndTest(...args)),
+  'test:full': withBrowser(() => {
+    process.env.TABTETHER_FULL = '1';
+    return checkAndTest(...args);
+  }),
   'test:quick': () => {
-    process.env.SIMULATION_RUNS ??= '150';
+    process.env.SIMULATION_RUNS ??= '100';
     return checkAndTest('--project=unit', ...args);
   },
 };

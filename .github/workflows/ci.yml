@@ -40,7 +40,7 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: npm run test:quick
+      - run: npm run test:quick -- --project=isolated
       - name: The demo, in a real browser
         run: npm start
       - name: The service, under launchd

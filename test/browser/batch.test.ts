@@ -2,10 +2,11 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { IS_FULL } from '../support/combinations.js';
 import { startRig, until, withoutMarker } from '../support/rig.js';
 import { startCli } from '../unit/cli/process.js';
 
-const ROWS = Number(process.env.BATCH_ROWS ?? 30);
+const ROWS = IS_FULL ? 200 : 16;
 
 let rig;
 beforeAll(async () => {

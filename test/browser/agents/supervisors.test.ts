@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { inPackage } from '../../../broker/package-root.js';
+import { IS_FULL } from '../../support/combinations.js';
 import { startRig, until } from '../../support/rig.js';
 import { PortSupervisor } from './port-supervisor.js';
 import { startScript } from './program.js';
@@ -72,8 +73,8 @@ test('the example supervisor survives its own SIGKILL, and sends each step once'
   expect([rig.site.requests.length, rig.site.messages.filter(inProject).length]).toEqual([5, 2]);
 });
 
-// TABTETHER_FULL=1 runs it at full size, which takes about five minutes.
-const LOAD = process.env.TABTETHER_FULL
+// At full size it takes about five minutes.
+const LOAD = IS_FULL
   ? { tasks: 20, minGapMs: 3000, tickMs: 1000, rateLimitMs: 10_000, timeout: 1_200_000 }
   : { tasks: 3, minGapMs: 200, tickMs: 200, rateLimitMs: 1000, timeout: 120_000 };
 
@@ -103,6 +104,5 @@ test('no task of the target port is blocked by rotations, a limit or a browser k
     const chatOf = (step) => rig.site.messages.findLast(({ text }) => text.startsWith(`${id}_${step}_`)).conversationId;
     expect([chatOf(1) === chatOf(0), chatOf(2) === chatOf(0)]).toEqual([true, false]);
   }
-  if (process.env.TABTETHER_FULL)
-    console.log(texts.length, 'prompts;', rig.site.pageLoads.length, 'loads;', supervisor.causes);
+  if (IS_FULL) console.log(texts.length, 'prompts;', rig.site.pageLoads.length, 'loads;', supervisor.causes);
 });

@@ -18,7 +18,9 @@ async function freePort() {
   return port;
 }
 
-test('Temporal turns survive a killed worker, travel by key when long, and stop when cancelled', async ({ skip }) => {
+test('Temporal turns survive a killed worker, travel by key when long, and stop when cancelled', {
+  timeout: 300_000,
+}, async ({ skip }) => {
   skip(!!spawnSync('temporal', ['--version']).error, '`temporal` is not on PATH; conda-forge has it as temporalio-cli');
   skip(!existsSync(`${EXAMPLE}/node_modules`), 'run `npm ci` in examples/temporal first');
   const rig = await startRig({ config: { timing: { confirmMs: 1000 } } });

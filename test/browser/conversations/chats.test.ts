@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { oneOrAll } from '../../support/combinations.js';
 import { useSiteRig } from '../../support/site-rig.js';
 
 const rig = useSiteRig();
@@ -43,7 +44,7 @@ describe.for([
 });
 
 describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
-  test.for(['rename', 'archive'])(
+  test.for(oneOrAll(['rename', 'archive'], Number(layout === 'classic-section')))(
     'a sidebar that reorders before the click to %s changes no other chat',
     async (act) => {
       rig.site.configure({ layout, headerMenu: false, rowsRecycled: true });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { oneOrAll } from '../../support/combinations.js';
 import { until, withoutMarker } from '../../support/rig.js';
 import { isArm, isPermit } from '../recovery/relay.js';
 import { FIRST_HALF, SECOND_HALF, Stage } from '../recovery/stage.js';
@@ -59,7 +60,9 @@ async function kill(victim) {
   if (victim === 'browser') await stage.rig.startBrowser();
 }
 
-describe.for(['broker', 'browser'])('the %s is killed', (victim) => {
+const VICTIMS = ['broker', 'browser'];
+
+describe.for(VICTIMS)('the %s is killed', (victim) => {
   test.for(['before the arm', 'after the click'])('%s of a steer, which goes once', async (moment) => {
     const { request, finish, steer } = await startTurn(STEERING);
     const isLate = moment === 'after the click';
@@ -75,19 +78,22 @@ describe.for(['broker', 'browser'])('the %s is killed', (victim) => {
   });
 
   describe.for(['rename', 'archive'])('during `%s`', (act) => {
-    test.for(['chatMenu', act])('at the gate %s, and the change is still made', async (gateName) => {
-      const { site, client } = stage.rig;
-      const { id, url } = stage.oldChat();
-      const gate = site.hold(gateName);
-      const call = client[act](url, ...(act === 'rename' ? ['Ours'] : [])).catch(() => {});
-      await gate.reached;
-      await kill(victim);
-      gate.release();
-      await until(() => site.conversation(id).archived || site.conversation(id).title === 'Ours');
-      await call;
-      expect(new Set(site.edits.map((edit) => `${edit.kind} ${edit.conversationId}`))).toEqual(
-        new Set([`${act} ${id}`]),
-      );
-    });
+    test.for(oneOrAll(['chatMenu', act], VICTIMS.indexOf(victim) + Number(act === 'archive')))(
+      'at the gate %s, and the change is still made',
+      async (gateName) => {
+        const { site, client } = stage.rig;
+        const { id, url } = stage.oldChat();
+        const gate = site.hold(gateName);
+        const call = client[act](url, ...(act === 'rename' ? ['Ours'] : [])).catch(() => {});
+        await gate.reached;
+        await kill(victim);
+        gate.release();
+        await until(() => site.conversation(id).archived || site.conversation(id).title === 'Ours');
+        await call;
+        expect(new Set(site.edits.map((edit) => `${edit.kind} ${edit.conversationId}`))).toEqual(
+          new Set([`${act} ${id}`]),
+        );
+      },
+    );
   });
 });

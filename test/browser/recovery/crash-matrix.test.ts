@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { RELAYED_METHODS } from '../../../shared/wire/provider/provider.js';
+import { oneOrAll } from '../../support/combinations.js';
 import { until } from '../../support/rig.js';
 import { afterArm, isArm, isPermit } from './relay.js';
 import { FIRST_HALF, SECOND_HALF, Stage } from './stage.js';
@@ -53,28 +54,30 @@ const REACH = {
   'mid-answer': (options) => stage.askUntilHalfway(options),
 };
 
+const CHATS = ['an existing chat', 'a new chat'];
+
 // The victims take turns, since a worker backs off from a line that keeps breaking.
 describe.for(Object.keys(REACH))('%s', (moment) => {
-  describe.for(['an existing chat', 'a new chat'])('in %s', (chat) => {
-    test.for(Object.keys(KILL))('the %s is killed', async (victim) => {
-      const { request, finish } = await REACH[moment](
-        chat === 'a new chat' ? {} : { conversation: stage.oldChat().url },
-      );
-      await KILL[victim]();
-      stage.relay.release(ARRIVES_AFTER[victim]);
-      if (victim === 'browser') await stage.rig.startBrowser();
-      finish?.();
+  const cases = Object.keys(KILL).flatMap((victim, place) =>
+    oneOrAll(CHATS, place + Object.keys(REACH).indexOf(moment)).map((chat) => ({ victim, chat })),
+  );
+  cases.sort((one, other) => one.chat.localeCompare(other.chat));
+  test.for(cases)('in $chat the $victim is killed', async ({ victim, chat }) => {
+    const { request, finish } = await REACH[moment](chat === 'a new chat' ? {} : { conversation: stage.oldChat().url });
+    await KILL[victim]();
+    stage.relay.release(ARRIVES_AFTER[victim]);
+    if (victim === 'browser') await stage.rig.startBrowser();
+    finish?.();
 
-      // The only page that could say that it never used its permit has died.
-      if (moment === 'between arm and click' && (victim === 'tab' || victim === 'browser')) {
-        await stage.expectUnknown(request);
-        expect(stage.presses()).toEqual([]);
-        expect(stage.rig.site.requests).toEqual([]);
-        return;
-      }
-      await stage.expectAnsweredByOnePress(request);
-      if (victim !== 'tab' && victim !== 'browser') expect(stage.rig.site.pageLoads).toHaveLength(1);
-    });
+    // The only page that could say that it never used its permit has died.
+    if (moment === 'between arm and click' && (victim === 'tab' || victim === 'browser')) {
+      await stage.expectUnknown(request);
+      expect(stage.presses()).toEqual([]);
+      expect(stage.rig.site.requests).toEqual([]);
+      return;
+    }
+    await stage.expectAnsweredByOnePress(request);
+    if (victim !== 'tab' && victim !== 'browser') expect(stage.rig.site.pageLoads).toHaveLength(1);
   });
 });
 

@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { afterEach, expect, test } from 'vitest';
 import { makeImage } from '../../../simulator/index.js';
 import { peakBytes } from '../../bench/meters.js';
+import { oneOrAll } from '../../support/combinations.js';
 import { until } from '../../support/rig.js';
 import { useSiteRig } from '../../support/site-rig.js';
 
 const rig = useSiteRig();
+const LAYOUTS = ['shell-november', 'classic-section'];
 const MB = 1024 * 1024;
 const IMAGES = [1, 2, 3].map((seed) => makeImage(`image ${seed}`, 16));
 
@@ -57,19 +59,16 @@ test.for([
   });
 });
 
-test.for(['shell-november', 'classic-section'])(
-  'a 50 MB file comes from a hidden %s tab in level memory',
-  async (layout) => {
-    await rig.startOver({ layout, savesBy: layout === 'shell-november' ? 'blob' : 'link' });
-    const bytes = randomBytes(50 * MB);
-    const key = await answered((turn) => turn.attach('big.bin', bytes).finish());
-    expect(await rig.inTab(() => document.hidden)).toBe(true);
-    expect((await fetched(key))[0].equals(bytes)).toBe(true);
-    if (process.platform === 'linux') expect(peakBytes((await rig.client.status()).brokerPid)).toBeLessThan(200 * MB);
-  },
-);
+test.for(oneOrAll(LAYOUTS, 0))('a 50 MB file comes from a hidden %s tab in level memory', async (layout) => {
+  await rig.startOver({ layout, savesBy: layout === 'shell-november' ? 'blob' : 'link' });
+  const bytes = randomBytes(50 * MB);
+  const key = await answered((turn) => turn.attach('big.bin', bytes).finish());
+  expect(await rig.inTab(() => document.hidden)).toBe(true);
+  expect((await fetched(key))[0].equals(bytes)).toBe(true);
+  if (process.platform === 'linux') expect(peakBytes((await rig.client.status()).brokerPid)).toBeLessThan(200 * MB);
+});
 
-test.for(['shell-november', 'classic-section'])('what has expired says so in %s', async (layout) => {
+test.for(oneOrAll(LAYOUTS, 1))('what has expired says so in %s', async (layout) => {
   await rig.startOver({ layout, downloadFault: 'expired' });
   const key = await answered((turn) => turn.showImages(IMAGES[0]).attach('old.txt', Buffer.from('x')).finish());
   expect(await fetched(key)).toEqual(Array(2).fill(expect.stringContaining('no longer')));
@@ -87,7 +86,7 @@ test('a file over the limit is refused, and the page does not save it either', a
   expect(await fetched(key)).toEqual([expect.stringContaining('100 MB'), Buffer.from('x')]);
 });
 
-test.for(['shell-november', 'classic-section'])(
+test.for(oneOrAll(LAYOUTS, 0))(
   'images that come after the stream are waited for, and found later behind many turns in %s',
   async (layout) => {
     await rig.startOver({ layout });
@@ -105,20 +104,17 @@ test.for(['shell-november', 'classic-section'])(
   },
 );
 
-test.for(['shell-november', 'classic-section'])(
-  'a broker that is killed before the last byte loses nothing in %s',
-  async (layout) => {
-    await rig.startOver({ layout });
-    const bytes = randomBytes(3 * MB);
-    const key = await answered((turn) => turn.attach('data.bin', bytes).finish());
-    const gate = rig.site.hold('fileBytes');
-    const fetching = fetched(key);
-    await until(() => rig.site.calls.some(({ path }) => path.includes('estuary')));
-    await rig.killBroker();
-    gate.release();
-    expect((await fetching)[0].equals(bytes)).toBe(true);
-  },
-);
+test.for(oneOrAll(LAYOUTS, 1))('a broker that is killed before the last byte loses nothing in %s', async (layout) => {
+  await rig.startOver({ layout });
+  const bytes = randomBytes(3 * MB);
+  const key = await answered((turn) => turn.attach('data.bin', bytes).finish());
+  const gate = rig.site.hold('fileBytes');
+  const fetching = fetched(key);
+  await until(() => rig.site.calls.some(({ path }) => path.includes('estuary')));
+  await rig.killBroker();
+  gate.release();
+  expect((await fetching)[0].equals(bytes)).toBe(true);
+});
 
 test("a file that a preview has loaded before is fetched, and the person's own download still reaches their folder", async () => {
   await rig.startOver({ savesBy: 'blob', fileClick: 'preview' });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { findFirefox } from '../../../simulator/index.js';
+import { oneOrAll } from '../../support/combinations.js';
 import { ordinaryTurns, SIDE_BY_SIDE } from '../../support/ordinary-turns.js';
 import { useSiteRig, WITNESSES } from '../../support/site-rig.js';
 
@@ -9,7 +10,7 @@ if (!hasFirefox) console.warn('Skipped "Firefox": none was found. Install it, or
 describe.skipIf(!hasFirefox)('Firefox', () => {
   const rig = useSiteRig({ browser: 'firefox', config: SIDE_BY_SIDE });
 
-  describe.for(WITNESSES)('$witness', (witness) => ordinaryTurns(rig, {}, witness));
+  describe.for(oneOrAll(WITNESSES, 0))('$witness', (witness) => ordinaryTurns(rig, {}, witness));
 
   test('a file and a model go with the prompt', async () => {
     await rig.startOver();

@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { IS_FULL } from '../../support/combinations.js';
 import { ordinaryTurns, SIDE_BY_SIDE } from '../../support/ordinary-turns.js';
 import { useSiteRig, WITNESSES } from '../../support/site-rig.js';
 
@@ -8,7 +9,8 @@ const [BOTH, PAGE_ALONE] = WITNESSES;
 describe.for(['shell-november', 'shell-october', 'shell-september', 'classic-section', 'classic-article'])(
   '%s',
   (layout) => {
-    describe.for(WITNESSES)('$witness', (witness) => ordinaryTurns(rig, { layout }, witness));
+    const witnesses = IS_FULL || layout === 'shell-november' ? WITNESSES : [PAGE_ALONE];
+    describe.for(witnesses)('$witness', (witness) => ordinaryTurns(rig, { layout }, witness));
   },
 );
 

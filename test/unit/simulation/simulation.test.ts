@@ -1,11 +1,12 @@
 // The real broker, worker and content script, on a model of the site, under lost, late and repeated messages and restarts.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { IS_FULL } from '../../support/combinations.js';
 import { play } from './play.js';
 import { schedule } from './schedule.js';
 
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
-const numRuns = Number(process.env.SIMULATION_RUNS ?? 600);
+const numRuns = Number(process.env.SIMULATION_RUNS ?? (IS_FULL ? 2000 : 400));
 
 test('no schedule presses twice, gives a false verdict or a wrong answer, or loses a delivered prompt', async () => {
   const tally = {
