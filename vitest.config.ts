@@ -33,7 +33,7 @@ export default defineConfig({
           isolate: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,
-          expect: { poll: { timeout: 30_000, interval: 25 } },
+          expect: { poll: { timeout: 30_000, interval: 60 } },
         },
       },
     ],

@@ -34,12 +34,14 @@ await main(async () => {
   try {
     await run('npm', ['pack', '--silent', '--pack-destination', scratch]);
     const [tarball] = readdirSync(scratch);
-    await checkInstall(join(scratch, 'from-tarball'), join(scratch, tarball), ['--ignore-scripts']);
-
     // A repository of its own, so that npm gets this commit whatever the checkout's branches are.
     const repository = join(scratch, 'tabtether.git');
     await run('git', ['clone', '--quiet', '--bare', '.', repository]);
-    await checkInstall(join(scratch, 'from-git'), `git+${pathToFileURL(repository)}`, []);
+    const checks = await Promise.allSettled([
+      checkInstall(join(scratch, 'from-tarball'), join(scratch, tarball), ['--ignore-scripts']),
+      checkInstall(join(scratch, 'from-git'), `git+${pathToFileURL(repository)}`, []),
+    ]);
+    for (const { status, reason } of checks) if (status === 'rejected') throw reason;
     console.log('\nBoth installs work.');
   } finally {
     rmSync(scratch, { recursive: true, force: true });

@@ -12,6 +12,8 @@ const withBrowser = (work) => async () => {
 };
 
 async function checkAndTest(...words) {
+  // No test reaches another host, and each of their hundreds of Node processes would read these certificates.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   await Promise.all([tool('biome', 'check', '.'), node('scripts/typecheck.mjs')]);
   await tool('vitest', 'run', ...words);
 }

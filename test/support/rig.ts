@@ -17,9 +17,12 @@ export const QUICK = { pacing: { minGapMs: 0 }, tabs: { prewarm: false }, timing
 
 /** For conditions outside this process, in code that also runs without vitest. */
 export async function until(condition, what = String(condition), timeoutMs = 60_000) {
-  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await pause(20)) {
+  const startedAt = Date.now();
+  // A long wait asks less often, since asking takes processor time from what is waited for.
+  for (let waitedMs = 0; waitedMs < timeoutMs; waitedMs = Date.now() - startedAt) {
     const value = await condition();
     if (value) return value;
+    await pause(Math.min(20 + waitedMs / 10, 150));
   }
   throw new Error(`Timed out waiting for: ${what}`);
 }

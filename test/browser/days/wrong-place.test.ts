@@ -85,6 +85,8 @@ describe('no dead ends', () => {
     for (const key of keys)
       expect(await rig.client.resolve(key, { abandon: true })).toMatchObject({ state: 'failed', partial: 'Half' });
 
+    // The first may share a load that was still under way.
+    await rig.client.recheck(keys[0]);
     const loads = rig.site.pageLoads.length;
     await rig.client.recheck(keys[0]);
     expect(rig.site.pageLoads.length).toBeGreaterThan(loads);

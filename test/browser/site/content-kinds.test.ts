@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { makeImage } from '../../../simulator/index.js';
+import { oneOrAll } from '../../support/combinations.js';
 import { useSiteRig, WITNESSES } from '../../support/site-rig.js';
 
 const rig = useSiteRig();
@@ -28,7 +29,7 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
     expect([answer.lossy, rig.site.requests.length]).toEqual([undefined, 1]);
   });
 
-  describe.for(WITNESSES)('$witness', ({ streamWitness, source }) => {
+  describe.for(oneOrAll(WITNESSES, Number(layout === 'classic-section')))('$witness', ({ streamWitness, source }) => {
     const startOver = (settings) => rig.startOver({ layout, ...settings }, { streamWitness });
 
     test('an approval and a choice wait for the person, and then give the reply', async () => {

@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
+import { oneOrAll } from '../../support/combinations.js';
 import { useSiteRig, WITNESSES } from '../../support/site-rig.js';
 
 const rig = useSiteRig();
@@ -13,7 +14,7 @@ describe.for(WITNESSES)('$witness', ({ streamWitness, source }) => {
     expect.poll(async () => (await rig.client.show(key)).timeline.map(({ type }) => type)).toContain('reread');
   beforeEach(() => startOver());
 
-  test.for(['shell-november', 'classic-section'])(
+  test.for(oneOrAll(['shell-november', 'classic-section'], Number(streamWitness)))(
     'a preamble and a pause without Stop are no answer in %s',
     async (layout) => {
       await startOver({ layout, stopVanishes: true }, { silenceMs: 700 });

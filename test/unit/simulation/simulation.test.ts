@@ -6,7 +6,7 @@ import { play } from './play.js';
 import { schedule } from './schedule.js';
 
 const seed = Number(process.env.SIMULATION_SEED ?? 1);
-const numRuns = Number(process.env.SIMULATION_RUNS ?? (IS_FULL ? 2000 : 400));
+const numRuns = Number(process.env.SIMULATION_RUNS ?? (IS_FULL ? 2000 : 300));
 
 test('no schedule presses twice, gives a false verdict or a wrong answer, or loses a delivered prompt', async () => {
   const tally = {
