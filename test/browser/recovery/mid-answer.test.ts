@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFailed, test } from 'vitest';
 import { dialBroker } from '../../../broker/client/reach-broker.js';
 import { locateHome } from '../../../broker/home.js';
 import { isRunning, until } from '../../support/rig.js';
@@ -50,6 +50,12 @@ describe('a browser that comes back', () => {
     await stage.rig.browser.kill();
     const personal = [stage.oldChat(), stage.oldChat()];
     const browser = await stage.rig.startBrowser({ restoreTabs, urls: personal.map(({ url }) => url) });
+    onTestFailed(async () =>
+      console.error(
+        personal.map(({ url }) => url),
+        await browser.tabs(),
+      ),
+    );
     finish();
     await stage.expectAnsweredByOnePress(request);
     for (const { id } of personal) {
