@@ -15,3 +15,8 @@ export const FILE_CHUNK_BYTES = 360 * 1024;
 export const PERMIT_LIFETIME_MS = 5000;
 /** The broker answers a claim at least this often, so that the worker can tell a quiet line from a dead one. */
 export const CLAIM_HOLD_MS = 20_000;
+
+/** Each page of the list of chats is a request of the site's, and a burst of those earns a rate limit. */
+export const MOST_LISTED_CHATS = 1000;
+/** Added to the deadline of a command that pages through that list. */
+export const LIST_EXTRA_MS = 10_000;

@@ -2,6 +2,7 @@
 
 import { TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
+import { LIST_EXTRA_MS, MOST_LISTED_CHATS } from '../../../shared/limits.js';
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import { DOCTOR_PROBE } from '../../../shared/same-text.js';
 import type { Identity } from '../../../shared/wire/identity.js';
@@ -20,9 +21,6 @@ type Uses = Pick<Services, 'journal' | 'settings' | 'registry' | 'targets' | 'se
 
 const DOCTOR = 'tabtether.doctor';
 const CHATS_PER_PAGE = 20;
-/** Each page of the list is a request of the site's, and a burst of those earns a rate limit. */
-const MOST_CHATS = 1000;
-const LIST_EXTRA_MS = 10_000;
 
 const newChatFor = (bootstrapKey: string): Identity => ({
   namespace: 'chatgpt.bootstrap',
@@ -83,9 +81,9 @@ export function listChats(uses: Uses, params: Params<'chats'>): Promise<Result<'
       if (!chats || !isListed)
         throw new TabtetherError('list_unavailable', "The page did not load the account's list of chats.");
       const matches = chats.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
-      const isLast = !hasMore || chats.length === known || chats.length >= MOST_CHATS;
+      const isLast = !hasMore || chats.length === known || chats.length >= MOST_LISTED_CHATS;
       known = chats.length;
-      if (known >= count) count = Math.min(known * 2, MOST_CHATS);
+      if (known >= count) count = Math.min(known * 2, MOST_LISTED_CHATS);
       if (isLast || matches.length >= offset + limit)
         return { chats: matches.slice(offset, offset + limit), more: hasMore || matches.length > offset + limit };
     }

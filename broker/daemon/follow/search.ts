@@ -19,6 +19,7 @@ import { UNAVAILABLE } from '../targets/readiness.js';
 import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf } from '../turns/destination.js';
+import { type ChatList, idsOlderThan, listBackTo } from './chat-list.js';
 import type { Evidence } from './evidence.js';
 import type { ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
@@ -160,21 +161,25 @@ export class Search {
     // Only a fresh load shows that the server has what the pressing page shows.
     const isUnproven = ({ documentId }: DocumentState): boolean => documentId === turn.permit?.documentId;
     const lister: Identity = { ...identity, bootstrapKey: `${SEARCHER} ${identity.projectUrl}` };
-    const listed = await this.visit(
-      provider,
-      lister,
-      () => true,
-      (binding) => binding.run({ kind: 'list_chats', identity: lister }),
-    );
     const pressedAt = (turn.sentAt ?? 0) - CLOCK_SKEW_MS;
-    const older = new Set(
-      listed.chats?.flatMap((chat) => (Date.parse(chat.updatedAt ?? '') < pressedAt ? chat.conversationId : [])),
-    );
-    const candidates = [...new Set([...lastShown, ...listed.conversationIds])].filter(
+    // A refusal is proof by itself, so it is not worth many loads.
+    const needsProof = isForResend && !turn.refused;
+    const list = (): Promise<ChatList> =>
+      this.visit(
+        provider,
+        lister,
+        () => true,
+        (binding) =>
+          needsProof ? listBackTo(binding, lister, pressedAt) : binding.run({ kind: 'list_chats', identity: lister }),
+      );
+    const listed = await list();
+    // A chat that moves in the list between two of its pages can be on neither.
+    const again = listed.isPaged ? (await list()).conversationIds : [];
+    const older = new Set(idsOlderThan(listed, pressedAt));
+    const candidates = [...new Set([...lastShown, ...listed.conversationIds, ...again])].filter(
       (id) => !this.isAnothers(turn, id) && !(isForResend && older.has(id)),
     );
-    // A refusal is proof by itself, so it is not worth many loads.
-    const most = isForResend && !turn.refused ? NEWEST_CHATS_FOR_RESEND : NEWEST_CHATS;
+    const most = needsProof ? NEWEST_CHATS_FOR_RESEND : NEWEST_CHATS;
     const isShort =
       listed.hasMore === undefined && identity.projectUrl === CHATGPT_HOME && listed.conversationIds.length < LIST_PAGE;
     const reachesPress = listed.hasMore === false || older.size > 0 || isShort;

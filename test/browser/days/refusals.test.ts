@@ -125,6 +125,27 @@ describe('resend', () => {
     expect(await rig.now(lost.key)).toMatchObject({ state: 'failed', mutation: 'attempted', resentAs: again.key });
   });
 
+  test.for(['lost', 'stored'])('reads on through the list when later chats fill its first page: %s', async (fate) => {
+    rig.site.configure({ listPageSize: 2 });
+    const listing = rig.site.hold('listing');
+    if (fate === 'lost') rig.site.configure({ sendFault: 'lostBeforeStore' });
+    const held = fate === 'stored' ? rig.site.nextTurn({ hold: 'response' }) : undefined;
+    const key = await rig.ask({ prompt: 'a' });
+    if (held) {
+      await held.received;
+      await rig.browser.closeTab(await rig.tabOn('local-chatgpt'));
+      held.release().finish('Written unseen.');
+    }
+    await rig.awaitTurn(key, ({ resendable }) => resendable);
+    rig.site.configure({ sendFault: 'none' });
+    for (const prompt of ['b', 'c', 'd']) await rig.turn({ prompt });
+    listing.release();
+    if (held) await expect(rig.client.resend(key)).rejects.toMatchObject({ code: 'not_resendable' });
+    else expect((await rig.end((await rig.client.resend(key)).key)).state).toBe('done');
+    if (held) expect((await rig.end(key)).answer.markdown).toBe('Written unseen.');
+    expect(stored().sort()).toEqual(['a', 'b', 'c', 'd']);
+  });
+
   test("takes the person's own Retry of a refused new chat as its message, and presses nothing", async () => {
     rig.site.configure({ sendFault: 'usageCap', capClearsInSeconds: 3600 });
     const key = await rig.ask({ prompt: 'a', resendRefused: true });
