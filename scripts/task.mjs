@@ -30,10 +30,7 @@ const tasks = {
     process.env.TABTETHER_FULL = '1';
     return checkAndTest(...args);
   }),
-  'test:quick': () => {
-    process.env.SIMULATION_RUNS ??= '100';
-    return checkAndTest('--project=unit', ...args);
-  },
+  'test:quick': () => checkAndTest('--project=unit', ...args),
 };
 
 await main(async () => {

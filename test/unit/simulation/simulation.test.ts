@@ -39,6 +39,6 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
   expect(Math.min(tally.faults, tally.done)).toBeGreaterThan(numRuns);
   expect(Math.min(tally.unknown, tally.not_sent, tally.retried)).toBeGreaterThan(numRuns / 20);
   expect(Math.min(tally.refused, tally.resent, tally.steered, tally.stopped)).toBeGreaterThanOrEqual(
-    Math.floor(numRuns / 200),
+    Math.max(1, Math.floor(numRuns / 200)),
   );
 }, 7_200_000);
