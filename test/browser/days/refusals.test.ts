@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, test } from 'vitest';
-import { withoutMarker } from '../../support/rig.js';
+import { until, withoutMarker } from '../../support/rig.js';
 import { useSiteRig } from '../../support/site-rig.js';
 
 const rig = useSiteRig({ config: { timing: { confirmMs: 1500, retryMs: 100 } } });
@@ -125,6 +125,23 @@ describe('resend', () => {
     expect(await rig.now(lost.key)).toMatchObject({ state: 'failed', mutation: 'attempted', resentAs: again.key });
   });
 
+  test('waits until the page that pressed has been gone for confirmMs', async () => {
+    const confirmMs = 5000;
+    await rig.configure({ timing: { confirmMs } });
+    const preflight = rig.site.hold('preflight');
+    const key = await rig.ask({ prompt: 'a', conversation: rig.storedChat().url });
+    await preflight.reached;
+    const { sentAt } = await rig.now(key);
+    await until(() => Date.now() - Date.parse(sentAt) > confirmMs);
+    const closedAt = Date.now();
+    await rig.browser.closeTab(await rig.tabOn('/c/'));
+    preflight.release();
+    await rig.awaitTurn(key, ({ resendable }) => resendable);
+    const again = await rig.end((await rig.client.resend(key)).key);
+    expect([again.state, stored()]).toEqual(['done', ['a']]);
+    expect(Date.parse(again.sentAt) - closedAt).toBeGreaterThanOrEqual(confirmMs);
+  });
+
   test.for(['lost', 'stored'])('reads on through the list when later chats fill its first page: %s', async (fate) => {
     rig.site.configure({ listPageSize: 2 });
     const listing = rig.site.hold('listing');
@@ -143,7 +160,7 @@ describe('resend', () => {
     if (held) await expect(rig.client.resend(key)).rejects.toMatchObject({ code: 'not_resendable' });
     else expect((await rig.end((await rig.client.resend(key)).key)).state).toBe('done');
     if (held) expect((await rig.end(key)).answer.markdown).toBe('Written unseen.');
-    expect(stored().sort()).toEqual(['a', 'b', 'c', 'd']);
+    expect(stored()).toEqual(['a', 'b', 'c', 'd']);
   });
 
   test("takes the person's own Retry of a refused new chat as its message, and presses nothing", async () => {
