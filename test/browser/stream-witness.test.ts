@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { launchChromium, startSimulator } from '../../simulator/index.js';
-import { LIGHT_BROWSER } from '../support/light-browser.js';
+import { startSimulator } from '../../simulator/index.js';
+import { launchLightBrowser } from '../support/light-browser.js';
 
 /** The content script: it answers the test's questions with what its view holds. */
 const PROBE = `
@@ -37,13 +37,7 @@ beforeAll(async () => {
   );
   await build({ stdin: { contents: PROBE, resolveDir: '.' }, bundle: true, outfile: join(extensionDir, 'probe.js') });
   site = await startSimulator({ pollMs: 20 });
-  browser = await launchChromium({
-    site,
-    extensionDir,
-    profileDir: join(scratch, 'profile'),
-    homeDir: scratch,
-    args: LIGHT_BROWSER,
-  });
+  browser = await launchLightBrowser(site, scratch, { extensionDir });
   tab = await browser.openTab(site.url);
 });
 afterEach(() => site.reset());

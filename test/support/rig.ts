@@ -9,6 +9,7 @@ import { inPackage } from '../../broker/package-root.js';
 import { setup } from '../../broker/setup/index.js';
 import { launchChromium, launchFirefox, startSimulator } from '../../simulator/index.js';
 import { LIGHT_BROWSER } from './light-browser.js';
+import { timelineOf } from './timeline.js';
 
 export const CLI = inPackage('dist/node/cli.js');
 
@@ -136,7 +137,7 @@ export async function startRig({
         const { turn } = await rig.client.show(key);
         return passes(turn) && turn;
       }, `${key} to pass ${passes}`).catch(async (error) => {
-        throw new Error(`${error.message}\n${JSON.stringify(await rig.client.show(key))}`);
+        throw new Error(`${error.message}\n${await timelineOf(rig.client, key)}`);
       }),
 
     /** Runs the built command line. `json` is its output, parsed, if `--json` was given. */

@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll } from 'vitest';
-import { launchChromium, startSimulator } from '../../simulator/index.js';
-import { LIGHT_BROWSER } from './light-browser.js';
+import { startSimulator } from '../../simulator/index.js';
+import { launchLightBrowser } from './light-browser.js';
 
 const opened = [];
 export let site;
@@ -15,12 +15,7 @@ export function useSimulatorPage() {
   const scratch = mkdtempSync(join(tmpdir(), 'simulator-'));
   beforeAll(async () => {
     site = await startSimulator();
-    browser = await launchChromium({
-      site,
-      profileDir: join(scratch, 'profile'),
-      homeDir: scratch,
-      args: LIGHT_BROWSER,
-    });
+    browser = await launchLightBrowser(site, scratch);
   });
   afterEach(async () => {
     for (const tab of opened.splice(0)) await browser.closeTab(tab);

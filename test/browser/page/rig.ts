@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, afterEach, beforeAll } from 'vitest';
-import { launchChromium, startSimulator } from '../../../simulator/index.js';
-import { LIGHT_BROWSER } from '../../support/light-browser.js';
+import { startSimulator } from '../../../simulator/index.js';
+import { launchLightBrowser } from '../../support/light-browser.js';
 
 /** Runs in the page: all that the witness reads there. */
 function readAll() {
@@ -86,12 +86,7 @@ export function useRig() {
     const bundle = await build({ entryPoints, bundle: true, minify: true, write: false });
     script = bundle.outputFiles[0].text;
     rig.site = await startSimulator();
-    browser = await launchChromium({
-      site: rig.site,
-      profileDir: join(scratch, 'profile'),
-      homeDir: scratch,
-      args: LIGHT_BROWSER,
-    });
+    browser = await launchLightBrowser(rig.site, scratch);
   });
   afterEach(async () => {
     for (const tab of tabs.splice(0)) await browser.closeTab(tab);
