@@ -72,7 +72,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   keepFollowing(
     base.journal,
     progressStore,
-    (turn) => new Follower(base, registry, accounts, search, readers, progressStore.of(turn.key), turn),
+    (turn) => new Follower(base, registry, accounts, search, readers, progressStore, turn),
   );
   new ManualWatch(base, registry, accounts, search);
   for (const turn of base.journal.turns.unsettled()) if (isIn(turn, 'filling')) void sends.revokeStranded(turn.key);

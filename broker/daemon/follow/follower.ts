@@ -12,7 +12,7 @@ import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
 import { breakOff, declareUnknown } from '../turns/transitions.js';
 import { failureOf } from './evidence.js';
 import { patienceMs, stallLimitMs } from './patience.js';
-import type { Progress } from './progress.js';
+import type { Progress, ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
 import type { Search } from './search.js';
 
@@ -31,6 +31,7 @@ export function isToBeFollowed(turn: TurnRecord): boolean {
 /** Sees one pressed turn to its end, through any loss of tab, worker or browser. It only ever reads. */
 export class Follower {
   private readonly topics: string[];
+  private readonly progress: Progress;
   private readonly startedAt = performance.now();
   private isOverdue = false;
   private isInTouch = false;
@@ -47,9 +48,10 @@ export class Follower {
     private readonly accounts: Accounts,
     private readonly search: Search,
     private readonly gate: ReadGate,
-    private readonly progress: Progress,
+    private readonly progressStore: ProgressStore,
     private readonly first: TurnRecord,
   ) {
+    this.progress = progressStore.of(first.key);
     this.topics = [...topicsOf(first.key), TOPICS.providers];
     const presser = first.permit && registry.connection(first.permit.providerId);
     if (presser && first.permit) this.progress.binding = new Binding(presser, first.permit.documentId);
@@ -189,7 +191,7 @@ export class Follower {
     progress.setWait(undefined);
     if (!turn) return;
     const presser = turn.permit && this.registry.connection(turn.permit.providerId);
-    if (presser && turn.permit && hasPageGone(presser, turn.permit)) progress.notePageGone();
+    if (presser && turn.permit && hasPageGone(presser, turn.permit)) this.progressStore.notePageGone(turn.permit);
     if (turn.confirmedAt === undefined && isDecisive) declareUnknown(this.base.journal, turn, (turn.searches ?? 0) + 1);
     else if (turn.state === 'unknown' && turn.searches) turns.change(turn, { searches: turn.searches + 1 });
     else events.append({ type: 'reread', detail: { fresh, found: progress.seen?.status ?? 'absent' } }, turn);

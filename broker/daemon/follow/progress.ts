@@ -1,6 +1,7 @@
 import { describeError } from '../../../shared/errors.js';
 import type { PendingWork, ToolUse, Trouble } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
+import type { PermitRecord } from '../journal/records.js';
 import { type Signals, TOPICS } from '../signals.js';
 import type { Binding } from '../targets/binding.js';
 import type { Wait } from '../turns/wait.js';
@@ -12,6 +13,7 @@ export type Seen = Pick<
 >;
 
 const MAX_DOCUMENTS = 32;
+const REMEMBER_GONE_MS = 60 * 60_000;
 const QUESTIONS: Partial<Record<PendingWork, Wait>> = {
   approval: {
     waitingFor: 'approval',
@@ -42,7 +44,6 @@ export class Progress {
   /** The document in which Stop was last pressed. */
   stopPressedIn?: string;
   toolUses?: ToolUse[];
-  private pageGoneAt?: number;
   /** The turn's last error, which a reload takes off the page, and how much of the answer had come by then. */
   notice?: Trouble & { partial: string };
   /** Conversations that were read and do not hold its prompt. */
@@ -78,12 +79,6 @@ export class Progress {
   /** What keeps it from being read, or else what it needs from a person. */
   get shownWait(): Wait | undefined {
     return this.wait ?? (this.pendingWork && QUESTIONS[this.pendingWork]) ?? (this.isStalled ? STALLED : undefined);
-  }
-
-  /** Gives when the page that pressed was first known to be gone. */
-  notePageGone(): number {
-    this.pageGoneAt ??= performance.now();
-    return this.pageGoneAt;
   }
 
   setStalled(isStalled: boolean): void {
@@ -157,6 +152,7 @@ export class Progress {
 
 export class ProgressStore {
   private readonly byKey = new Map<string, Progress>();
+  private readonly goneAtByNonce = new Map<string, number>();
 
   constructor(private readonly signals: Signals) {}
 
@@ -168,6 +164,16 @@ export class ProgressStore {
     const progress = this.byKey.get(key) ?? new Progress(key, this.signals);
     this.byKey.set(key, progress);
     return progress;
+  }
+
+  /** Gives when the page that had this permit was first known to be gone. It outlasts the turn, which may be resent. */
+  notePageGone({ nonce }: PermitRecord): number {
+    const known = this.goneAtByNonce.get(nonce);
+    if (known !== undefined) return known;
+    const now = performance.now();
+    this.goneAtByNonce.set(nonce, now);
+    this.signals.after(REMEMBER_GONE_MS, () => this.goneAtByNonce.delete(nonce));
+    return now;
   }
 
   drop(key: string): void {

@@ -28,10 +28,11 @@ export class ResendProof {
   }
 
   /** That page may still post a lost prompt, and its Retry button posts a refused one. */
-  private async endPressingPage({ key, permit, refused }: TurnRecord): Promise<void> {
-    const presser = permit && this.registry.connection(permit.providerId);
+  private async endPressingPage({ permit, refused }: TurnRecord): Promise<void> {
+    if (!permit) throw notResendable('Send was not pressed.');
+    const presser = this.registry.connection(permit.providerId);
     if (!presser) {
-      const isForgotten = !this.registry.known().some(({ id }) => id === permit?.providerId);
+      const isForgotten = !this.registry.known().some(({ id }) => id === permit.providerId);
       if (!refused && !isForgotten)
         throw notResendable('The browser that sent it is not connected, so its page may still live.');
     } else {
@@ -43,7 +44,7 @@ export class ResendProof {
         throw notResendable('The page that sent it is still open, and may yet deliver it. Close its tab first.');
     }
     if (refused) return;
-    const goneAt = this.progressStore.find(key)?.notePageGone() ?? performance.now();
+    const goneAt = this.progressStore.notePageGone(permit);
     await this.base.signals.pause(goneAt + this.base.settings.config.timing.confirmMs - performance.now());
   }
 

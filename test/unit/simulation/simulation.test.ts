@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { IS_FULL } from '../../support/combinations.js';
+import onceFailing from './once-failing.json' with { type: 'json' };
 import { play } from './play.js';
 import { schedule } from './schedule.js';
 
@@ -42,3 +43,7 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
     Math.max(1, Math.floor(numRuns / 200)),
   );
 }, 7_200_000);
+
+test.for(onceFailing)('no schedule shows that $fault', async ({ schedules }) => {
+  for (const plan of schedules) expect((await play(plan)).violations).toEqual([]);
+});
