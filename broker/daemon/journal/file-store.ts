@@ -2,7 +2,6 @@ import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { TabtetherError } from '../../../shared/errors.js';
 import { FILE_CHUNK_BYTES, MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Upload } from '../../../shared/wire/ask.js';
@@ -24,7 +23,7 @@ async function* readSource(path: string): AsyncGenerator<Buffer> {
     const source = await stat(path);
     if (!source.isFile()) throw new TabtetherError('file_unreadable', `${path} is not a regular file.`);
     checkSize(path, source.size);
-    yield* createReadStream(path, { end: MAX_FILE_BYTES });
+    yield* createReadStream(path, { end: MAX_FILE_BYTES, highWaterMark: FILE_CHUNK_BYTES });
   } catch (error) {
     if (error instanceof TabtetherError) throw error;
     const { code } = error as NodeJS.ErrnoException;
@@ -65,11 +64,13 @@ export class FileStore {
   }
 
   async chunk(digest: string, start: number): Promise<string> {
-    const stream = createReadStream(join(this.dir, digest), { start, end: start + FILE_CHUNK_BYTES - 1 });
-    const bytes = await buffer(stream).catch(() => {
+    const file = await open(join(this.dir, digest)).catch(() => {
       throw new TabtetherError('upload_failed', "The attachment is no longer in the home's files folder.");
     });
-    return bytes.toString('base64');
+    const { buffer, bytesRead } = await file
+      .read({ buffer: Buffer.allocUnsafe(FILE_CHUNK_BYTES), position: start })
+      .finally(() => file.close());
+    return buffer.toString('base64', 0, bytesRead);
   }
 
   async sweep(isUsed: (digest: string) => boolean): Promise<void> {
