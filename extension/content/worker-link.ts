@@ -78,8 +78,9 @@ export class WorkerLink {
   }
 
   private receive(message: unknown, caller: Caller): void {
-    const reply = Reply.safeParse(message).data;
-    const push = reply ? undefined : (message as ToPage);
+    // Most tabs only ever get settings, and are spared the parse.
+    const push = 'id' in (message as object) ? undefined : (message as ToPage);
+    const reply = push ? undefined : Reply.safeParse(message).data;
     if (reply) caller.receive(reply);
     if (push) this.host.onMessage(push);
     if (push && 'settings' in push) for (const go of [...this.waiters]) go();
