@@ -16,6 +16,8 @@ export interface Home {
   log: string;
   config: string;
   files: string;
+  /** The compiled code of `tabtether ask`. */
+  askCache: string;
   /** Set-up's copies of the package. */
   runtime: string;
   /** Present after `broker stop`: the browser's host must not start a broker until a client has. */
@@ -41,6 +43,7 @@ export function locateHome(chosen: string | undefined = process.env.TABTETHER_HO
     log: join(dir, 'broker.log'),
     config: join(dir, 'config.json'),
     files: join(dir, 'files'),
+    askCache: join(dir, 'ask.cache'),
     runtime: join(dir, 'runtime'),
     stopMarker: join(dir, 'stopped'),
   };

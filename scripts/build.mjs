@@ -6,6 +6,7 @@ import { runTool } from './run.mjs';
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Bundled, these two load in a fraction of the time, and every command pays for them.
 const bundledForSpeed = ['zod', 'commander'];
+const external = Object.keys(dependencies).filter((name) => !bundledForSpeed.includes(name));
 const forBrowser = {
   bundle: true,
   format: 'iife',
@@ -21,15 +22,6 @@ const forNode = {
   target: 'node20',
   metafile: true,
   logLevel: 'warning',
-};
-const inParts = {
-  ...forNode,
-  splitting: true,
-  outdir: 'dist/node',
-  external: Object.keys(dependencies).filter((name) => !bundledForSpeed.includes(name)),
-  banner: {
-    js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
-  },
 };
 
 rmSync('dist', { recursive: true, force: true });
@@ -48,7 +40,13 @@ const [, ...bundles] = await Promise.all([
   }),
   build({ ...forBrowser, outdir: 'dist/simulator', entryPoints: { page: 'simulator/page/main.ts' } }),
   build({
-    ...inParts,
+    ...forNode,
+    splitting: true,
+    outdir: 'dist/node',
+    external,
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
     entryPoints: {
       index: 'broker/index.ts',
       program: 'broker/frontends/cli/program.ts',
@@ -57,10 +55,16 @@ const [, ...bundles] = await Promise.all([
       simulator: 'simulator/index.ts',
     },
   }),
+  // One script with no `import`, which is what V8 can cache.
   build({
-    ...inParts,
+    ...forNode,
+    format: 'cjs',
+    outfile: 'dist/node/ask-program.cjs',
     minify: true,
-    chunkNames: 'ask-part-[hash]',
+    external,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'bundleUrl' },
+    banner: { js: "'use strict';" },
     entryPoints: ['broker/frontends/cli/ask-program.ts'],
   }),
   // One file, since `status` pays for each module that it loads.
@@ -68,7 +72,7 @@ const [, ...bundles] = await Promise.all([
     ...forNode,
     outfile: 'dist/node/cli.js',
     minify: true,
-    external: ['./program.js', './ask-program.js'],
+    external: ['./program.js'],
     entryPoints: ['broker/frontends/cli/main.ts'],
   }),
 ]);
