@@ -1,7 +1,9 @@
-// npm run chaos -- --seed N --turns N [--firefox]: random kills and refusals under load in a real browser, judged by the simulator's log.
+// npm run chaos -- --seed N --turns N [--firefox | --light]: random kills and refusals under load in a real browser, judged by
+// the simulator's log. With --light all tabs share one process, which is quicker.
 // The seed fixes the turns and the order of kills. Where each kill falls also depends on the machine.
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
+import { LIGHT_BROWSER, UNDRAWN_BROWSER } from '../support/light-browser.js';
 import { startRig, until } from '../support/rig.js';
 import { timelineOf } from '../support/timeline.js';
 import { byPrompt, countExtraPresses, findViolations } from './judge.js';
@@ -15,24 +17,35 @@ const REFUSALS_PER_100_KILLS = 15;
 const LONGEST_AIM_MS = 300;
 const SETTLE_MS = 60_000;
 
+const BROWSERS = {
+  chromium: { browser: { browserFlags: UNDRAWN_BROWSER }, kinds: Object.keys(KILLS) },
+  light: { browser: { browserFlags: LIGHT_BROWSER }, kinds: Object.keys(KILLS).filter((kind) => kind !== 'tab crash') },
+  firefox: { browser: { browser: 'firefox', browserFlags: [] }, kinds: FIREFOX_KILLS },
+};
+
 function readOptions() {
   const options = {
     seed: { type: 'string', default: '1' },
     turns: { type: 'string', default: '100' },
     firefox: { type: 'boolean' },
+    light: { type: 'boolean' },
   };
   try {
-    const { seed, turns, firefox } = parseArgs({ options }).values;
+    const { seed, turns, firefox, light } = parseArgs({ options }).values;
     if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(turns)) throw new Error('Give whole numbers, and at least one turn.');
-    return { seed: Number(seed), turns: Number(turns), firefox };
+    return {
+      seed: Number(seed),
+      turns: Number(turns),
+      ...BROWSERS[firefox ? 'firefox' : light ? 'light' : 'chromium'],
+    };
   } catch (error) {
-    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N] [--firefox]`);
+    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N] [--firefox | --light]`);
     process.exit(2);
   }
 }
 
 /** Turns and kills wait for each other, so that the kills are spread over the whole run on any machine. */
-async function run(rig, { seed, turns, firefox }) {
+async function run(rig, { seed, turns, kinds }) {
   const calls = [];
   const refusals = [];
   const kills = [];
@@ -50,7 +63,7 @@ async function run(rig, { seed, turns, firefox }) {
       const random = randomFor(seed, `kill ${kills.length}`);
       await pause(random.below(LONGEST_AIM_MS));
       let kind;
-      do kind = random.pick(firefox ? FIREFOX_KILLS : Object.keys(KILLS));
+      do kind = random.pick(kinds);
       while (!(await KILLS[kind](rig, random)));
       kills.push(kind);
       if (!random.percent(REFUSALS_PER_100_KILLS)) continue;
@@ -124,7 +137,7 @@ const config = {
   tabs: { max: SUPERVISORS + 3, prewarm: true },
   timing: { rateLimitMs: 500 },
 };
-const rig = await startRig({ config, browserFlags: [], browser: options.firefox ? 'firefox' : 'chromium' });
+const rig = await startRig({ config, ...options.browser });
 // The broker is detached, so an interrupted run has to stop it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => rig.close().finally(() => process.exit(1)));
 try {
