@@ -3,7 +3,7 @@ import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { ComposerContent } from '../../../shared/wire/provider/command-parts.js';
 import type { Journal } from '../journal/journal.js';
-import type { Registry } from '../providers/registry.js';
+import type { Provider } from '../providers/provider.js';
 
 /** A draft that the site saved comes back with other spacing and escapes. */
 export function printOf(text: string): string {
@@ -22,10 +22,7 @@ const sentName = (name: string): string => `sent ${name}`;
 
 /** Knows tabtether's own text when it turns up in a composer again. Any other draft is a person's. */
 export class Leftovers {
-  constructor(
-    private readonly journal: Journal,
-    private readonly registry: Registry,
-  ) {}
+  constructor(private readonly journal: Journal) {}
 
   /** Before the text is typed, so that no crash leaves a draft that is not known. */
   expect(identity: Identity, text: string, fileNames: string[]): void {
@@ -34,14 +31,13 @@ export class Leftovers {
     this.journal.drafts.delete(sentName(name));
   }
 
-  isOurs(identity: Identity, found: ComposerContent): boolean {
+  /** `providers` are those whose composer this may be. Each keeps its own drafts, which a send elsewhere does not erase. */
+  isOurs(identity: Identity, found: ComposerContent, providers: Provider[]): boolean {
     const { drafts } = this.journal;
     const name = nameOf(identity, printOf(found.text));
     const fileNames = drafts.get(name);
     const [run] = drafts.get(sentName(name)) ?? [];
-    const isSentInThisRun = this.registry
-      .connected()
-      .some(({ registration }) => registration.providerInstanceId === run);
+    const isSentInThisRun = providers.some(({ registration }) => registration.providerInstanceId === run);
     return fileNames !== undefined && found.fileNames.length <= fileNames.length && !isSentInThisRun;
   }
 

@@ -45,7 +45,7 @@ export class Sends {
     private readonly registry: Registry,
     private readonly gate: PressGate,
   ) {
-    this.leftovers = new Leftovers(base.journal, registry);
+    this.leftovers = new Leftovers(base.journal);
     this.permits = new Permits(base.journal, registry, gate);
     this.efforts = new Efforts(base.journal);
   }
@@ -82,7 +82,7 @@ export class Sends {
   prepare(binding: Binding, identity: Identity, draft: Draft): Promise<void> {
     return this.inTurn(binding, identity, async () => {
       if (draft.mode !== 'resume') this.leftovers.expect(identity, draft.text, []);
-      const refusal = await this.fill(identity, draft, async (draft) => {
+      const refusal = await this.fill(binding, identity, draft, async (draft) => {
         return (await binding.run({ kind: 'prepare', identity, draft }, this.extraMsFor(draft))).refusal;
       });
       if (refusal) throw new TabTrouble(refusal, binding.provider, binding.tab);
@@ -115,7 +115,7 @@ export class Sends {
       const stash = before.request.draft === 'stash' ? (found: ComposerContent) => this.stash(key, found) : undefined;
       let draftLeft = true;
       try {
-        const refusal = await this.fill(identity, first, press, stash);
+        const refusal = await this.fill(binding, identity, first, press, stash);
         if (!refusal && undoEffort) this.efforts.noteUndone(account);
         if (!refusal) return;
         draftLeft = refusal.draftLeft ?? false;
@@ -158,6 +158,7 @@ export class Sends {
 
   /** The page overwrites only a draft that the broker names: our own leftover, or one that is safe in the journal. */
   private async fill(
+    { provider }: Binding,
     identity: Identity,
     draft: Draft,
     attempt: (draft: Draft) => Promise<ComposerTrouble | undefined>,
@@ -166,7 +167,7 @@ export class Sends {
     let refusal = await attempt(draft);
     for (let round = 0; refusal?.found && round < MAX_REPLACEMENTS; round++) {
       const { found } = refusal;
-      if (!this.leftovers.isOurs(identity, found) && !stash?.(found)) break;
+      if (!this.leftovers.isOurs(identity, found, [provider]) && !stash?.(found)) break;
       refusal = await attempt({ ...draft, replaces: found });
     }
     return refusal;

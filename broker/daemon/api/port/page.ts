@@ -38,7 +38,7 @@ async function holdsPersonsDraft({ sends }: Uses, { identity, text }: Send, bind
   const seen = await binding.run({ kind: 'observe', identity }).catch(() => undefined);
   const draft = seen?.observation.composerText ?? '';
   if (draft.trim() === '' || isSameDraft(draft, text)) return false;
-  return !sends.leftovers.isOurs(identity, { text: draft, fileNames: [] });
+  return !sends.leftovers.isOurs(identity, { text: draft, fileNames: [] }, [binding.provider]);
 }
 
 export async function inSendingPage<Value>(uses: Uses, send: Send, work: (binding: Binding) => Promise<Value>) {

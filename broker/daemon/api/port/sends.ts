@@ -104,7 +104,8 @@ export async function dispatchTarget(uses: Uses, params: Params<'target_dispatch
     if (earlier && targetIdOf(targets.directory.resolve(earlier)) !== targetId) throw keyConflict(key);
     const request = { ...PLAIN_REQUEST, origin: 'port', draft: 'fail', mode, clientId, model, effort } as const;
     const digest = digestOf(text, { origin: 'port', model, effort });
-    const draftLeft = (error && uses.sends.leftovers.isOurs(identity, { text, fileNames: [] })) || undefined;
+    const draftLeft =
+      (error && uses.sends.leftovers.isOurs(identity, { text, fileNames: [] }, uses.registry.connected())) || undefined;
     const fields = { key, digest, request, identity, owner: targetNow().owner, attempt: 1, error, draftLeft };
     if (journalOnce(journal, { ...fields, fingerprint: fingerprintFor(uses, targetNow()) }, text).isRepeat) return;
     const preparedIn = admission.preparedIn(targetId);
