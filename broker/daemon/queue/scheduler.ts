@@ -145,7 +145,7 @@ export class Scheduler {
     if (isBehind) return waitBehind(slots.keyAt(targetId), this.progressStore);
     const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
     if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
-    const wait = this.waitIn(account, request.model);
+    const wait = this.waitIn(account, request.model) ?? slots.waitForLatePrompt(identity);
     if (hold && isInForce(hold) && wait?.waitingFor !== 'limit') return waitOf(hold);
     if (!wait) this.start(turn, provider, account, identity);
     return wait;

@@ -1,4 +1,5 @@
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
+import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
 import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
@@ -96,6 +97,15 @@ export class Slots {
     };
     const isAdmitted = [...this.admitted.values()].some((turn) => turn.targetId === targetId);
     return isAdmitted || this.isPageInUse(targetId) || [...this.started.values()].some(mayYetArrive);
+  }
+
+  /** The search for an `unknown` prompt ends its page, but a request that had left that page can still land. */
+  waitForLatePrompt(identity: Identity): Wait | undefined {
+    if (identity.namespace !== 'chatgpt.conversation') return undefined;
+    const { state, endedAt = 0 } = this.base.journal.turns.sentIn(identity.conversationId, 'last') ?? {};
+    const { confirmMs } = this.base.settings.config.timing;
+    const isRecent = state === 'unknown' && Math.abs(Date.now() - endedAt) < confirmMs;
+    return isRecent ? { waitingFor: 'conversation', retryAt: endedAt + confirmMs } : undefined;
   }
 
   /** Everything that holds back a new press in this account. */
