@@ -3,7 +3,7 @@
 // The seed fixes the turns and the order of kills. Where each kill falls also depends on the machine.
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { LIGHT_BROWSER, UNDRAWN_BROWSER } from '../support/light-browser.js';
+import { LIGHT_BROWSER } from '../support/light-browser.js';
 import { startRig, until } from '../support/rig.js';
 import { timelineOf } from '../support/timeline.js';
 import { byPrompt, countExtraPresses, findViolations } from './judge.js';
@@ -18,7 +18,7 @@ const LONGEST_AIM_MS = 300;
 const SETTLE_MS = 60_000;
 
 const BROWSERS = {
-  chromium: { browser: { browserFlags: UNDRAWN_BROWSER }, kinds: Object.keys(KILLS) },
+  chromium: { browser: { browserFlags: [] }, kinds: Object.keys(KILLS) },
   light: { browser: { browserFlags: LIGHT_BROWSER }, kinds: Object.keys(KILLS).filter((kind) => kind !== 'tab crash') },
   firefox: { browser: { browser: 'firefox', browserFlags: [] }, kinds: FIREFOX_KILLS },
 };
