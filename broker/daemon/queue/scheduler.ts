@@ -161,8 +161,8 @@ export class Scheduler {
     if (!provider || provider.isGone)
       return { ...noBrowser(undefined), retryAt: Date.now() + this.base.settings.config.timing.retryMs };
     const account = this.registry.accountOfProvider(provider.id);
-    const hold = this.holds.ofTurn(turn.key);
-    const wait = hold && isInForce(hold) ? waitOf(hold) : this.pacing.waitIn(account, running.request.model);
+    const hold = [this.holds.signInHold(provider.id), this.holds.ofTurn(turn.key)].find(isInForce);
+    const wait = hold ? waitOf(hold) : this.pacing.waitIn(account, running.request.model);
     if (!wait) this.start(turn, provider, account, identity);
     return wait;
   }
@@ -198,7 +198,11 @@ export class Scheduler {
     progressStore.of(key).setWait(hold && { waitingFor: hold.waitingFor, error: hold.error });
     holds.probe(provider.id);
     slots.admit(key, account, targetIdOf(identity));
-    void this.sender.sendQueued(key, provider, identity).then(() => slots.dismiss(key));
+    void this.sender.sendQueued(key, provider, identity).then(() => {
+      // A try can fail without any waiting. Were the next to follow in the same task, nothing else would ever run.
+      if (this.base.journal.turns.findUnsettled(key)?.state !== 'queued') slots.dismiss(key);
+      else this.base.signals.after(0, () => slots.dismiss(key));
+    });
   }
 
   private refuse(key: string, error: ErrorInfo): undefined {

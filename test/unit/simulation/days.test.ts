@@ -104,3 +104,17 @@ test('the address of a temporary chat never starts a lasting one', () =>
     expect((await call('ask', { prompt: 'a', project })).refused.message).toContain('--temporary');
     expect(world.site.presses).toEqual([]);
   }));
+
+test('a steer that meets a signed-out page waits with its browser, and is not tried without end', () =>
+  tell(async (call) => {
+    await call('ask', { key: 'running', prompt: 'a', conversation: world.conversations[0] });
+    while (world.committed.get('running').state !== 'generating') await pause(1);
+    world.site.refusal = 'signed_out';
+    const [browser] = world.browsers;
+    for (const tab of browser.tabs.values()) browser.reloadTab(tab);
+    await call('steer', { key: 'running', newKey: 'steer', prompt: 'b' });
+    const { waitingFor, retryAt } = await call('wait', { key: 'steer', timeoutMs: 10_000 });
+    expect(waitingFor).toBe('login');
+    expect(Date.parse(retryAt)).toBeGreaterThan(Date.now());
+    expect(world.pressesOf('steer')).toEqual([]);
+  }));
