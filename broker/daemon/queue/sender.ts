@@ -85,8 +85,10 @@ export class Sender {
     const isStale = (document: DocumentState): boolean => {
       // The notice may be about another model, or a rest that has ended. Only a fresh page can hold this turn.
       if (document.blocker) return true;
-      const isHeldHere = hold?.documentId === document.documentId;
-      if (isHeldHere && this.mayBeOutOfDate(hold, document, identity)) return true;
+      // Not only the page that refused last, or two tabs of one target would take turns and neither be loaded.
+      const isNoNewer =
+        hold?.documentId && (hold.documentId === document.documentId || document.loadedAt < hold.placedAt);
+      if (isNoNewer && this.mayBeOutOfDate(hold, document, identity)) return true;
       if (!mayHaveMissed(document)) return false;
       staleId = document.documentId;
       // A load could lose a person's draft, or cut off the answer that they are waiting for.
