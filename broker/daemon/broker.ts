@@ -57,6 +57,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
     waitIn: (account, model) => pacing.waitIn(account, model),
     notePress: (account) => pacing.notePress(account),
     isOutdated: (document) => holds.isOutdated(document),
+    hasSleptSinceAdmission: (targetId) => slots.hasSleptSinceAdmission(targetId),
     isPressUnanswered: (account, attemptId) => slots.isPressUnanswered(account, attemptId),
   });
   const holds: Holds = new Holds(base, registry, pacing);

@@ -11,10 +11,15 @@ import { isIn, isLive } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
 import type { Pacing } from './pacing.js';
 
+const SHORTEST_SLEEP_MS = 5000;
+
+/** It grows while the machine sleeps, since the second clock then stands still. */
+const clockGap = (): number => Date.now() - performance.now();
+
 /** Which conversations and generating slots are taken. */
 export class Slots {
   /** Queued turns whose tab is being opened or filled, with their account and target. */
-  private readonly admitted = new Map<string, { account: string; targetId: string }>();
+  private readonly admitted = new Map<string, { account: string; targetId: string; clockGap: number }>();
   private readonly lastAdmittedAt = new Map<string, number>();
   private readonly started = new Map<string, TurnRecord>();
 
@@ -33,12 +38,18 @@ export class Slots {
   }
 
   admit(key: string, account: string, targetId: string): void {
-    this.admitted.set(key, { account, targetId });
+    this.admitted.set(key, { account, targetId, clockGap: this.admitted.get(key)?.clockGap ?? clockGap() });
     this.lastAdmittedAt.set(account, Date.now());
   }
 
   isAdmitted(key: string): boolean {
     return this.admitted.has(key);
+  }
+
+  hasSleptSinceAdmission(targetId: string): boolean {
+    return [...this.admitted.values()].some(
+      (turn) => turn.targetId === targetId && clockGap() - turn.clockGap > SHORTEST_SLEEP_MS,
+    );
   }
 
   dismiss(key: string): void {

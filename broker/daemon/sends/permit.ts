@@ -1,9 +1,10 @@
 import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import { targetIdOf } from '../../../shared/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { ProviderParams } from '../../../shared/wire/provider/provider.js';
 import type { Journal } from '../journal/journal.js';
-import { attemptIdOf } from '../journal/records.js';
+import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
 import { pageSharedWith } from '../turns/destination.js';
 import { takePermitBack } from '../turns/transitions.js';
@@ -15,6 +16,7 @@ export interface PressGate {
   waitIn(account: string, model: string | undefined): Wait | undefined;
   notePress(account: string): void;
   isOutdated(document: DocumentState): boolean;
+  hasSleptSinceAdmission(targetId: string): boolean;
   /** Another turn of the account has just been pressed, and the server has not yet taken or refused it. */
   isPressUnanswered(account: string, exceptAttemptId: string): boolean;
 }
@@ -41,7 +43,7 @@ export class Permits {
     const wait = this.gate.waitIn(account, turn.request.model);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
     const document = this.registry.connection(providerId)?.tabShowing(documentId)?.document;
-    if (turn.offer.isStale || (document && pageSharedWith(turn) === undefined && this.gate.isOutdated(document))) {
+    if (turn.offer.isStale || this.hasAged(turn, document)) {
       throw new TabtetherError('paced', 'The page may be out of date, so it is loaded again first.');
     }
     if (turn.request.resend && turn.request.resend.baseline !== baseline) {
@@ -55,6 +57,14 @@ export class Permits {
       turns.change(turn, { ...changes, fingerprint }, { type: 'armed', detail: { providerId, baseline } });
     });
     return { nonce };
+  }
+
+  /** The page was fit when the attempt began. Meanwhile the account may have changed, or the machine slept. */
+  private hasAged(turn: TurnRecord, document: DocumentState | undefined): boolean {
+    if (pageSharedWith(turn) !== undefined) return false;
+    if (document && this.gate.isOutdated(document)) return true;
+    const { identity } = turn;
+    return identity?.namespace === 'chatgpt.conversation' && this.gate.hasSleptSinceAdmission(targetIdOf(identity));
   }
 
   /** Takes a document's word on its attempt, however late it comes. */
