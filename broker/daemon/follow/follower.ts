@@ -225,7 +225,10 @@ export class Follower {
       gate.noteReadStart(provider.id);
       return provider;
     }
+    const isNewCause = this.progress.wait?.error?.code !== wait.error?.code;
     this.progress.setWait(wait);
+    // The lookout loads pages for a turn that waits, and nothing else may happen to tell it of this one.
+    if (isNewCause) signals.fire(TOPICS.queue);
     const isDue = (): boolean => this.isOverdue && this.turn?.state === 'sending';
     if (isDue() && this.turn) declareUnknown(this.base.journal, this.turn);
     const { waitingFor, retryAt } = wait;
