@@ -24,7 +24,8 @@ if (!Object.hasOwn(TARGETS, values.target) || !Number.isInteger(firstSeed) || !(
 setFlagsFromString('--expose-gc');
 const collect = runInNewContext('gc');
 function ownMemory() {
-  collect();
+  // The contexts in which cases ran take several collections to go.
+  for (let round = 0; round < 5; round++) collect();
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
