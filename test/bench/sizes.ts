@@ -20,7 +20,7 @@ export const prompt = () =>
 /** From the first delta until the caller has the answer, each time in a conversation of its own. */
 async function answerMs(site, openDriver, length) {
   const answer = prose('Long', length);
-  const runs = await sample({ count: 3, warmUp: 0, restMs: 300 }, async () => {
+  const runs = await sample({ count: 7, warmUp: 0, restMs: 300 }, async () => {
     const drive = await openDriver();
     await drive('Warm up');
     const turn = site.nextTurn();

@@ -17,7 +17,7 @@ async function meterFor(browser, chat) {
   return { tab, send, measure };
 }
 
-async function costsIn(browser, site) {
+async function measuresIn(browser, site) {
   const { tab, send, measure } = await meterFor(browser, newConversation(site));
   const load = () =>
     measure(async () => {
@@ -36,23 +36,33 @@ async function costsIn(browser, site) {
       await turn.finish().ended;
     });
   };
-  return {
-    load: median(await sample({ count: 21, warmUp: 3 }, load)),
-    answer: median(await sample({ count: 3, warmUp: 0 }, answer)),
-  };
+  return { load, answer };
+}
+
+/** The two browsers take turns, so that a slow spell of the machine falls on both. */
+async function compare(plan, measureOurs, measureBare) {
+  const pairs = await sample(plan, async () => ({ ours: await measureOurs(), bare: await measureBare() }));
+  return { added: median(pairs.map(({ ours, bare }) => ours - bare)), bare: median(pairs.map(({ bare }) => bare)) };
 }
 
 export const tabs = () =>
-  withRig({ launch: { debuggingPort: true } }, async (rig) => {
-    const ours = await costsIn(rig.browser, rig.site);
-    await rig.browser.kill();
-    const bare = await withBareBrowser(rig, (browser) => costsIn(browser, rig.site));
-    const [load, share] = [ours.load - bare.load, (100 * (ours.answer - bare.answer)) / bare.answer];
-    row("Main-thread time added to the load of a person's tab", `${ms(load)} on ${ms(bare.load)}`, '10 ms', load <= 10);
-    row(
-      'The same during a 100 KB answer that no caller waits for',
-      `${share.toFixed(1)}% on ${ms(bare.answer)}`,
-      '3%',
-      share <= 3,
-    );
-  });
+  withRig({ launch: { debuggingPort: true } }, (rig) =>
+    withBareBrowser(rig, async (browser) => {
+      const [ours, bare] = [await measuresIn(rig.browser, rig.site), await measuresIn(browser, rig.site)];
+      const load = await compare({ count: 21, warmUp: 3 }, ours.load, bare.load);
+      const answer = await compare({ count: 11, warmUp: 0 }, ours.answer, bare.answer);
+      const share = (100 * answer.added) / answer.bare;
+      row(
+        "Main-thread time added to the load of a person's tab",
+        `${ms(load.added)} on ${ms(load.bare)}`,
+        '10 ms',
+        load.added <= 10,
+      );
+      row(
+        'The same during a 100 KB answer that no caller waits for',
+        `${share.toFixed(1)}% on ${ms(answer.bare)}`,
+        '3%',
+        share <= 3,
+      );
+    }),
+  );
