@@ -53,7 +53,7 @@ class Listing {
     };
     // The stream has each page before the sidebar does, so the end moves once more when it is drawn.
     let drawn = rowsOf(view).length;
-    const stop = witnesses.page.onChange(() => {
+    const { stop } = witnesses.page.onChange(() => {
       if (drawn === rowsOf(view).length || this.chats().length > known) return;
       drawn = rowsOf(view).length;
       toEnd();

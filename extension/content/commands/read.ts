@@ -18,13 +18,13 @@ async function fetchOlder(witnesses: Witnesses, conversationId: string): Promise
   for (let hasGrown = true; hasGrown && !known()?.complete && Date.now() < endAt; ) {
     const count = known()?.exchanges.length;
     // The stream has each batch before the page does, so a scroll counts only once the page has drawn it.
-    const stopScrolling = witnesses.page.onChange(() => witnesses.page.scrollTo('oldest'));
+    const scrolling = witnesses.page.onChange(() => witnesses.page.scrollTo('oldest'));
     witnesses.page.scrollTo('oldest');
     hasGrown = await witnesses.until(
       () => known()?.complete || known()?.exchanges.length !== count,
       OLDER_PAGE_WAIT_MS,
     );
-    stopScrolling();
+    scrolling.stop();
   }
   witnesses.page.scrollTo('newest');
 }

@@ -1,4 +1,4 @@
-import type { Page } from '../page/page.js';
+import type { Changes, Page } from '../page/page.js';
 import type { StreamView } from '../stream/stream-view.js';
 
 /** A tab that a person is using, and that no command has come to, is read at most this often. */
@@ -25,6 +25,7 @@ export interface PaceHost {
  * Whatever the broker may be waiting for is read at once, since a hidden tab's timers are slow.
  */
 export class Pace {
+  private readonly changes: Changes;
   private commands = 0;
   private hasServed = false;
   private standing: string;
@@ -32,7 +33,7 @@ export class Pace {
 
   constructor(private readonly host: PaceHost) {
     this.standing = this.standingNow();
-    host.page.onChange(() => this.noteChange(false));
+    this.changes = host.page.onChange(() => this.noteChange(false));
     host.stream.onChange(() => this.noteChange(true));
   }
 
@@ -54,7 +55,7 @@ export class Pace {
     this.standing = standing;
     const restMs = isUrgent ? 0 : this.restMs();
     if (restMs === 0) this.read();
-    else this.timer ??= setTimeout(() => this.read(), restMs);
+    else this.readLater(restMs);
     if (restMs > 0 && isOfStream) this.host.feed();
   }
 
@@ -77,7 +78,14 @@ export class Pace {
     return this.isInUse() || host.page.isParsing() ? IN_USE_MS : 0;
   }
 
+  private readLater(ms: number): void {
+    if (this.timer !== undefined) return;
+    this.timer = setTimeout(() => this.read(), ms);
+    this.changes.skipMutations();
+  }
+
   private read(): void {
+    if (this.timer !== undefined) this.changes.resume();
     clearTimeout(this.timer);
     this.timer = undefined;
     this.host.read();

@@ -81,7 +81,7 @@ test('a change of address is reported, and a page without a body is blank', asyn
   await tab.run(
     () =>
       new Promise((resolve) => {
-        const stop = page.onChange(() => resolve(stop()));
+        page.onChange(resolve).skipMutations();
         history.replaceState(null, '', '/c/abc');
       }),
   );

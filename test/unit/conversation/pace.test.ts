@@ -10,7 +10,10 @@ function start(given) {
     page: {
       url: () => 'https://chatgpt.com/',
       isParsing: () => false,
-      onChange: (listener) => (now.mutate = listener),
+      onChange(listener) {
+        now.mutate = () => now.isSkipping || listener();
+        return { skipMutations: () => (now.isSkipping = true), resume: () => (now.isSkipping = false) };
+      },
     },
     stream: { sent: () => [{ status: now.status }], onChange: (listener) => (now.hear = listener) },
     isVisible: () => !!now.isVisible,
@@ -33,6 +36,16 @@ test.for([
   const atOnce = tab.reads;
   vi.runAllTimers();
   expect([atOnce, tab.reads]).toEqual(reads);
+});
+
+test('mutations are not observed while a read is due, and are again after it', () => {
+  const tab = start({ isVisible: true });
+  for (const reads of [1, 2]) {
+    tab.mutate();
+    expect(tab.isSkipping).toBe(true);
+    vi.runAllTimers();
+    expect([tab.reads, tab.isSkipping]).toEqual([reads, false]);
+  }
 });
 
 test("a stream's text is passed on, and its end is read, without a timer", () => {

@@ -176,7 +176,11 @@ export class FakeDocument {
     composer: () => (this.#hasRendered ? this.#composer : undefined),
     view: () => undefined,
     overrideSelectors() {},
-    onChange: this.#onChange,
+    onChange: (listener) => {
+      let skippingAt;
+      this.#onChange(() => skippingAt === this.url || listener());
+      return { skipMutations: () => (skippingAt = this.url), resume: () => (skippingAt = undefined), stop() {} };
+    },
   };
 
   stream = {

@@ -1,24 +1,32 @@
-import { onMutation } from './until.js';
+import type { Changes } from '../page.js';
+import { ANY_MUTATION } from './until.js';
 
 const ADDRESS_POLL_MS = 1000;
 
-export function onChange(listener: () => void): () => void {
-  const stopObserving = onMutation(listener);
+export function onChange(listener: () => void): Changes {
+  const observer = new MutationObserver(() => listener());
+  const resume = (): void => observer.observe(document, ANY_MUTATION);
   let address = location.href;
   const checkAddress = (): void => {
     if (address === location.href) return;
     address = location.href;
     listener();
   };
+  resume();
+  document.addEventListener('readystatechange', listener);
   // The address can change with no mutation, and only the Navigation API tells a content script. Firefox may lack it.
   const { navigation } = window as { navigation?: EventTarget };
   navigation?.addEventListener('currententrychange', checkAddress);
   const poll = navigation ? undefined : setInterval(checkAddress, ADDRESS_POLL_MS);
-  document.addEventListener('readystatechange', listener);
-  return () => {
-    document.removeEventListener('readystatechange', listener);
-    stopObserving();
-    navigation?.removeEventListener('currententrychange', checkAddress);
-    clearInterval(poll);
+  return {
+    // Without that API a mutation is the first sign of a new address, so none is skipped.
+    skipMutations: () => navigation && observer.disconnect(),
+    resume,
+    stop() {
+      observer.disconnect();
+      document.removeEventListener('readystatechange', listener);
+      navigation?.removeEventListener('currententrychange', checkAddress);
+      clearInterval(poll);
+    },
   };
 }
