@@ -49,7 +49,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     isWatching: () => watchers.isWatching(),
     isGenerating: () => state?.isGenerating ?? false,
     read: () => witnesses.noteChange(),
-    feed: () => watchers.check(),
+    feed: () => watchers.feed(),
   });
 
   function tellState(always = false): void {

@@ -26,6 +26,8 @@ export class Watcher {
   private source?: Sighting['source'];
   private unacknowledged = 0;
   private isOver = false;
+  /** When the page was last read, it added nothing to what the stream says. */
+  private isStreamEnough = false;
   private shownText = '';
   private shownTextDueAt = 0;
   private isShownTextAwaited = false;
@@ -43,11 +45,21 @@ export class Watcher {
 
   /** While one report is out, only the end of the turn goes after it; other changes gather in the next. */
   check(): void {
+    this.isStreamEnough = false;
+    this.feed();
+  }
+
+  /** Only the stream has changed. To read a page that is being drawn would make the browser work out its styles. */
+  feed(): void {
     if (this.isOver) return;
-    const heard = this.host.witnesses.stream.sent().at(-1);
-    const isStreaming = heard?.status === 'streaming' && heard.userMessageId === this.watch.userMessageId;
+    const { witnesses } = this.host;
+    const { userMessageId: id, link = 'id' } = this.watch;
+    const heard = witnesses.stream.sent().at(-1);
+    const isStreaming = heard?.status === 'streaming' && heard.userMessageId === id;
     if (this.unacknowledged > 0 && isStreaming) return;
-    const sighting = this.sight(locate(this.host.witnesses, this.watch), false);
+    const located =
+      isStreaming && this.isStreamEnough ? { exchange: { id, heard }, link } : locate(witnesses, this.watch);
+    const sighting = this.sight(located, false);
     if (sighting) void this.send(sighting);
   }
 
@@ -73,7 +85,7 @@ export class Watcher {
       this.startOver();
     }
     this.unacknowledged--;
-    this.check();
+    this.feed();
   }
 
   private sight(located: Located | undefined, always: boolean): Sighting | undefined {
@@ -86,23 +98,21 @@ export class Watcher {
     const { status, delivered, source } = facts;
     if (exchange?.id && link !== 'text' && (delivered || exchange.heard))
       Object.assign(this.watch, { userMessageId: exchange.id, link });
+    const heard = exchange?.heard;
+    this.isStreamEnough = !!heard?.delivered && !!heard.conversationId && !facts.pendingWork && !facts.isSteered;
     const isRunning = status === 'generating' || status === 'pending';
     if (isRunning && !always && this.unacknowledged > 0) return undefined;
     // Just after the click, the broker expects nothing else.
     if (status === 'absent' && !always && !this.signature && this.watch.beforePress) return undefined;
     const text =
-      status === 'done'
-        ? ''
-        : source === 'page'
-          ? this.readShownText(located, isRunning)
-          : (exchange?.heard?.partial ?? '');
-    const activity = source === 'page' ? text.length + witnesses.page.activityText() : exchange?.heard?.activity;
+      status === 'done' ? '' : source === 'page' ? this.readShownText(located, isRunning) : (heard?.partial ?? '');
+    const activity = source === 'page' ? text.length + witnesses.page.activityText() : heard?.activity;
     const signature = JSON.stringify([facts, exchange?.id, trouble?.code, isRunning && activity, text.length]);
     if (signature === this.signature && !always) return undefined;
     this.signature = signature;
     if (source !== this.source || status === 'stopped' || status === 'failed') this.restartTexts();
     this.source = source;
-    const texts = { partial: this.answer.next(text), thoughts: this.thoughts.next(exchange?.heard?.thoughts ?? '') };
+    const texts = { partial: this.answer.next(text), thoughts: this.thoughts.next(heard?.thoughts ?? '') };
     const { attemptId } = this.watch;
     return {
       ...verdict,

@@ -32,6 +32,10 @@ export class Watchers {
     for (const watcher of this.byAttempt.values()) watcher.check();
   }
 
+  feed(): void {
+    for (const watcher of this.byAttempt.values()) watcher.feed();
+  }
+
   /** Call it just before the click. */
   notePress(watch: Watch): void {
     const { witnesses } = this.host;
