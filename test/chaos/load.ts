@@ -20,10 +20,11 @@ export function answerSlowly(site, seed) {
 /** A careful caller: it resends what the broker calls resendable, and takes no for an answer. */
 async function awaitWithResends(client, call, first) {
   let turn = first;
+  const noteRefusal = ({ message }) => void call.resendRefusals.push(message);
   for (let tries = 0; turn.state !== 'done' && turn.state !== 'not_sent' && tries < MAX_RESEND_TRIES; tries++) {
     // It has outlasted its limit already, and is judged as stuck.
     if (turn.state === 'queued') return;
-    const again = turn.resendable || turn.resentAs ? await client.resend(turn.key).catch(() => undefined) : undefined;
+    const again = turn.resendable || turn.resentAs ? await client.resend(turn.key).catch(noteRefusal) : undefined;
     if (!again) await pause(RESEND_PAUSE_MS);
     turn = await client.wait(again?.key ?? turn.key, { timeoutMs: TURN_LIMIT_MS });
     call.replies.push(turn);
@@ -56,7 +57,7 @@ export async function supervise(client, seed, nextNumber, calls) {
       marker,
       ...featuresOf(random, conversation, number),
     };
-    const call = { request, replies: [], isDoubled: random.percent(30) };
+    const call = { request, replies: [], resendRefusals: [], isDoubled: random.percent(30) };
     calls.push(call);
     const askAndWait = async (delayMs) => {
       await pause(delayMs);

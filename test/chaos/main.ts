@@ -108,7 +108,10 @@ async function report(rig, { calls, kills, refusals }) {
   const states = calls.map(({ replies }) => replies.at(-1).state);
   const faulty = new Set(Object.values(violations).flat());
   const notable = calls.filter(({ request, replies }) => faulty.has(request.key) || replies.at(-1).state !== 'done');
-  for (const key of notable.flatMap(({ keys }) => keys)) console.error(await timelineOf(rig.client, key));
+  for (const { request, keys, resendRefusals } of notable) {
+    console.error(JSON.stringify({ request, resendRefusals }));
+    for (const key of keys) console.error(await timelineOf(rig.client, key));
+  }
   const figures = {
     turns: calls.length,
     '  new chats': calls.filter(({ request }) => !request.conversation).length,
