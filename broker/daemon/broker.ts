@@ -58,6 +58,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
     notePress: (account) => pacing.notePress(account),
     isOutdated: (document) => holds.isOutdated(document),
     hasSleptSinceAdmission: (targetId) => slots.hasSleptSinceAdmission(targetId),
+    awaitsSignIn: (providerId) => holds.signInHold(providerId) !== undefined,
     isPressUnanswered: (account, attemptId) => slots.isPressUnanswered(account, attemptId),
   });
   const holds: Holds = new Holds(base, registry, pacing);

@@ -10,7 +10,7 @@ import type { Registry } from '../providers/registry.js';
 import { sendByPassed } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
 import type { Targets } from '../targets/targets.js';
-import { conversationOf } from '../turns/destination.js';
+import { conversationOf, pageSharedWith } from '../turns/destination.js';
 import { isLive } from '../turns/phases.js';
 import { isResendable, newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
@@ -145,7 +145,8 @@ export class Scheduler {
     if (isBehind) return waitBehind(slots.keyAt(targetId), this.progressStore);
     const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
     if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
-    const wait = this.waitIn(account, request.model) ?? slots.waitForLatePrompt(identity);
+    const wait =
+      this.waitForSignIn(turn, provider) ?? this.waitIn(account, request.model) ?? slots.waitForLatePrompt(identity);
     if (hold && isInForce(hold) && wait?.waitingFor !== 'limit') return waitOf(hold);
     if (!wait) this.start(turn, provider, account, identity);
     return wait;
@@ -161,10 +162,18 @@ export class Scheduler {
     if (!provider || provider.isGone)
       return { ...noBrowser(undefined), retryAt: Date.now() + this.base.settings.config.timing.retryMs };
     const account = this.registry.accountOfProvider(provider.id);
-    const hold = [this.holds.signInHold(provider.id), this.holds.ofTurn(turn.key)].find(isInForce);
-    const wait = hold ? waitOf(hold) : this.pacing.waitIn(account, running.request.model);
+    const hold = this.holds.ofTurn(turn.key);
+    const wait =
+      this.waitForSignIn(turn, provider) ??
+      (hold && isInForce(hold) ? waitOf(hold) : this.pacing.waitIn(account, running.request.model));
     if (!wait) this.start(turn, provider, account, identity);
     return wait;
+  }
+
+  /** A turn in another's page loads none, so it cannot find out whether the session is back. The lookout does. */
+  private waitForSignIn(turn: TurnRecord, provider: Provider): Wait | undefined {
+    const hold = pageSharedWith(turn) === undefined ? undefined : this.holds.signInHold(provider.id);
+    return hold && { waitingFor: hold.waitingFor, error: hold.error };
   }
 
   private noteSharedDraft({ key, identity }: TurnRecord): void {

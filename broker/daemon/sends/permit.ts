@@ -17,6 +17,7 @@ export interface PressGate {
   notePress(account: string): void;
   isOutdated(document: DocumentState): boolean;
   hasSleptSinceAdmission(targetId: string): boolean;
+  awaitsSignIn(providerId: string): boolean;
   /** Another turn of the account has just been pressed, and the server has not yet taken or refused it. */
   isPressUnanswered(account: string, exceptAttemptId: string): boolean;
 }
@@ -43,7 +44,7 @@ export class Permits {
     const wait = this.gate.waitIn(account, turn.request.model);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
     const document = this.registry.connection(providerId)?.tabShowing(documentId)?.document;
-    if (turn.offer.isStale || this.hasAged(turn, document)) {
+    if (turn.offer.isStale || this.hasAged(turn, providerId, document)) {
       throw new TabtetherError('paced', 'The page may be out of date, so it is loaded again first.');
     }
     if (turn.request.resend && turn.request.resend.baseline !== baseline) {
@@ -60,8 +61,8 @@ export class Permits {
   }
 
   /** The page was fit when the attempt began. Meanwhile the account may have changed, or the machine slept. */
-  private hasAged(turn: TurnRecord, document: DocumentState | undefined): boolean {
-    if (pageSharedWith(turn) !== undefined) return false;
+  private hasAged(turn: TurnRecord, providerId: string, document: DocumentState | undefined): boolean {
+    if (pageSharedWith(turn) !== undefined) return this.gate.awaitsSignIn(providerId);
     if (document && this.gate.isOutdated(document)) return true;
     const { identity } = turn;
     return identity?.namespace === 'chatgpt.conversation' && this.gate.hasSleptSinceAdmission(targetIdOf(identity));

@@ -71,6 +71,21 @@ describe('a refusal holds the account', () => {
     expect(await rig.turn({ prompt: 'c', after: key })).toMatchObject({ state: 'done', temporary: true });
   });
 
+  test("a temporary chat's next turn waits out a sign-out that another turn met", async () => {
+    const { key } = await rig.turn({ prompt: 'a', temporary: true });
+    const other = await rig.turn({ prompt: 'b', conversation: rig.storedChat().url });
+    await rig.configure({ timing: { freshMs: 600_000 } });
+    rig.site.configure({ session: 'expired' });
+    expect((await rig.turn({ prompt: 'refused', after: other.key })).state).toBe('failed');
+    const next = await rig.ask({ prompt: 'c', after: key });
+    const loads = rig.site.pageLoads.length;
+    await until(() => rig.site.pageLoads.length > loads + 1, 'two looks at the account');
+    expect(await rig.client.wait(next, { timeoutMs: 0 })).toMatchObject({ state: 'queued', waitingFor: 'login' });
+    rig.site.configure({ session: 'active' });
+    expect(await rig.end(next)).toMatchObject({ state: 'done', temporary: true });
+    expect([refusedCount(), stored()]).toEqual([1, ['a', 'b', 'c']]);
+  });
+
   test('the notice of a sign-out clears by itself, with nothing queued', async () => {
     const { key } = await rig.turn({ prompt: 'a', conversation: rig.storedChat().url });
     await rig.configure({ timing: { freshMs: 600_000 } });
