@@ -10,6 +10,8 @@ export function byPrompt(log) {
   return ({ prompt }) => groups.get(prompt) ?? [];
 }
 
+const namesOf = (files = []) => files.map(({ name }) => name).join();
+
 function isFalse({ state, confirmedAt, resendOf }, message) {
   if (!message) return state === 'done' || confirmedAt !== undefined;
   return state === 'not_sent' && !resendOf;
@@ -42,6 +44,9 @@ export function findViolations(site, calls) {
       replies.some((reply) => isWrong(reply, message, request)),
     ),
     'wrong options': keysOf(({ request }, message) => message && (message.tool ?? undefined) !== request.tool),
+    'wrong files': keysOf(
+      ({ request }, message) => message && namesOf(message.attachments) !== namesOf(request.uploads),
+    ),
     'unrecovered deliveries': keysOf(
       (call, message) => message && call.replies.at(-1).state !== 'done' && !isLostWithTab(call),
     ),

@@ -42,8 +42,14 @@ function featuresOf(random, conversation, number) {
   return { resendRefused: random.percent(50), ...(random.percent(12) && random.pick(features)) };
 }
 
+const uploadFor = (number) => ({
+  name: `file-${number}.pdf`,
+  mimeType: 'application/pdf',
+  base64: btoa(`File ${number}`),
+});
+
 /** Takes turn numbers until none is left, and notes each request with every reply that it got. */
-export async function supervise(client, seed, nextNumber, calls) {
+export async function supervise(client, { seed, hasFiles }, nextNumber, calls) {
   let conversation;
   for (let number = await nextNumber(); number !== undefined; number = await nextNumber()) {
     const random = randomFor(seed, `turn ${number}`);
@@ -56,6 +62,7 @@ export async function supervise(client, seed, nextNumber, calls) {
       conversation,
       marker,
       ...featuresOf(random, conversation, number),
+      ...(hasFiles && random.percent(50) && { uploads: [uploadFor(number)] }),
     };
     const call = { request, replies: [], resendRefusals: [], isDoubled: random.percent(30) };
     calls.push(call);

@@ -1,5 +1,5 @@
-// npm run chaos -- --seed N --turns N [--firefox | --light]: random kills and refusals under load in a real browser, judged by
-// the simulator's log. With --light all tabs share one process, which is quicker.
+// npm run chaos -- --seed N --turns N [--files] [--firefox | --light]: random kills and refusals under load in a real browser,
+// judged by the simulator's log. With --files half the turns attach one. With --light all tabs share one process, which is quicker.
 // The seed fixes the turns and the order of kills. Where each kill falls also depends on the machine.
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -27,25 +27,27 @@ function readOptions() {
   const options = {
     seed: { type: 'string', default: '1' },
     turns: { type: 'string', default: '100' },
+    files: { type: 'boolean' },
     firefox: { type: 'boolean' },
     light: { type: 'boolean' },
   };
   try {
-    const { seed, turns, firefox, light } = parseArgs({ options }).values;
+    const { seed, turns, files, firefox, light } = parseArgs({ options }).values;
     if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(turns)) throw new Error('Give whole numbers, and at least one turn.');
     return {
       seed: Number(seed),
       turns: Number(turns),
+      hasFiles: files,
       ...BROWSERS[firefox ? 'firefox' : light ? 'light' : 'chromium'],
     };
   } catch (error) {
-    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N] [--firefox | --light]`);
+    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N] [--files] [--firefox | --light]`);
     process.exit(2);
   }
 }
 
 /** Turns and kills wait for each other, so that the kills are spread over the whole run on any machine. */
-async function run(rig, { seed, turns, kinds }) {
+async function run(rig, { seed, turns, hasFiles, kinds }) {
   const calls = [];
   const refusals = [];
   const kills = [];
@@ -78,7 +80,7 @@ async function run(rig, { seed, turns, kinds }) {
   }
   answerSlowly(rig.site, seed);
   const clients = await Promise.all(Array.from({ length: SUPERVISORS }, () => rig.connect()));
-  await Promise.all([disturb(), ...clients.map((client) => supervise(client, seed, nextNumber, calls))]);
+  await Promise.all([disturb(), ...clients.map((client) => supervise(client, { seed, hasFiles }, nextNumber, calls))]);
   return { calls, kills, refusals };
 }
 
@@ -115,6 +117,7 @@ async function report(rig, { calls, kills, refusals }) {
   const figures = {
     turns: calls.length,
     '  new chats': calls.filter(({ request }) => !request.conversation).length,
+    '  with a file': calls.filter(({ request }) => request.uploads).length,
     '  asked twice at once': calls.filter(({ isDoubled }) => isDoubled).length,
     kills: kills.length,
     ...Object.fromEntries(Object.keys(KILLS).map((kind) => [`  ${kind}`, countOf(kills, kind)])),
