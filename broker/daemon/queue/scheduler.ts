@@ -173,7 +173,7 @@ export class Scheduler {
   /** A turn in another's page loads none, so it cannot find out whether the session is back. The lookout does. */
   private waitForSignIn(turn: TurnRecord, provider: Provider): Wait | undefined {
     const hold = pageSharedWith(turn) === undefined ? undefined : this.holds.signInHold(provider.id);
-    return hold && { waitingFor: hold.waitingFor, error: hold.error };
+    return hold && { ...waitOf(hold), retryAt: isInForce(hold) ? hold.retryAt : undefined };
   }
 
   private noteSharedDraft({ key, identity }: TurnRecord): void {
