@@ -11,6 +11,7 @@ type Standing = Omit<Verdict, 'delivered' | 'conversationId' | 'toolUses'>;
 
 const UNHEARD_END = 'The stream never showed the end of this answer, so it was read from the page.';
 const UNSEEN_STEER = 'Another message came before this turn had ended, and this is the answer that follows that one.';
+const POSSIBLE_STEER = 'Another message came before this turn was seen to end, and may have cut this answer short.';
 const UNANSWERED_STEER = 'A message was added to this turn, and the page shows no answer after it.';
 /** A page shows these only on the server's word, and a reload takes most of them away. */
 const FINAL_NOTICES = ['message_too_long', 'usage_cap', 'conversation_full'];
@@ -68,6 +69,10 @@ function byStream(witnesses: Witnesses, exchange: Exchange, heard: StreamExchang
   return { status: isWell ? 'generating' : 'stalled', source, isLive, trouble: trouble ?? shownTrouble };
 }
 
+function markLossy(standing: Standing, reason: string): Standing {
+  return { ...standing, answer: standing.answer && withLoss(standing.answer, reason) };
+}
+
 /** A steered turn stands as the message that was added to it does. */
 function bySteer(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): Standing | undefined {
   // Such a turn shares its element, and so its reply, with that message.
@@ -77,13 +82,13 @@ function bySteer(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): 
   const next = index < 0 ? undefined : exchanges[index + 1];
   const steer = witnesses.steers.note(exchange, next);
   if (!next || !steer || (steer === 'likely' && !trustPage)) return undefined;
+  if (steer === 'possible') return markLossy(byPage(witnesses, exchange, trustPage), POSSIBLE_STEER);
   const standing = standingOf(witnesses, next, trustPage);
   const { status, answer } = standing;
   if (!isDelivered(next) && status !== 'pending') {
     // The message was turned down, or else the turn goes on above it.
     const own = byPage(witnesses, exchange, trustPage);
-    if (standing.trouble) return own;
-    return { ...own, answer: own.answer && withLoss(own.answer, UNANSWERED_STEER), isSteered: true };
+    return standing.trouble ? own : { ...markLossy(own, UNANSWERED_STEER), isSteered: true };
   }
   return {
     ...standing,

@@ -1,4 +1,5 @@
 // What has to be remembered about Stop, because the page does not go on showing it.
+import { isEnabled } from './dom/find.js';
 import { controls, partsOf, type View } from './view.js';
 
 let stoppedId: string | undefined;
@@ -18,14 +19,18 @@ export function wasStopPressedFor(userMessageId: string | undefined): boolean {
   return userMessageId !== undefined && userMessageId === stoppedId;
 }
 
-/** For the last turn. Typing puts Send in Stop's place, so a Stop that was there is `covered` while there is text. */
+/** A file alone enables Send too, and a send empties the editor before the page draws Stop again. */
+const hasDraft = (view: View): boolean =>
+  controls(view, 'editor').some((editor) => editor.textContent?.trim()) || controls(view, 'send').some(isEnabled);
+
+/** For the last turn. A draft puts Send in Stop's place, so a Stop that was there is `covered` while there is one. */
 export function stopFor(view: View, turn: Element | undefined): 'shown' | 'covered' | undefined {
   if (controls(view, 'stop').length > 0) {
     turnWithStop = turn;
     return 'shown';
   }
   const wasShown = turn !== undefined && turn === turnWithStop;
-  if (wasShown && controls(view, 'editor').some((editor) => editor.textContent?.trim())) return 'covered';
+  if (wasShown && hasDraft(view)) return 'covered';
   turnWithStop = undefined;
   return undefined;
 }

@@ -113,6 +113,18 @@ test('text in the editor that covers Stop does not end the turn', async () => {
   ]);
 });
 
+test('nor does a Send that is enabled with no text, as with a file or just after a send', async () => {
+  const tab = await rig.show(shellTurn(answerUnit('Half'), '') + shellForm('<button aria-label="Stop"></button>'));
+  const statusWith = (button) =>
+    tab.run((button) => {
+      document.querySelector('form button').outerHTML = button;
+      return page.lastExchange().status();
+    }, button);
+  expect((await tab.last()).status).toBe('running');
+  expect(await statusWith('<button type="submit">Send</button>')).toBe('running');
+  expect(await statusWith('<button type="submit" disabled>Send</button>')).toBe('unclear');
+});
+
 test('the fingerprint needs both ids, follows each, and shows neither', async () => {
   const tab = await rig.show('');
   const prints = await tab.run(() =>

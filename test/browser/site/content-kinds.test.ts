@@ -83,9 +83,15 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
     const reply = rig.site.nextTurn().write('At length, ');
     const key = await rig.ask({ prompt: 'Explain', conversation: rig.storedChat().url });
     await rig.awaitTurn(key, ({ partial }) => partial);
-    await rig.browser.typeInto(await rig.tabOn('/c/'), 'Shorter', { submit: true });
+    const tab = await rig.tabOn('/c/');
+    await rig.browser.typeInto(tab, 'Shorter');
+    // A person types slowly enough for Shell to put Send in Stop's place.
+    if (layout === 'shell-november') await rig.inTab(() => !!document.querySelector('form [type="submit"]'));
+    await rig.browser.typeInto(tab, '', { submit: true });
     await rig.site.waitForMessage(({ state }) => state === 'steered');
+    await rig.awaitTurn(key, ({ steered, answer }) => steered || answer);
     reply.finish('In short.');
-    expect(await rig.end(key)).toMatchObject({ steered: true, answer: { markdown: 'In short.' } });
+    const { steered, answer } = await rig.end(key);
+    expect([steered, answer.markdown, answer.lossy]).toEqual([true, 'In short.', undefined]);
   });
 });

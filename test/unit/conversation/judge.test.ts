@@ -79,6 +79,21 @@ test.for([
   expect([answer.markdown, answer.lossy, isSteered]).toEqual(expected);
 });
 
+test.for([
+  ['running', 'running', { status: 'generating', isSteered: true }],
+  ['paused', 'running', { status: 'generating', isSteered: true }],
+  ['running', 'done', { answer: { markdown: 'Before', lossy }, isSteered: undefined }],
+  ['done', 'running', { answer: expect.not.objectContaining({ lossy }), isSteered: undefined }],
+])('a turn that was last seen %s, followed by a message that is first seen %s', ([last, next, expected]) => {
+  const first = (status) => shown('u', status, { markdown: 'Before' });
+  const scene = createScene({ shown: [first('running')] });
+  scene.verdictOn('u');
+  scene.change({ shown: [first(last)] });
+  scene.verdictOn('u');
+  scene.change({ shown: [first('done'), shown('s', next, next === 'done' ? { markdown: 'After' } : {})] });
+  expect([scene.verdictOn('u'), scene.verdictOn('u')]).toMatchObject([expected, expected]);
+});
+
 test("a later turn's answer is taken only for a turn left unfinished, at last, and as lossy", () => {
   const later = shown('s', 'done', { markdown: 'After' });
   const after = (status) => createScene({ shown: [shown('u', status, { markdown: 'Before' }), later] });
