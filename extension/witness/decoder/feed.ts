@@ -209,10 +209,11 @@ export class Feed {
     const turns = [...this.#ledger.turnsOf(this.conversationId), ...(owner ? [owner] : [])];
     if (turns.some((turn) => turn.replaced.has(id) || turn.parents.has(id))) return undefined;
     const isVariant = message_type === 'variant';
-    const named = turns.filter(
-      (turn) =>
-        turn.ids.has(id) || (exchangeId && (turn.exchangeId === exchangeId || turn.continuations.has(exchangeId))),
-    );
+    // Context that came ahead of a prompt can have made its exchange look like more of the turn before.
+    const hasOwnPrompt = turns.some((turn) => turn.exchangeId === exchangeId && !turn.steered);
+    const isOfExchange = (turn: Turn): boolean =>
+      turn.exchangeId === exchangeId || (!hasOwnPrompt && turn.continuations.has(exchangeId));
+    const named = turns.filter((turn) => turn.ids.has(id) || (exchangeId && isOfExchange(turn)));
     const turn =
       (owner && named.includes(owner) ? owner : named[0]) ??
       owner ??

@@ -1,5 +1,14 @@
 import { type Fields, fields, isFields, records, text } from '../../json.js';
-import { exchangeIdOf, idOf, isPrompt, isRedone, type Message, metadataOf, roleOf } from '../reply/message.js';
+import {
+  exchangeIdOf,
+  idOf,
+  isPrompt,
+  isRedone,
+  isVisibleReply,
+  type Message,
+  metadataOf,
+  roleOf,
+} from '../reply/message.js';
 import { asksPerson, isImageTask } from '../reply/waiting.js';
 import { type Ledger, ROOT } from './ledger.js';
 import type { Turn } from './turn.js';
@@ -20,6 +29,14 @@ function branchOf(body: Fields): [Message[], boolean] | undefined {
   return nodes.size > 0 ? [records([...nodes].reverse().map((node) => node.message)), !id || id === ROOT] : undefined;
 }
 
+/** The exchanges that a user message opens. Context, such as a system message, can come ahead of it. */
+function promptedExchanges(messages: Message[]): Set<string> {
+  const isUser = (message: Message): boolean => roleOf(message) === 'user';
+  const telling = messages.filter((one) => isUser(one) || roleOf(one) === 'tool' || isVisibleReply(one));
+  const firstOfEach = new Map(telling.reverse().map((message) => [exchangeIdOf(message), message]));
+  return new Set([...firstOfEach.values()].filter(isUser).map(exchangeIdOf));
+}
+
 /** Each prompt's turn with its reply, and the messages ahead of the first prompt. */
 function group(ledger: Ledger, conversationId: string, messages: Message[]): [Map<Turn, Message[]>, Message[]] {
   const replies = new Map<Turn, Message[]>();
@@ -27,6 +44,7 @@ function group(ledger: Ledger, conversationId: string, messages: Message[]): [Ma
   const orphans: Message[] = [];
   const byExchange = new Map<string, Turn>();
   const redone = new Set(messages.filter(isRedone).map(exchangeIdOf));
+  const prompted = promptedExchanges(messages);
   let current: Turn | undefined;
   let currentId = '';
   /** The current reply may go on under another exchange's id, until any user message comes. */
@@ -34,7 +52,8 @@ function group(ledger: Ledger, conversationId: string, messages: Message[]): [Ma
   for (const message of messages) {
     const exchangeId = exchangeIdOf(message);
     if (roleOf(message) === 'user' && !byExchange.has(exchangeId)) mayContinue = false;
-    if (mayContinue && current && exchangeId && !byExchange.has(exchangeId)) byExchange.set(exchangeId, current);
+    const isUnclaimed = exchangeId && !byExchange.has(exchangeId) && !prompted.has(exchangeId);
+    if (mayContinue && current && isUnclaimed) byExchange.set(exchangeId, current);
     const owner = byExchange.get(exchangeId);
     if (!isPrompt(message)) {
       // An exchange may have no visible prompt, as with a scheduled task. Its reply is not the last prompt's.

@@ -216,3 +216,44 @@ describe('images', () => {
     expect(refs(site.exchanges()[0])).toEqual(['one']);
   });
 });
+
+describe.for([
+  ['a system message', message('S', 'system', '', { metadata: { ...HIDDEN, turn_exchange_id: 'T-V' } })],
+  ['other context', message('S', 'assistant', '', { metadata: { ...HIDDEN, turn_exchange_id: 'T-V' } })],
+])('with %s ahead of it, the next prompt', ([, context]) => {
+  const task = (name, turn_exchange_id) => ({ image_gen_async: true, image_gen_task_id: name, turn_exchange_id });
+  const drawn = image('I', 'one', task('a', 'T-U'));
+  const approved = [
+    tool('Q', { jit_plugin_data: { from_server: { type: 'confirm_action' } } }),
+    answer('Added.', { turn_exchange_id: 'T2' }),
+  ];
+  const contentsOf = (site) =>
+    site
+      .exchanges()
+      .map(({ answer }) => answer && [answer.markdown, ...(answer.artifacts ?? []).map(({ ref }) => ref)]);
+
+  test.for([
+    ['a late image', [drawn], ['', 'sediment://one']],
+    ['an approval', approved, ['Added.']],
+  ])('does not continue a turn with %s', async ([, reply, expected]) => {
+    const site = witnessedPage();
+    await site.get('conversations/C', load([prompt(), ...reply, context, ...pair('V')]));
+    expect(contentsOf(site)).toEqual([expected, ['V']]);
+  });
+
+  test('gets its own late image after a load', async () => {
+    const site = witnessedPage();
+    const messages = [...pair('U'), context, prompt('V'), tool('J', task('b', 'T-V'))];
+    await site.get('conversations/C', load(messages, { async_status: 7 }));
+    site.socket()(update('async-task-completed', { message: image('K', 'two', task('b', 'T-V')) }));
+    expect(contentsOf(site)).toEqual([['U'], ['', 'sediment://two']]);
+  });
+
+  test('gets its own late image while the turn before waits for one', async () => {
+    const site = await siteAfter(tool('I', task('a', 'T-U')));
+    const receive = site.socket();
+    receive(update('add-messages', { messages: [context, prompt('V'), tool('J', task('b', 'T-V'))] }));
+    receive(update('async-task-completed', { message: image('K', 'two', task('b', 'T-V')) }));
+    expect(contentsOf(site)).toEqual([undefined, ['', 'sediment://two']]);
+  });
+});
