@@ -1,4 +1,5 @@
 // What the supervisors were told, against what the simulator received.
+import { isDeepStrictEqual } from 'node:util';
 import { isUnderWay } from '../../shared/wire/turn.js';
 
 /** Without the marker, and a tool's pill. */
@@ -46,6 +47,10 @@ export function findViolations(site, calls) {
     'wrong options': keysOf(({ request }, message) => message && (message.tool ?? undefined) !== request.tool),
     'wrong files': keysOf(
       ({ request }, message) => message && namesOf(message.attachments) !== namesOf(request.uploads),
+    ),
+    'wrong artifacts': keysOf(
+      ({ request, output, artifacts }) =>
+        artifacts && !isDeepStrictEqual(artifacts.saved, [output.bytesOf(request.prompt)]),
     ),
     'unrecovered deliveries': keysOf(
       (call, message) => message && call.replies.at(-1).state !== 'done' && !isLostWithTab(call),

@@ -2,6 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { defaultAnswer } from '../../simulator/index.js';
 import { promptIn } from './judge.js';
+import { outputFor, saveArtifacts } from './outputs.js';
 import { randomFor } from './random.js';
 
 const LONGEST_ANSWER_MS = 400;
@@ -10,10 +11,13 @@ const MAX_RESEND_TRIES = 12;
 const RESEND_PAUSE_MS = 500;
 
 /** In two parts with a pause between, so that kills fall mid-answer. */
-export function answerSlowly(site, seed) {
+export function answerSlowly(site, options) {
   site.respondWith(({ text }, turn) => {
-    turn.write(defaultAnswer(text));
-    setTimeout(() => turn.finish(', and its end.'), randomFor(seed, promptIn(text)).below(LONGEST_ANSWER_MS));
+    const prompt = promptIn(text);
+    const output = outputFor(options, prompt);
+    if (!output) turn.write(defaultAnswer(text));
+    const finish = output?.start(turn, prompt) ?? (() => turn.finish(', and its end.'));
+    setTimeout(finish, randomFor(options.seed, prompt).below(LONGEST_ANSWER_MS));
   });
 }
 
@@ -32,14 +36,17 @@ async function awaitWithResends(client, call, first) {
 }
 
 /** Some turns use a feature beside the plain send. */
-function featuresOf(random, conversation, number) {
+function featuresOf(random, conversation, number, output) {
   const features = [
     { tool: 'search' },
     { effort: 'High' },
     { title: `Chat ${number}` },
     !conversation && { temporary: true },
   ];
-  return { resendRefused: random.percent(50), ...(random.percent(12) && random.pick(features)) };
+  return {
+    resendRefused: random.percent(50),
+    ...(output ? { tool: output.tool } : random.percent(12) && random.pick(features)),
+  };
 }
 
 const uploadFor = (number) => ({
@@ -49,22 +56,25 @@ const uploadFor = (number) => ({
 });
 
 /** Takes turn numbers until none is left, and notes each request with every reply that it got. */
-export async function supervise(client, { seed, hasFiles }, nextNumber, calls) {
+export async function supervise(client, options, nextNumber, calls) {
+  const { seed, hasFiles, scratch } = options;
   let conversation;
   for (let number = await nextNumber(); number !== undefined; number = await nextNumber()) {
     const random = randomFor(seed, `turn ${number}`);
     if (random.percent(20)) conversation = undefined;
     // Without its marker, a new chat that loses its tab is not promised to be found.
     const marker = !(random.percent(15) && conversation);
+    const prompt = `Question ${number}`;
+    const output = outputFor(options, prompt);
     const request = {
       key: `turn-${number}`,
-      prompt: `Question ${number}`,
+      prompt,
       conversation,
       marker,
-      ...featuresOf(random, conversation, number),
+      ...featuresOf(random, conversation, number, output),
       ...(hasFiles && random.percent(50) && { uploads: [uploadFor(number)] }),
     };
-    const call = { request, replies: [], resendRefusals: [], isDoubled: random.percent(30) };
+    const call = { request, output, replies: [], resendRefusals: [], isDoubled: random.percent(30) };
     calls.push(call);
     const askAndWait = async (delayMs) => {
       await pause(delayMs);
@@ -73,6 +83,8 @@ export async function supervise(client, { seed, hasFiles }, nextNumber, calls) {
     };
     await Promise.all([askAndWait(0), call.isDoubled && askAndWait(random.below(LONGEST_ANSWER_MS))]);
     await awaitWithResends(client, call, call.replies.at(-1));
-    conversation = call.replies.at(-1).conversationUrl ?? conversation;
+    const { key, state, conversationUrl } = call.replies.at(-1);
+    if (output?.bytesOf && state === 'done') call.artifacts = await saveArtifacts(client, key, scratch);
+    conversation = conversationUrl ?? conversation;
   }
 }

@@ -1,5 +1,6 @@
-// npm run chaos -- --seed N --turns N [--files] [--firefox | --light]: random kills and refusals under load in a real browser,
-// judged by the simulator's log. With --files half the turns attach one. With --light all tabs share one process, which is quicker.
+// npm run chaos: random kills and refusals under load in a real browser, judged by the simulator's log.
+// With --files half the turns attach one. With --outputs half give a file, an image or a research report.
+// With --light all tabs share one process, which is quicker.
 // The seed fixes the turns and the order of kills. Where each kill falls also depends on the machine.
 import { setTimeout as pause } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
@@ -9,6 +10,7 @@ import { timelineOf } from '../support/timeline.js';
 import { byPrompt, countExtraPresses, findViolations } from './judge.js';
 import { FIREFOX_KILLS, KILLS, REFUSALS } from './kills.js';
 import { answerSlowly, supervise } from './load.js';
+import { BACKGROUND_TIMING, OUTPUT_NAMES } from './outputs.js';
 import { randomFor } from './random.js';
 
 const SUPERVISORS = 4;
@@ -28,26 +30,31 @@ function readOptions() {
     seed: { type: 'string', default: '1' },
     turns: { type: 'string', default: '100' },
     files: { type: 'boolean' },
+    outputs: { type: 'boolean' },
     firefox: { type: 'boolean' },
     light: { type: 'boolean' },
   };
   try {
-    const { seed, turns, files, firefox, light } = parseArgs({ options }).values;
+    const { seed, turns, files, outputs, firefox, light } = parseArgs({ options }).values;
     if (!/^\d+$/.test(seed) || !/^[1-9]\d*$/.test(turns)) throw new Error('Give whole numbers, and at least one turn.');
     return {
       seed: Number(seed),
       turns: Number(turns),
       hasFiles: files,
+      hasOutputs: outputs,
       ...BROWSERS[firefox ? 'firefox' : light ? 'light' : 'chromium'],
     };
   } catch (error) {
-    console.error(`${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N] [--files] [--firefox | --light]`);
+    console.error(
+      `${error.message}\nUsage: npm run chaos -- [--seed N] [--turns N] [--files] [--outputs] [--firefox | --light]`,
+    );
     process.exit(2);
   }
 }
 
 /** Turns and kills wait for each other, so that the kills are spread over the whole run on any machine. */
-async function run(rig, { seed, turns, hasFiles, kinds }) {
+async function run(rig, options) {
+  const { seed, turns, kinds } = options;
   const calls = [];
   const refusals = [];
   const kills = [];
@@ -78,9 +85,9 @@ async function run(rig, { seed, turns, hasFiles, kinds }) {
       await REFUSALS[refusals.at(-1)](rig, random);
     }
   }
-  answerSlowly(rig.site, seed);
+  answerSlowly(rig.site, options);
   const clients = await Promise.all(Array.from({ length: SUPERVISORS }, () => rig.connect()));
-  await Promise.all([disturb(), ...clients.map((client) => supervise(client, { seed, hasFiles }, nextNumber, calls))]);
+  await Promise.all([disturb(), ...clients.map((client) => supervise(client, options, nextNumber, calls))]);
   return { calls, kills, refusals };
 }
 
@@ -108,22 +115,26 @@ async function report(rig, { calls, kills, refusals }) {
   const extraPresses = countExtraPresses(rig.site, calls);
   const countOf = (list, wanted) => list.filter((one) => one === wanted).length;
   const states = calls.map(({ replies }) => replies.at(-1).state);
+  const outputs = calls.map(({ output }) => output?.name);
   const faulty = new Set(Object.values(violations).flat());
   const notable = calls.filter(({ request, replies }) => faulty.has(request.key) || replies.at(-1).state !== 'done');
-  for (const { request, keys, resendRefusals } of notable) {
-    console.error(JSON.stringify({ request, resendRefusals }));
+  for (const { request, keys, resendRefusals, artifacts, replies } of notable) {
+    const problems = artifacts?.saved.filter((one) => !Buffer.isBuffer(one));
+    console.error(JSON.stringify({ request, resendRefusals, problems, answer: replies.at(-1).answer }));
     for (const key of keys) console.error(await timelineOf(rig.client, key));
   }
   const figures = {
     turns: calls.length,
     '  new chats': calls.filter(({ request }) => !request.conversation).length,
     '  with a file': calls.filter(({ request }) => request.uploads).length,
+    ...Object.fromEntries(OUTPUT_NAMES.map((name) => [`  giving: ${name}`, countOf(outputs, name)])),
     '  asked twice at once': calls.filter(({ isDoubled }) => isDoubled).length,
     kills: kills.length,
     ...Object.fromEntries(Object.keys(KILLS).map((kind) => [`  ${kind}`, countOf(kills, kind)])),
     'spells of refusal': refusals.length,
     'refused sends': rig.site.requests.filter(({ outcome }) => outcome === 'refused').length,
     resends: calls.reduce((sum, { keys }) => sum + keys.length - 1, 0),
+    'repeated saves': calls.reduce((sum, { artifacts }) => sum + (artifacts ? artifacts.tries - 1 : 0), 0),
     delivered: rig.site.messages.length,
     done: `${countOf(states, 'done')} (${((100 * countOf(states, 'done')) / calls.length).toFixed(1)}%)`,
     failed: countOf(states, 'failed'),
@@ -141,13 +152,13 @@ const options = readOptions();
 const config = {
   pacing: { maxGenerating: SUPERVISORS },
   tabs: { max: SUPERVISORS + 3, prewarm: true },
-  timing: { rateLimitMs: 500 },
+  timing: { rateLimitMs: 500, ...(options.hasOutputs && BACKGROUND_TIMING) },
 };
 const rig = await startRig({ config, ...options.browser });
 // The broker is detached, so an interrupted run has to stop it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => rig.close().finally(() => process.exit(1)));
 try {
-  const outcome = await run(rig, options);
+  const outcome = await run(rig, { ...options, scratch: rig.scratch });
   await settle(rig, outcome.calls);
   process.exitCode = (await report(rig, outcome)) ? 0 : 1;
 } finally {

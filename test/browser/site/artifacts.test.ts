@@ -104,6 +104,23 @@ test.for(oneOrAll(LAYOUTS, 0))(
   },
 );
 
+test('after a reload, the turns that follow a late image each give their own file', async () => {
+  await rig.startOver({ layout: LAYOUTS[0] });
+  const late = rig.site.nextTurn().finishBeforeImages();
+  const keys = [await rig.ask({ prompt: 'Draw' })];
+  await rig.awaitTurn(keys[0], ({ workingOn }) => workingOn === 'image');
+  await rig.site.updateOpenPages({});
+  late.finish(IMAGES[0]);
+  const versions = ['First', 'Second'].map((text) => Buffer.from(text));
+  await rig.end(keys[0]);
+  for (const bytes of versions) {
+    rig.site.nextTurn().attach('data.txt', bytes).finish();
+    keys.push((await rig.turn({ prompt: 'Make it', after: keys.at(-1) })).key);
+  }
+  await rig.browser.closeTab(await rig.tabOn('chatgpt.com'));
+  for (const [index, bytes] of [IMAGES[0], ...versions].entries()) expect(await fetched(keys[index])).toEqual([bytes]);
+});
+
 test.for(oneOrAll(LAYOUTS, 1))('a broker that is killed before the last byte loses nothing in %s', async (layout) => {
   await rig.startOver({ layout });
   const bytes = randomBytes(3 * MB);
