@@ -116,28 +116,32 @@ function lengthen(home) {
   sqlite.close();
 }
 
-async function costsOf(rig) {
-  const { client, home } = rig;
-  const start = await sample({ count: 9 }, async () => {
-    await stopBroker({ home });
-    return timed(() => client.status());
-  });
-  const plan = { count: 200, warmUp: 50 };
-  const status = await sample(plan, () => timed(() => client.status()));
-  const ask = await sample(plan, async () => {
-    const request = {
-      key: crypto.randomUUID(),
-      prompt: prose('Prompt', KB),
-      conversation: newConversation(rig.site).url,
-    };
-    const spent = await timed(() => client.ask(request));
-    await client.cancel(request.key);
-    return spent;
-  });
-  return { '`ask`': median(ask), '`status`': median(status), 'Start-up': median(start) };
-}
+const JOURNAL_COSTS = {
+  'Start-up': {
+    plan: { count: 9 },
+    async measure({ client, home }) {
+      await stopBroker({ home });
+      return timed(() => client.status());
+    },
+  },
+  '`status`': { plan: { count: 200, warmUp: 50 }, measure: ({ client }) => timed(() => client.status()) },
+  '`ask`': {
+    plan: { count: 200, warmUp: 50 },
+    async measure({ client, site }) {
+      const request = {
+        key: crypto.randomUUID(),
+        prompt: prose('Prompt', KB),
+        conversation: newConversation(site).url,
+      };
+      const spent = await timed(() => client.ask(request));
+      await client.cancel(request.key);
+      return spent;
+    },
+  },
+};
 
-export const journal = () =>
+/** A broker with one real turn in its journal, and no browser. */
+const withOneTurn = (work) =>
   withRig({}, async (rig) => {
     rig.site.script(prose('Answer', KB));
     await tabtether(rig)(prose('Prompt', KB));
@@ -145,15 +149,21 @@ export const journal = () =>
     // Or each new broker would give the browser time to come back.
     await until(async () => !(await rig.client.status()).providers[0].connected);
     await rig.client.providers({ forget: rig.browser.providerId });
-    const empty = await costsOf(rig);
-    await stopBroker({ home: rig.home });
-    lengthen(rig.home);
-    await rig.client.status();
-    await searchLongJournal(rig);
-    const long = await costsOf(rig);
-    assert((await rig.client.status()).turns.done > LONG_JOURNAL * 0.99);
-    for (const [name, cost] of Object.entries(long)) {
-      const result = `${cost.toFixed(2)} ms against ${empty[name].toFixed(2)} ms: ${times(cost / empty[name])}`;
-      row(`${name} with 100,000 turns in the journal`, result, '1.5×', cost <= empty[name] * 1.5);
-    }
+    return work(rig);
   });
+
+/** The two brokers take turns, so that a slow spell of the disk falls on both. */
+async function compareJournals(short, long) {
+  await stopBroker({ home: long.home });
+  lengthen(long.home);
+  assert((await long.client.status()).turns.done > LONG_JOURNAL * 0.99);
+  await searchLongJournal(long);
+  for (const [name, { plan, measure }] of Object.entries(JOURNAL_COSTS)) {
+    const runs = await sample(plan, async () => [await measure(short), await measure(long)]);
+    const [base, cost] = [0, 1].map((which) => median(runs.map((run) => run[which])));
+    const result = `${cost.toFixed(2)} ms against ${base.toFixed(2)} ms: ${times(cost / base)}`;
+    row(`${name} with 100,000 turns in the journal`, result, '1.5×', cost <= base * 1.5);
+  }
+}
+
+export const journal = () => withOneTurn((short) => withOneTurn((long) => compareJournals(short, long)));
