@@ -18,13 +18,21 @@ function isFalse({ state, confirmedAt, resendOf }, message) {
   return state === 'not_sent' && !resendOf;
 }
 
+/** The page draws a file's link with no address. An answer that was read there has just its label, and must say so. */
+function expectedText(stored, { source, lossy }) {
+  return source === 'page' && lossy ? stored.replace(/\[(.*?)\]\(sandbox:.*?\)/, '$1') : stored;
+}
+
 function isWrong({ state, answer, conversationId, userMessageId }, message, request) {
   if (state !== 'done' || !message) return false;
   const isInItsPlace = request.temporary
     ? message.temporary
     : conversationId === message.conversationId && (request.conversation ?? conversationId).endsWith(conversationId);
   return (
-    !isInItsPlace || userMessageId !== message.id || answer.markdown !== message.answer || message.state !== 'finished'
+    !isInItsPlace ||
+    userMessageId !== message.id ||
+    answer.markdown !== expectedText(message.answer, answer) ||
+    message.state !== 'finished'
   );
 }
 

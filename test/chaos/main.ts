@@ -137,6 +137,7 @@ async function report(rig, { calls, kills, refusals }) {
     'repeated saves': calls.reduce((sum, { artifacts }) => sum + (artifacts ? artifacts.tries - 1 : 0), 0),
     delivered: rig.site.messages.length,
     done: `${countOf(states, 'done')} (${((100 * countOf(states, 'done')) / calls.length).toFixed(1)}%)`,
+    '  lossy': calls.filter(({ replies }) => replies.at(-1).answer?.lossy).length,
     failed: countOf(states, 'failed'),
     not_sent: countOf(states, 'not_sent'),
     unknown: countOf(states, 'unknown'),
