@@ -80,6 +80,7 @@ export const ERROR_CODES = {
   list_unavailable: passing('Try again in a few minutes: ChatGPT throttles its list of chats.'),
   change_failed: passing("Try again, or make the change in ChatGPT's own menu."),
   file_unavailable: passing('Show the tab, then run `tabtether files KEY --save DIR` again.'),
+  witness_missing: passing('Reload the tab, then run `tabtether files KEY --save DIR` again.'),
   file_expired: final('Ask ChatGPT to make the file again, under a new key.'),
   layout_unknown: passing(`${RUN_DOCTOR} Meanwhile \`ask --manual\` works.`),
 

@@ -23,6 +23,7 @@ const FINAL = [
   'file_too_large',
   'file_expired',
   'file_unavailable',
+  'witness_missing',
   'temporary_chat_lost',
   'version_mismatch',
 ] as const;
@@ -53,10 +54,13 @@ export class Artifacts {
   async fetchAll(key: string): Promise<void> {
     for (const { ref, sha256 } of this.of(key)) {
       if (sha256) continue;
-      const outcome = await this.fetch(this.base.journal.turns.get(key), ref).catch((error: unknown) => {
-        if (!hasCode(error, ...FINAL)) throw error;
-        return { problem: error.message };
-      });
+      const turn = this.base.journal.turns.get(key);
+      const outcome = await this.fetch(turn, ref)
+        // Only a load brings the witness.
+        .catch((error: unknown) =>
+          hasCode(error, 'witness_missing') ? this.fetch(turn, ref, true) : Promise.reject(error),
+        )
+        .catch((error: unknown) => (hasCode(error, ...FINAL) ? { problem: error.message } : Promise.reject(error)));
       this.note(key, ref, outcome);
     }
   }
@@ -70,7 +74,7 @@ export class Artifacts {
     return texts.get(turns.get(key), 'answer')?.artifacts ?? [];
   }
 
-  private async fetch(turn: TurnRecord, ref: string): Promise<Partial<Artifact>> {
+  private async fetch(turn: TurnRecord, ref: string, needsLoad = false): Promise<Partial<Artifact>> {
     const { provider, wait } = this.readers.readerFor(turn, false);
     if (wait) throw TabtetherError.from(errorOf(wait));
     const artifact = this.of(turn.key).find((one) => one.ref === ref) as Artifact;
@@ -78,11 +82,12 @@ export class Artifacts {
     const conversation = conversationOf(turn);
     if (conversation) {
       // A page remembers a failed download, and one from before the answer does not show it.
-      const isStale = (document: DocumentState): boolean =>
-        !this.readers.isPageInUse(targetIdOf(conversation), turn.key) &&
-        (artifact.problem
+      const isUnfit = (document: DocumentState): boolean =>
+        artifact.problem
           ? Date.now() - document.loadedAt > this.base.settings.config.timing.loadMs
-          : this.targets.isBehind(document, conversation));
+          : this.targets.isBehind(document, conversation);
+      const isStale = (document: DocumentState): boolean =>
+        !this.readers.isPageInUse(targetIdOf(conversation), turn.key) && (needsLoad || isUnfit(document));
       const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: turn.request.clientId, isStale };
       return this.targets.use(provider, conversation, how, (page) => transfer(page, conversation));
     }

@@ -21,7 +21,7 @@ export async function clickDownload(
   path?: string,
 ): Promise<Blob | undefined> {
   if (!orderDownloads({ act: 'catch', name }))
-    refuse('file_unavailable', 'This tab was opened before the extension was, and needs a reload to give files.');
+    refuse('witness_missing', 'This tab was opened before the extension was, and needs a reload to give files.');
   /** A click that only opened a preview leaves no save to wait for. */
   let isPreviewOnly = false;
   const stops: (() => unknown)[] = [() => orderDownloads({ act: isPreviewOnly ? 'forget' : 'release', name })];

@@ -121,6 +121,14 @@ test('after a reload, the turns that follow a late image each give their own fil
   for (const [index, bytes] of [IMAGES[0], ...versions].entries()) expect(await fetched(keys[index])).toEqual([bytes]);
 });
 
+test('a tab that loaded while the extension was off is loaded again for a file', async () => {
+  await rig.startOver({ layout: LAYOUTS[0] });
+  const key = await answered((turn) => turn.attach('data.txt', 'Text').finish());
+  // Such a page has no witness, which would cancel an order's event to show that it took it.
+  await rig.inTab(() => Object.assign(CustomEvent.prototype, { preventDefault: () => undefined }) && true);
+  expect(await fetched(key)).toEqual([Buffer.from('Text')]);
+});
+
 test.for(oneOrAll(LAYOUTS, 1))('a broker that is killed before the last byte loses nothing in %s', async (layout) => {
   await rig.startOver({ layout });
   const bytes = randomBytes(3 * MB);

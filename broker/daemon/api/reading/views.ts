@@ -21,7 +21,8 @@ function withFileProblems(answer: Answer | undefined): Answer | undefined {
   const problems = answer?.artifacts?.flatMap(({ kind, name, problem }) =>
     problem ? `The ${kind} ${name ?? ''} was not fetched: ${problem}`.replace('  ', ' ') : [],
   );
-  return answer && problems?.length ? { ...answer, lossy: [answer.lossy ?? [], problems].flat().join(' ') } : answer;
+  if (!answer || !problems?.length) return answer;
+  return { ...answer, lossy: [problems.join(' '), answer.lossy ?? []].flat().join(' Also: ') };
 }
 
 /** Turns as clients see them. */
