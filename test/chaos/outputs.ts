@@ -11,7 +11,7 @@ const SAVE_PAUSE_MS = 500;
 
 /**
  * Only a load brings a report, or an image that ended before its page's socket was open.
- * The default pauses before such a load are as long as a caller here waits.
+ * The default pauses before such a load take half or all of the time that a caller here waits.
  */
 export const BACKGROUND_TIMING = { researchMs: 1000, silenceMs: 10_000 };
 

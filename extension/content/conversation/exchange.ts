@@ -1,3 +1,4 @@
+import { withLoss } from '../../../shared/loss.js';
 import type { ShownPrompt } from '../../../shared/same-text.js';
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { PageExchange } from '../page/page.js';
@@ -25,10 +26,6 @@ export function isDelivered({ heard, shown, wasLoaded }: Exchange): boolean {
 
 export function hasEndedOnWire({ heard }: Exchange): boolean {
   return heard !== undefined && ['done', 'stopped', 'failed', 'refused'].includes(heard.status);
-}
-
-export function withLoss<Reply extends Pick<Answer, 'lossy'>>(reply: Reply, reason: string): Reply {
-  return { ...reply, lossy: reply.lossy ? `${reason} Also: ${reply.lossy}` : reason };
 }
 
 /** A frame's content reaches the stream only if it is a research report. */

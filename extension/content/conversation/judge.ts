@@ -1,6 +1,7 @@
+import { withLoss } from '../../../shared/loss.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { StreamExchange } from '../stream/stream-view.js';
-import { type Exchange, heardAnswerOf, isDelivered, withLoss } from './exchange.js';
+import { type Exchange, heardAnswerOf, isDelivered } from './exchange.js';
 import type { Witnesses } from './witnesses.js';
 
 export type Verdict = Omit<

@@ -1,5 +1,6 @@
+import { withLoss } from '../../../shared/loss.js';
 import type { Transcript } from '../../../shared/wire/page-reports.js';
-import { type Exchange, isDelivered, promptOf, replyOf, withLoss } from './exchange.js';
+import { type Exchange, isDelivered, promptOf, replyOf } from './exchange.js';
 import type { Witnesses } from './witnesses.js';
 
 type Message = Transcript['messages'][number];

@@ -1,3 +1,4 @@
+import { withLoss } from '../../../../shared/loss.js';
 import type { Answer } from '../../../../shared/wire/answer.js';
 import type { Turn } from '../../../../shared/wire/turn.js';
 import { type ChatChange, isSettled } from '../../../../shared/wire/turn.js';
@@ -21,8 +22,7 @@ function withFileProblems(answer: Answer | undefined): Answer | undefined {
   const problems = answer?.artifacts?.flatMap(({ kind, name, problem }) =>
     problem ? `The ${kind} ${name ?? ''} was not fetched: ${problem}`.replace('  ', ' ') : [],
   );
-  if (!answer || !problems?.length) return answer;
-  return { ...answer, lossy: [problems.join(' '), answer.lossy ?? []].flat().join(' Also: ') };
+  return answer && problems?.length ? withLoss(answer, problems.join(' ')) : answer;
 }
 
 /** Turns as clients see them. */
