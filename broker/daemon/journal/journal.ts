@@ -1,5 +1,6 @@
 import type Sqlite from 'libsql';
 import type { Signals } from '../signals.js';
+import { type Custody, WITHOUT_HOME } from './custody.js';
 import { Database } from './database.js';
 import { EntryStore } from './entry-store.js';
 import { EventStore } from './event-store.js';
@@ -9,6 +10,7 @@ import { TurnStore } from './turn-store.js';
 
 export interface Journal {
   db: Database;
+  custody: Custody;
   turns: TurnStore;
   texts: TextStore;
   events: EventStore;
@@ -31,6 +33,7 @@ export function createJournal(sqlite: Sqlite.Database, signals: Signals): Journa
   const events = new EventStore(db, signals);
   return {
     db,
+    custody: WITHOUT_HOME,
     events,
     turns: new TurnStore(db, events, signals),
     texts: new TextStore(db),
