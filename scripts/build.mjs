@@ -1,14 +1,27 @@
+import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { globSync } from 'tinyglobby';
 import { bundledLicenses } from './bundled-licenses.mjs';
 import { runTool } from './run.mjs';
 
-const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+/** Of everything that goes into the broker and the extension, so the same sources give the same hash. */
+function hashSources() {
+  const hash = createHash('sha256');
+  const files = globSync(['{broker,extension,shared}/**', 'manifest.json', 'package*.json', 'scripts/build.mjs']);
+  for (const file of files.sort()) hash.update(`${file}\0`).update(readFileSync(file));
+  return hash.digest('hex').slice(0, 12);
+}
+
+const sourceHash = hashSources();
+const define = { SOURCE_HASH: JSON.stringify(sourceHash) };
+const { version, dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 // Bundled, these two load in a fraction of the time, and every command pays for them.
 const bundledForSpeed = ['zod', 'commander'];
 const external = Object.keys(dependencies).filter((name) => !bundledForSpeed.includes(name));
 const forBrowser = {
   bundle: true,
+  define,
   format: 'iife',
   target: 'es2023',
   minify: true,
@@ -17,6 +30,7 @@ const forBrowser = {
 };
 const forNode = {
   bundle: true,
+  define,
   format: 'esm',
   platform: 'node',
   target: 'node20',
@@ -63,7 +77,7 @@ const [, ...bundles] = await Promise.all([
     minify: true,
     external,
     supported: { 'dynamic-import': false },
-    define: { 'import.meta.url': 'bundleUrl' },
+    define: { ...define, 'import.meta.url': 'bundleUrl' },
     banner: { js: "'use strict';" },
     entryPoints: ['broker/frontends/cli/ask-program.ts'],
   }),
@@ -77,5 +91,6 @@ const [, ...bundles] = await Promise.all([
   }),
 ]);
 cpSync('extension/ui/static', 'dist/extension/ui', { recursive: true });
+writeFileSync('dist/extension/build.txt', `${version}+${sourceHash}`);
 chmodSync('dist/node/cli.js', 0o755);
 writeFileSync('dist/licenses.txt', bundledLicenses(bundles));

@@ -3,7 +3,7 @@ import { Caller } from '../../shared/caller.js';
 import { TabtetherError } from '../../shared/errors.js';
 import { MAX_SOCKET_LINE_BYTES } from '../../shared/limits.js';
 import { parse } from '../../shared/parse.js';
-import { BUILD_VERSION, PROTOCOL_VERSION } from '../../shared/version.js';
+import { BUILD, PROTOCOL_VERSION } from '../../shared/version.js';
 import { Reply } from '../../shared/wire/envelope.js';
 import { METHODS, type Method, type Params, type Result } from '../../shared/wire/methods.js';
 import type { Home } from '../home.js';
@@ -50,7 +50,7 @@ export class Connection {
   }
 
   async greet(): Promise<void> {
-    await this.call('hello', { protocol: PROTOCOL_VERSION, build: BUILD_VERSION });
+    await this.call('hello', { protocol: PROTOCOL_VERSION, build: BUILD });
   }
 
   async call<Name extends Method>(method: Name, params: Params<Name>): Promise<Result<Name>> {

@@ -1,10 +1,11 @@
-import { TabtetherError } from '../../../shared/errors.js';
+import { type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
 import type { PageSettings } from '../../../shared/wire/provider/command-parts.js';
 import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider/provider.js';
 import type { ProviderInfo } from '../../../shared/wire/status.js';
 import type { Base } from '../base.js';
 import type { ProviderRecord } from '../journal/records.js';
 import { TOPICS } from '../signals.js';
+import { OtherBuilds } from './other-builds.js';
 import { Provider } from './provider.js';
 
 const FORGET_AFTER_MS = 14 * 24 * 60 * 60_000;
@@ -13,6 +14,7 @@ export const accountOf = ({ id, label }: ProviderRecord): string => label ?? id;
 
 /** Every browser profile that the broker knows, and the connection of each that is there now. */
 export class Registry {
+  readonly otherBuilds: OtherBuilds;
   private readonly records: Map<string, ProviderRecord>;
   private readonly connections = new Map<string, Provider>();
   private readonly startedAt = Date.now();
@@ -20,6 +22,7 @@ export class Registry {
   private readonly missedSince = new Map<string, number>();
 
   constructor(private readonly base: Base) {
+    this.otherBuilds = new OtherBuilds(base);
     const stored = base.journal.providers.entries();
     this.records = new Map(stored.map(([id, record]) => [id, { leftAt: Date.now(), ...record }]));
     base.signals.on(TOPICS.providers, () => this.noteFingerprints());
@@ -57,6 +60,12 @@ export class Registry {
     return [...this.records.values()].filter(
       (record) => isRecent(record) && (account === undefined || accountOf(record) === account),
     );
+  }
+
+  /** Why the account has no browser, if that is because its extension is of another build. */
+  mismatchIn(account: string | undefined): ErrorInfo | undefined {
+    const isOfAccount = (id: string): boolean => account === undefined || this.accountOfProvider(id) === account;
+    return this.otherBuilds.refusals().find(({ providerId }) => isOfAccount(providerId))?.error;
   }
 
   /** A provider counts as connected from its first heartbeat, when its tabs are known. */

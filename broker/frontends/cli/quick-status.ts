@@ -1,5 +1,5 @@
 // Scripts poll `status`, and the grammar and the schemas take longer to load than Node takes to start.
-import { BUILD_VERSION, PROTOCOL_VERSION } from '../../../shared/version.js';
+import { BUILD, PROTOCOL_VERSION } from '../../../shared/version.js';
 import type { Reply } from '../../../shared/wire/envelope.js';
 import type { Result } from '../../../shared/wire/methods.js';
 import type { Status } from '../../../shared/wire/status.js';
@@ -13,7 +13,7 @@ import { statusView } from './views/status.js';
 const PATIENCE_MS = 300;
 
 const REQUESTS = [
-  { id: 'hello', method: 'hello', params: { protocol: PROTOCOL_VERSION, build: BUILD_VERSION } },
+  { id: 'hello', method: 'hello', params: { protocol: PROTOCOL_VERSION, build: BUILD } },
   { id: 'status', method: 'status', params: {} },
 ];
 
@@ -35,7 +35,7 @@ async function askRunningBroker(): Promise<Status | undefined> {
     const reply = replies.find((each) => each.id === id);
     return reply?.ok ? reply.result : undefined;
   }) as [Result<'hello'>?, Status?];
-  return hello?.build === BUILD_VERSION && hello.protocol === PROTOCOL_VERSION ? status : undefined;
+  return hello?.build === BUILD && hello.protocol === PROTOCOL_VERSION ? status : undefined;
 }
 
 /** False if it printed nothing. The full command then starts the broker, or names what is wrong. */

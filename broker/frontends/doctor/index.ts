@@ -40,7 +40,7 @@ function statusChecks({ brokerPid, build, configError, providers }: Status): Che
   const running = `Version ${build} runs as pid ${brokerPid}`;
   const older = providers.filter((provider) => provider.connected && provider.build !== BUILD_VERSION);
   return [
-    build === BUILD_VERSION
+    build.startsWith(BUILD_VERSION)
       ? ok('broker', `${running}.`)
       : broken('broker', `${running}; this is ${BUILD_VERSION}.`, UPGRADE),
     configError ? failed('config', configError) : ok('config', 'The settings are valid.'),

@@ -27,6 +27,10 @@ export const TabReport = z.object({
 });
 export type TabReport = z.output<typeof TabReport>;
 
+/** The part of a registration that every build sends, so that the broker can name an extension that it refuses. */
+export const Introduction = z.object({ build: z.string(), providerId: Name, browserProduct: z.string() });
+export type Introduction = z.output<typeof Introduction>;
+
 /** Every method that the extension calls, besides those of any client. */
 export const PROVIDER_METHODS = {
   register: {
