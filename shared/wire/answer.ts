@@ -10,9 +10,11 @@ export const Artifact = z.object({
   size: z.optional(z.number()),
   sha256: text,
   mimeType: text,
-  /** Where the caller has saved it. */
+  /** Where it is: in the home, or in the folder that the caller has saved it to. */
   path: text,
-  /** Why its bytes, which were asked for, could not be fetched. */
+  /** Only in the journal: its name in the turn's folder. `path` is made from it, so that a home can move. */
+  keptAs: text,
+  /** Why it has no `path`. */
   problem: text,
 });
 export type Artifact = z.output<typeof Artifact>;
@@ -26,7 +28,7 @@ export const Answer = z.object({
   effort: text,
   /** The tool that made it, where a witness can tell. */
   tool: z.optional(z.enum(['research'])),
-  /** Research was asked for and none was started: this is a question back, or an ordinary answer. */
+  /** A tool was asked for and not used: this is a question back, or an ordinary answer. */
   toolIgnored: flag,
   modelMismatch: flag,
   source: z.enum(['stream', 'page']),

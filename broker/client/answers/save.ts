@@ -1,22 +1,12 @@
 import { createHash } from 'node:crypto';
 import { constants, createReadStream, createWriteStream } from 'node:fs';
 import { copyFile, link, lstat, mkdir, rm } from 'node:fs/promises';
-import { extname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
+import { fileNameOf, numbered } from '../../file-names.js';
 import type { Home } from '../../home.js';
-import { extensionFor } from '../files/mime-types.js';
-import { plainFileName } from './plain-name.js';
-
-function nameOf({ kind, name, ref, mimeType }: Artifact): string {
-  const given = name ?? (ref.startsWith('sandbox:') ? ref : '');
-  const plain = plainFileName(given.split(/[/\\]/).at(-1) ?? '') || kind;
-  const extension = extname(plain);
-  // An image's name is often its description, which may hold a full stop.
-  const lacksExtension = kind === 'image' ? !/^\.(png|jpe?g|gif|webp|avif|svg|bmp)$/i.test(extension) : plain === kind;
-  return lacksExtension ? plain + extensionFor(mimeType) : plain;
-}
 
 async function holds(path: string, { sha256, size }: Artifact): Promise<boolean> {
   const stats = await lstat(path);
@@ -44,13 +34,8 @@ async function create(source: string, folder: string, path: string): Promise<boo
 
 /** Takes the first name that is free, or that already holds these bytes from an earlier save. */
 async function place(artifact: Artifact, source: string, folder: string, taken: Set<string>): Promise<string> {
-  const name = nameOf(artifact);
-  const extension = extname(name);
   for (let copy = 1; ; copy++) {
-    const path = join(
-      folder,
-      copy === 1 ? name : `${name.slice(0, name.length - extension.length)}-${copy}${extension}`,
-    );
+    const path = join(folder, numbered(fileNameOf(artifact), copy));
     if (taken.has(path)) continue;
     const isFree = !(await lstat(path).catch(() => undefined));
     if ((isFree && (await create(source, folder, path))) || (await holds(path, artifact))) return path;

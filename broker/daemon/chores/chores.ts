@@ -146,6 +146,8 @@ export class Chores {
       log.fault('ending a chore', failure);
     }
     this.deferred.delete(nameOfChore(chore));
+    // A follow-up waits for the files of the answer before it.
+    if (chore.kind === 'files') signals.fire(TOPICS.queue);
     if (chore.key !== undefined) signals.fire(TOPICS.news(chore.key));
   }
 

@@ -3,7 +3,7 @@ import { targetIdOf } from '../../../shared/identity.js';
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { Journal } from '../journal/journal.js';
 import type { Chore, TurnRecord } from '../journal/records.js';
-import { conversationOf } from './destination.js';
+import { conversationOf, targetIdsOfTurn } from './destination.js';
 
 /** A newer chore of the same kind for the same turn or conversation takes the older one's place. */
 export function nameOfChore(chore: Chore): string {
@@ -25,6 +25,11 @@ export function namesOfChoresOf(turn: TurnRecord): string[] {
 
 export function addChore({ chores }: Journal, chore: Chore): void {
   chores.set(nameOfChore(chore), chore);
+}
+
+/** The targets whose page must stay as it is until an answer's files are fetched. A follow-up could overwrite them. */
+export function targetsWithFilesOwed({ chores, turns }: Journal): string[] {
+  return chores.entries().flatMap(([, chore]) => (chore.kind === 'files' ? targetIdsOfTurn(turns.get(chore.key)) : []));
 }
 
 /** What was asked for along with a turn. Call it in the transaction that ends the turn. */

@@ -1,12 +1,11 @@
 import { CHATGPT_HOME } from '../../../shared/place.js';
 import { isUnderWay, type Turn } from '../../../shared/wire/turn.js';
 import { checkDelivery, type DeliveredTurn, type Delivery } from '../../client/answers/delivery.js';
-import { checkOutputFolder } from '../../client/answers/output-file.js';
+import { checkOutputFile, checkOutputFolder, writeOutputFile } from '../../client/answers/output-file.js';
 import type { Client } from '../../client/client.js';
 import type { AskedTurn } from '../../client/submit.js';
 import { EXIT, exitCodeOf } from './exit-codes.js';
 import { withSuggestions } from './mistyped-key.js';
-import { checkOutputFile, writeOutputFile } from './output-file.js';
 import type { Output } from './terminal/output.js';
 import { type Screen, styled } from './terminal/screen.js';
 import { remarksOn, sourcesOf } from './views/remarks.js';

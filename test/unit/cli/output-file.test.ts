@@ -1,7 +1,7 @@
 import { chmodSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkOutputFile, writeOutputFile } from '../../../broker/frontends/cli/output-file.js';
+import { checkOutputFile, writeOutputFile } from '../../../broker/client/answers/output-file.js';
 import { scratchFolder } from './scratch.js';
 
 test('the old file is replaced whole, never written into, and its mode stays', () => {

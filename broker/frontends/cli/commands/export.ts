@@ -1,5 +1,5 @@
 import type { ExportOptions } from '../../../client/answers/export.js';
-import { checkOutputFile, writeOutputFile } from '../output-file.js';
+import { checkOutputFile, writeOutputFile } from '../../../client/answers/output-file.js';
 import type { Output } from '../terminal/output.js';
 import { withClient } from '../with-client.js';
 import { stateNamed } from './list.js';
