@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createConnection, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -43,14 +43,12 @@ export function dialBroker(home: Home): Promise<Socket | undefined> {
   return home.isPipe ? dialPipe(home) : dial(home.socket);
 }
 
-/** Set-up's copy of the broker, if it is this very build. A broker that runs from there lets the package be replaced. */
+/** The broker that `setup` installed, whose build the browser's extension has too. */
 function copiedDaemon(home: Home): string | undefined {
   try {
     const { hostScript } = JSON.parse(readFileSync(join(home.dir, 'setup.json'), 'utf8'));
     const copy = join(hostScript, '../daemon.js');
-    return copy.startsWith(home.runtime) && readFileSync(copy).equals(readFileSync(inPackage(DAEMON)))
-      ? copy
-      : undefined;
+    return copy.startsWith(home.runtime) && existsSync(copy) ? copy : undefined;
   } catch {
     return undefined;
   }

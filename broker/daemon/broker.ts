@@ -83,7 +83,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   keepPruning(base);
   journalConfigChanges(base);
 
-  const views = new Views(base.journal, progressStore, accounts);
+  const views = new Views(base.journal, base.files, progressStore, accounts);
   const browsers = { registry, accounts, targets, sends };
   const turns = {
     progressStore,

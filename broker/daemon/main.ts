@@ -1,6 +1,6 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { toErrorInfo } from '../../shared/errors.js';
-import { BUILD_VERSION } from '../../shared/version.js';
+import { BUILD } from '../../shared/version.js';
 import { createHome, locateHome } from '../home.js';
 import { startBroker } from './broker.js';
 import { ConfigFile } from './config-file.js';
@@ -61,7 +61,7 @@ export async function runBroker(dir: string): Promise<void> {
     onLockLost: exit,
     onFault: (error) => log.fault('listening again', error),
   });
-  log.note('started', { pid: process.pid, build: BUILD_VERSION });
+  log.note('started', { pid: process.pid, build: BUILD });
 }
 
 const [flag, dir] = process.argv.slice(2);

@@ -91,7 +91,7 @@ export const METHODS = {
   ),
   cancel: method(byKey, Turn),
   cancel_many: method(
-    z.strictObject({ prefix: optionalName, keys: z.optional(z.array(Name)) }),
+    z.strictObject({ prefix: optionalName, keys: z.optional(z.array(Name)), interrupted: flag }),
     z.object({ turns: z.array(Turn) }),
   ),
   similar_keys: method(byKey, z.object({ keys: z.array(z.string()) })),

@@ -1,5 +1,5 @@
 import { TabtetherError } from '../../../shared/errors.js';
-import { BUILD_VERSION, PROTOCOL_VERSION } from '../../../shared/version.js';
+import { BUILD, PROTOCOL_VERSION } from '../../../shared/version.js';
 import type { Method, Params, Result } from '../../../shared/wire/methods.js';
 import type { Pacing } from '../queue/pacing.js';
 import { changeChat, listFiles, readFile } from './chore-methods.js';
@@ -28,7 +28,7 @@ export type Handler<Name extends Method> = (
 export function checkProtocol({ protocol, build }: Params<'hello'>): void {
   if (protocol === PROTOCOL_VERSION) return;
   const theirs = `Build ${build} speaks protocol ${protocol}`;
-  throw new TabtetherError('version_mismatch', `${theirs}; the broker (${BUILD_VERSION}) speaks ${PROTOCOL_VERSION}.`);
+  throw new TabtetherError('version_mismatch', `${theirs}; the broker (${BUILD}) speaks ${PROTOCOL_VERSION}.`);
 }
 
 function setPaused(pacing: Pacing, paused: boolean): { paused: boolean } {
@@ -39,12 +39,12 @@ function setPaused(pacing: Pacing, paused: boolean): { paused: boolean } {
 export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   hello(_, params) {
     checkProtocol(params);
-    return { protocol: PROTOCOL_VERSION, build: BUILD_VERSION };
+    return { protocol: PROTOCOL_VERSION, build: BUILD };
   },
   health: () => ({ status: 'ready' }),
   status: (services) => ({
     brokerPid: process.pid,
-    build: BUILD_VERSION,
+    build: BUILD,
     configError: services.settings.check(),
     paused: services.pacing.isPaused,
     providers: services.registry.describe(),

@@ -6,6 +6,7 @@ import { TabtetherError } from '../../../shared/errors.js';
 import { FILE_CHUNK_BYTES, MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Upload } from '../../../shared/wire/ask.js';
 import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
+import { MADE_FOLDER, MadeFiles } from './made-files.js';
 
 type Bytes = AsyncIterable<Buffer> | Buffer[];
 
@@ -34,7 +35,11 @@ async function* readSource(path: string): AsyncGenerator<Buffer> {
 
 /** The bytes of attachments and artifacts, by digest. A turn sends what its request held, however the file changes later. */
 export class FileStore {
-  constructor(private readonly dir: string) {}
+  readonly made: MadeFiles;
+
+  constructor(private readonly dir: string) {
+    this.made = new MadeFiles(dir);
+  }
 
   storeUpload(upload: Upload): Promise<StoredFile> {
     const bytes = 'path' in upload ? readSource(upload.path) : [Buffer.from(upload.base64, 'base64')];
@@ -73,10 +78,14 @@ export class FileStore {
     return buffer.toString('base64', 0, bytesRead);
   }
 
+  async remove(digest: string): Promise<void> {
+    await rm(join(this.dir, digest), { force: true });
+  }
+
   async sweep(isUsed: (digest: string) => boolean): Promise<void> {
     await mkdir(this.dir, { recursive: true, mode: 0o700 });
     for (const name of await readdir(this.dir)) {
-      if (isUsed(name)) continue;
+      if (name === MADE_FOLDER || isUsed(name)) continue;
       const path = join(this.dir, name);
       if (Date.now() - (await stat(path)).mtimeMs > UNCLAIMED_GRACE_MS && !isUsed(name)) await rm(path);
     }

@@ -59,6 +59,12 @@ export class TurnStore {
     return this.selectOne(`conversation_id = ? AND sent_at IS NOT NULL ORDER BY sent_at ${order}`, conversationId);
   }
 
+  /** The conversation's newest turn that ChatGPT is known to have. */
+  lastDeliveredIn(conversationId: string): TurnRecord | undefined {
+    const isDelivered = "json_extract(record, '$.confirmedAt') IS NOT NULL";
+    return this.selectOne(`conversation_id = ? AND ${isDelivered} ORDER BY sent_at DESC`, conversationId);
+  }
+
   /** Newest first. */
   list(filter: TurnFilter, limit: number): TurnRecord[] {
     const { where, values } = conditionOf(filter);

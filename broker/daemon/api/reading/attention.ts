@@ -74,5 +74,6 @@ export function attentionOf(uses: Uses): Attention[] {
       if (need) counts.set(need.code, (counts.get(need.code) ?? 0) + 1);
       return need && (counts.get(need.code) ?? 0) <= MAX_OF_A_KIND ? need : [];
     });
-  return [...(journal.db.failure ? [item(journal.db.failure)] : []), ...browsers, ...rests, ...turns.reverse()];
+  const faults = journal.db.failure ? [item(journal.db.failure)] : [];
+  return [...faults, ...registry.otherBuilds.attention(), ...browsers, ...rests, ...turns.reverse()];
 }

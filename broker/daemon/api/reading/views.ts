@@ -1,8 +1,7 @@
-import { withLoss } from '../../../../shared/loss.js';
-import type { Answer } from '../../../../shared/wire/answer.js';
 import type { Turn } from '../../../../shared/wire/turn.js';
 import { type ChatChange, isSettled } from '../../../../shared/wire/turn.js';
 import type { ProgressStore } from '../../follow/progress.js';
+import type { FileStore } from '../../journal/file-store.js';
 import type { Journal } from '../../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../../journal/records.js';
 import type { Accounts } from '../../providers/accounts.js';
@@ -18,17 +17,11 @@ const RESEND_REFUSED =
 const RESEND_LOST =
   'Do not ask again. `tabtether recheck KEY` looks once more; `tabtether resend KEY` sends it if a fresh load shows that it never arrived.';
 
-function withFileProblems(answer: Answer | undefined): Answer | undefined {
-  const problems = answer?.artifacts?.flatMap(({ kind, name, problem }) =>
-    problem ? `The ${kind} ${name ?? ''} was not fetched: ${problem}`.replace('  ', ' ') : [],
-  );
-  return answer && problems?.length ? withLoss(answer, problems.join(' ')) : answer;
-}
-
 /** Turns as clients see them. */
 export class Views {
   constructor(
     private readonly journal: Journal,
+    private readonly files: FileStore,
     private readonly progressStore: ProgressStore,
     private readonly accounts: Accounts,
   ) {}
@@ -83,7 +76,10 @@ export class Views {
   whole(turn: TurnRecord): Turn {
     const { texts } = this.journal;
     const outline = this.outline(turn);
-    if (turn.state === 'done') return { ...outline, answer: withFileProblems(texts.get(turn, 'answer')) };
+    if (turn.state === 'done') {
+      const answer = texts.get(turn, 'answer');
+      return { ...outline, answer: answer?.artifacts ? this.files.made.present(turn, answer) : answer };
+    }
     const partial = isIn(turn, 'failed', 'stopped')
       ? texts.get(turn, 'partial')
       : this.progressStore.find(turn.key)?.partial;
