@@ -51,7 +51,9 @@ export function cancelMany({ journal, views }: Uses, { prefix, keys }: Params<'c
   if ((prefix === undefined) === (keys === undefined))
     throw new TabtetherError('invalid_request', 'Give either a prefix or keys.');
   const { db, turns } = journal;
-  const named = [...new Set(keys)].flatMap((key) => turns.find(key) ?? []).map((turn) => standInFor(turns, turn));
+  // Two keys can stand for one turn, as a refused one and its resend do.
+  const standIns = (keys ?? []).flatMap((key) => turns.find(key) ?? []).map((turn) => standInFor(turns, turn).key);
+  const named = [...new Set(standIns)].map((key) => turns.get(key));
   const chosen =
     prefix === undefined
       ? named

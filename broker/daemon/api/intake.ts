@@ -18,6 +18,7 @@ import type { TurnRecord, TurnRequest } from '../journal/records.js';
 import type { TurnFields } from '../journal/turn-store.js';
 import { storePromptFile } from '../sends/message.js';
 import type { ConversationTarget } from '../targets/tabs.js';
+import { accountOfConversation } from '../turns/conversation-owner.js';
 import { DEFAULT_CLIENT, digestOf, journalOnce, keyConflict, mintMarker } from '../turns/keys.js';
 import { standInFor } from '../turns/resends.js';
 import { conversationNamed } from './conversation-name.js';
@@ -39,13 +40,16 @@ const newChatAt = (projectUrl: string): Identity => ({
   projectUrl,
 });
 
-function destinationOf(journal: Journal, { conversation, project, after, temporary }: AskParams): Identity | undefined {
+function identityNamedBy(
+  journal: Journal,
+  { conversation, project, after, temporary }: AskParams,
+): Identity | undefined {
   if (conversation !== undefined) return conversationNamed(journal, conversation);
   if (project !== undefined) return newChatAt(parseProjectUrl(project));
   return after === undefined ? newChatAt(temporary ? TEMPORARY_CHAT_URL : CHATGPT_HOME) : undefined;
 }
 
-/** How long a turn may wait, and behind what, is no part of what it asks. */
+/** The digest leaves out `sendByMs` and `priority`, so a repeat may change them. */
 function digestOfAsk(prompt: string, params: AskParams, identity: Identity | undefined, files: StoredFile[]): string {
   const { after, ifLastMessage, account } = params;
   // Digests are stored, so the fields keep their order: `work` has a place of its own.
@@ -69,7 +73,7 @@ function digestOfAsk(prompt: string, params: AskParams, identity: Identity | und
 async function check({ files: store, journal }: Uses, params: AskParams): Promise<Checked> {
   const prompt = normalizePrompt(params.prompt);
   checkCombination({ ...params, prompt });
-  destinationOf(journal, params);
+  identityNamedBy(journal, params);
   const files: StoredFile[] = [];
   for (const upload of params.uploads ?? []) files.push(await store.storeUpload(upload));
   const promptFile = prompt.length > MAX_TYPED_CHARACTERS ? await storePromptFile(store, prompt) : undefined;
@@ -95,7 +99,7 @@ function placeOfTurn(
 ): Pick<TurnRecord, 'identity' | 'owner' | 'fingerprint'> & { temporary?: boolean } {
   const { journal, accounts, targets, settings } = uses;
   const before = params.after === undefined ? undefined : journal.turns.get(params.after);
-  const given = destinationOf(journal, params);
+  const given = identityNamedBy(journal, params);
   const temporary = given ? params.temporary : before?.request.temporary;
   if (params.temporary && !temporary)
     throw new TabtetherError('invalid_request', `The turn ${params.after} is not in a temporary chat.`);
@@ -110,12 +114,13 @@ function placeOfTurn(
   }
   const usual = knownName === undefined ? settings.config.defaults.account : undefined;
   const owner = accounts.chooseNow(params.account ?? usual, known);
-  const last = isConversation ? journal.turns.sentIn(given.conversationId, 'last') : undefined;
-  const earlier = given ? (last?.confirmedAt === undefined || params.account ? undefined : last) : before;
+  const earlier = given ? accountOfConversation(journal, given) : before;
+  // Naming another account than the conversation's says that the earlier turns do not count.
+  const isSameAccount = params.account === undefined || accounts.nameOf(earlier?.owner) === params.account;
   return {
     identity: given ?? (temporary ? before?.identity : undefined),
     owner,
-    fingerprint: earlier?.fingerprint ?? accounts.fingerprintOf(owner),
+    fingerprint: (isSameAccount || !given ? earlier?.fingerprint : undefined) ?? accounts.fingerprintOf(owner),
     temporary,
   };
 }
@@ -154,7 +159,7 @@ function fieldsOf(uses: Uses, { params: given, files, promptFile }: Checked): Om
 function accept(uses: Uses, checked: Checked): { key: string; replayed?: true } {
   const { journal } = uses;
   const { params, prompt, files } = checked;
-  const digest = digestOfAsk(prompt, params, destinationOf(journal, params), files);
+  const digest = digestOfAsk(prompt, params, identityNamedBy(journal, params), files);
   const ownKey = params.key ?? params.newKey ?? randomUUID();
   // An `unknown` turn is unfinished too: asking again is just how it would be sent twice.
   const unfinished =

@@ -16,6 +16,7 @@ import { Binding } from '../targets/binding.js';
 import type { Directory } from '../targets/directory.js';
 import { HOLDS_ACCOUNT } from '../targets/readiness.js';
 import { addChore, addChoresOf } from '../turns/chores.js';
+import { destinationOf, isNewChat } from '../turns/destination.js';
 import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
 import { newestResendOf, resendIfAsked } from '../turns/resends.js';
 import { breakOff, confirm, finish } from '../turns/transitions.js';
@@ -28,8 +29,6 @@ const SETTLED: Receipt = { isSettled: true, needsWholeText: false };
 
 type SoFar = Parameters<typeof breakOff>[3];
 
-const isNewChat = (turn: TurnRecord): boolean => turn.identity?.namespace === 'chatgpt.bootstrap';
-
 /** Whatever the cause, the key has had its press. */
 export function failureOf(code: string, message: string): ErrorInfo {
   const error = describeError(code, message);
@@ -41,9 +40,11 @@ export function failureOf(code: string, message: string): ErrorInfo {
   };
 }
 
-function urlOfNewChat({ identity, request }: TurnRecord, conversationId: string): string {
-  if (identity?.namespace !== 'chatgpt.bootstrap' || request.manual) return conversationUrlOf(conversationId);
-  return `${identity.projectUrl.replace(/\/(project)?$/, '')}/c/${conversationId}`;
+/** A person may have sent a manual turn from any page, so its project is not known. */
+function urlOfNewChat(turn: TurnRecord, conversationId: string): string {
+  const destination = destinationOf(turn);
+  if (destination.kind !== 'new_chat' || turn.request.manual) return conversationUrlOf(conversationId);
+  return `${destination.projectUrl.replace(/\/(project)?$/, '')}/c/${conversationId}`;
 }
 
 export class Evidence {
@@ -129,7 +130,7 @@ export class Evidence {
 
     if (status === 'done' && answer && delivered && !isCutShort) {
       const isKept = placeOf(page.tab?.url ?? '').kind === 'conversation';
-      finish(this.journal, turn, againstRequest(withUnseenSteer(turn, sighting, answer), turn.request, isKept));
+      finish(this.journal, turn, againstRequest(withUnseenSteer(turn, sighting, answer), turn.request, isKept, sighting.toolUses ?? []));
       addChoresOf(this.journal, turn, answer);
     } else if (isIn(turn, 'stopped', 'failed')) this.updateEnded(turn, sighting, text);
     else if (hasStopped || hasGoneStill) this.stop(turn, sighting, sofar);

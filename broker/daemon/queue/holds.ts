@@ -201,7 +201,7 @@ export function waitOf({ waitingFor, retryAt, error }: Hold): Wait {
   return { waitingFor, retryAt, error };
 }
 
-export function noBrowser(account: string | undefined): Wait {
+export function noBrowser(registry: Registry, account: string | undefined): Wait {
   const whose = account === undefined ? 'with the extension' : `of the account ${account}`;
-  return { waitingFor: 'browser', error: describeError('provider_disconnected', `No browser ${whose} is connected.`) };
+  return { waitingFor: 'browser', error: registry.mismatchIn(account) ?? describeError('provider_disconnected', `No browser ${whose} is connected.`) };
 }

@@ -29,7 +29,7 @@ export class Readers implements ReadGate {
     const providers = [presser ?? [], registry.connected(account)].flat();
     const fitting = providers.filter(({ id }) => !registry.contradicts(id, turn.fingerprint));
     const provider = fitting.find(({ id }) => !isInForce(holds.signInHold(id))) ?? fitting[0] ?? providers[0];
-    if (!provider) return { wait: noBrowser(account) };
+    if (!provider) return { wait: noBrowser(registry, account) };
 
     const needsNoLoad =
       turn.request.temporary || (!fresh && turn.permit && provider.tabShowing(turn.permit.documentId));

@@ -7,13 +7,12 @@ import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
-import { sendByPassed } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf, pageSharedWith } from '../turns/destination.js';
 import { isLive } from '../turns/phases.js';
 import { isResendable, newestResendOf } from '../turns/resends.js';
-import { endUnsent } from '../turns/transitions.js';
+import { endUnsent, sendByPassed } from '../turns/transitions.js';
 import type { Wait } from '../turns/wait.js';
 import { OTHER_ACCOUNT } from '../turns/wait.js';
 import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
@@ -135,7 +134,7 @@ export class Scheduler {
     // Whatever holds this turn back, those after it in its conversation keep their place.
     this.taken.add(targetId);
     const providers = account === undefined ? [] : targets.ranked(account, identity);
-    if (account === undefined || providers.length === 0) return noBrowser(account);
+    if (account === undefined || providers.length === 0) return noBrowser(this.registry, account);
 
     const fitting = providers.filter(({ id }) => !this.registry.contradicts(id, fingerprint));
     if (fitting.length === 0) return OTHER_ACCOUNT;
@@ -160,7 +159,7 @@ export class Scheduler {
     if (running.state !== 'generating' || !identity) return BEHIND_ANOTHER;
     const provider = this.progressStore.find(running.key)?.binding?.provider;
     if (!provider || provider.isGone)
-      return { ...noBrowser(undefined), retryAt: Date.now() + this.base.settings.config.timing.retryMs };
+      return { ...noBrowser(this.registry, undefined), retryAt: Date.now() + this.base.settings.config.timing.retryMs };
     const account = this.registry.accountOfProvider(provider.id);
     const hold = this.holds.ofTurn(turn.key);
     const wait =

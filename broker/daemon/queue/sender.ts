@@ -14,7 +14,7 @@ import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
 import { TabTrouble } from '../targets/readiness.js';
 import type { Targets } from '../targets/targets.js';
-import { pageSharedWith } from '../turns/destination.js';
+import { isNewChat, pageSharedWith } from '../turns/destination.js';
 import { newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
 import type { Hold, Holds } from './holds.js';
@@ -119,15 +119,12 @@ export class Sender {
   }
 
   /** A conversation is fenced by its baseline at the click. A new chat has only this proof, so it must be recent. */
-  private async proveResend(
-    { key, identity, resendProvenAt }: TurnRecord,
-    earlierKey: string,
-    provider: Provider,
-  ): Promise<void> {
+  private async proveResend(turn: TurnRecord, earlierKey: string, provider: Provider): Promise<void> {
+    const { key, resendProvenAt } = turn;
     const { turns } = this.base.journal;
     const isProven = resendProvenAt !== undefined;
     const isOld = Math.abs(Date.now() - (resendProvenAt ?? 0)) > this.base.settings.config.timing.confirmMs;
-    if (isProven && !(isOld && identity?.namespace === 'chatgpt.bootstrap')) return;
+    if (isProven && !(isOld && isNewChat(turn))) return;
     await this.resendProof.prove(turns.get(earlierKey), provider, isProven);
     turns.change(turns.get(key), { resendProvenAt: Date.now() }, { type: 'resend_proven' });
   }

@@ -1,3 +1,4 @@
+import { targetsWithFilesOwed } from '../turns/chores.js';
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
@@ -59,7 +60,8 @@ export class Slots {
 
   takenTargets(): Set<string> {
     const admitted = [...this.admitted.values()].map(({ targetId }) => targetId);
-    return new Set([...admitted, ...[...this.started.values()].flatMap(targetIdsOfTurn)]);
+    const started = [...this.started.values()].flatMap(targetIdsOfTurn);
+ return new Set([...admitted, ...started, ...targetsWithFilesOwed(this.base.journal)]);
   }
 
   /** A turn that waits long for ChatGPT or a person lends its tab. A temporary chat cannot: it lives only there. */

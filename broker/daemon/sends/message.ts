@@ -1,5 +1,5 @@
 import { optionsIn } from '../../../shared/wire/composer-options.js';
-import type { Draft, StoredFile, Watch } from '../../../shared/wire/provider/command-parts.js';
+import type { Draft, Fence, StoredFile, Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { FileStore } from '../journal/file-store.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
@@ -17,18 +17,15 @@ export function typedText(journal: Journal, turn: TurnRecord): string {
   return request.marker ? `${request.marker}\n${body}` : body;
 }
 
-export function draftOf(journal: Journal, turn: TurnRecord): Draft {
-  const { request, promptFile, fingerprint } = turn;
-  const { mode, ifLastMessage, steers, resend, temporary, after } = request;
+export function draftOf(journal: Journal, turn: TurnRecord, fence: Fence): Draft {
+  const { request, promptFile } = turn;
   return {
     ...optionsIn(request),
     text: typedText(journal, turn),
     files: promptFile ? [promptFile, ...request.files] : request.files,
-    mode,
-    ifLastMessage,
-    fingerprint,
-    follows: temporary && !after && !steers ? null : resend?.baseline,
-    steers: steers === undefined ? undefined : watchOf(journal, journal.turns.get(steers)),
+    mode: request.mode,
+    ifLastMessage: request.ifLastMessage,
+    fence,
   };
 }
 

@@ -1,4 +1,4 @@
-import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import { describeError, TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { ResultOf } from '../../../shared/wire/provider/commands.js';
@@ -7,7 +7,7 @@ import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
 import { pageSharedWith } from '../turns/destination.js';
-import { takePermitBack } from '../turns/transitions.js';
+import { sendByPassed, takePermitBack } from '../turns/transitions.js';
 import type { Wait } from '../turns/wait.js';
 import { errorOf } from '../turns/wait.js';
 
@@ -87,8 +87,4 @@ export class Permits {
       takePermitBack(this.journal, turn, cause, draftLeft);
     }
   }
-}
-
-export function sendByPassed(): ErrorInfo {
-  return describeError('send_by_passed', 'The time to send by passed before Send could be pressed.');
 }

@@ -1,4 +1,4 @@
-import { describeError, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { describeError, toErrorInfo } from '../../../shared/errors.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { ComposerContent, ComposerTrouble, Draft } from '../../../shared/wire/provider/command-parts.js';
 import type { ResultOf } from '../../../shared/wire/provider/commands.js';
@@ -15,12 +15,11 @@ import { TabTrouble } from '../targets/readiness.js';
 import { isIn, isPressed } from '../turns/phases.js';
 import { endUnsent, offer, revoke } from '../turns/transitions.js';
 import { Efforts } from './efforts.js';
+import { fenceOf } from './fence.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
 import type { PressGate } from './permit.js';
 import { Permits } from './permit.js';
-
-export { sendByPassed } from './permit.js';
 
 const UPLOAD_MS_PER_FILE = 120_000;
 /** A slow line: 100 KB a second. */
@@ -28,8 +27,6 @@ const UPLOAD_BYTES_PER_MS = 100;
 const TYPED_CHARACTERS_PER_MS = 50;
 /** Well inside the time for which a page waits for its permit. */
 const ANSWER_WAIT_MS = 2000;
-/** The released extension would drop these unseen. */
-const NEWER_OPTIONS = ['tool', 'app', 'temporary'] as const;
 /** A saved draft can come back while the one before it is being replaced. */
 const MAX_REPLACEMENTS = 3;
 
@@ -98,13 +95,12 @@ export class Sends {
     return this.inTurn(binding, identity, async () => {
       const before = turns.get(key);
       if (!isIn(before, 'queued', 'filling')) return;
-      const { capabilities, providerId } = binding.provider.registration;
-      const unknown = NEWER_OPTIONS.find((name) => before.request[name] && !capabilities.includes(`option:${name}`));
-      if (unknown) throw new TabtetherError('version_mismatch', `The extension is too old for the option ${unknown}.`);
+      const providerId = binding.provider.id;
       const account = this.registry.accountOfProvider(providerId);
       const keepsEffort = before.request.effort || before.request.steers;
       const undoEffort = keepsEffort ? undefined : this.efforts.toUndo(account, binding.tab?.document?.loadedAt);
-      const first = { ...draftOf(this.base.journal, before), undoEffort };
+      const fence = fenceOf(this.base.journal, { ...before, identity });
+      const first = { ...draftOf(this.base.journal, before, fence), undoEffort };
       const attemptId = attemptIdOf(this.offer(before, binding, identity, first, isStale));
       const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
         const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;

@@ -4,6 +4,7 @@ import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Journal } from '../journal/journal.js';
 import type { Owner, TargetRecord } from '../journal/records.js';
+import { accountOfConversation } from '../turns/conversation-owner.js';
 
 /** Each use of a bootstrap key is a target of its own, so an old handle never leads to a later chat. */
 export interface Target extends TargetRecord {
@@ -65,12 +66,7 @@ export class Directory {
   }
 
   ownerOf(identity: Identity): Owner | undefined {
-    const sent =
-      identity.namespace === 'chatgpt.conversation'
-        ? this.journal.turns.sentIn(identity.conversationId, 'last')
-        : undefined;
-    // A prompt that never arrived does not show whose the conversation is.
-    return (sent?.confirmedAt === undefined ? undefined : sent.owner) ?? this.find(targetIdOf(identity))?.owner;
+    return accountOfConversation(this.journal, identity).owner ?? this.find(targetIdOf(identity))?.owner;
   }
 
   /** Writes only what is news. */

@@ -5,6 +5,7 @@ import { MAX_KEY_LENGTH } from '../../../shared/limits.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { TurnFields, TurnStore } from '../journal/turn-store.js';
+import { destinationOf } from './destination.js';
 import { journalOnce, keyConflict } from './keys.js';
 import { isIn } from './phases.js';
 import { handOver } from './transitions.js';
@@ -21,24 +22,39 @@ export function standInFor(turns: TurnStore, turn: TurnRecord): TurnRecord {
   return turn.request.resendRefused ? newestResendOf(turns, turn) : turn;
 }
 
-/** As far as the journal can tell. A fresh load has the last word: see follow/resend-proof.ts. */
+/** Why no load could show that a prompt for this destination is absent. */
+function whyUnprovable(turn: TurnRecord): string | false {
+  const { refused, request } = turn;
+  const noLoad = 'A temporary chat cannot be loaded to see what it holds.';
+  switch (destinationOf(turn).kind) {
+    case 'conversation':
+      return false;
+    case 'new_chat':
+      return !refused && !request.marker && 'Without a marker, a lost new chat cannot be told from others.';
+    case 'new_temporary_chat':
+      return !refused && noLoad;
+    case 'temporary_follow_up':
+      return noLoad;
+    case 'steer':
+      return 'It was meant for a turn that was running then.';
+  }
+}
+
+/** What the journal alone rules out. A fresh load then has the last word: see follow/resend-proof.ts. */
 export function whyNotResendable(turn: TurnRecord): string | undefined {
-  const { request, permit, refused, error } = turn;
-  const isNewChat = turn.identity?.namespace === 'chatgpt.bootstrap';
-  const reasons: [unknown, string][] = [
-    [turn.resentAs, `It was sent again as ${turn.resentAs}.`],
-    [turn.confirmedAt !== undefined, 'ChatGPT has its prompt.'],
-    [!permit, `Send was not pressed${turn.state === 'not_sent' ? ', so `retry` is the way to send it' : ''}.`],
-    [!isIn(turn, 'failed', 'searching', 'not_found'), 'Its prompt may still arrive, or has not yet been looked for.'],
-    [error?.code === 'abandoned', 'It was given up.'],
-    [error?.code === 'message_too_long', 'ChatGPT would refuse its length again.'],
-    [turn.pruned, 'Its prompt was removed for age.'],
-    [request.steers, 'It was meant for a turn that was running then.'],
-    [permit?.baseline === undefined, 'The page could not tell where the conversation ended when it was sent.'],
-    [request.temporary && (!refused || request.after), 'A temporary chat cannot be loaded to see what it holds.'],
-    [isNewChat && !refused && !request.marker, 'Without a marker, a lost new chat cannot be told from others.'],
+  const { permit, error } = turn;
+  const reasons = [
+    turn.resentAs && `It was sent again as ${turn.resentAs}.`,
+    turn.confirmedAt !== undefined && 'ChatGPT has its prompt.',
+    !permit && `Send was not pressed${turn.state === 'not_sent' ? ', so `retry` is the way to send it' : ''}.`,
+    !isIn(turn, 'failed', 'searching', 'not_found') && 'Its prompt may still arrive, or has not yet been looked for.',
+    error?.code === 'abandoned' && 'It was given up.',
+    error?.code === 'message_too_long' && 'ChatGPT would refuse its length again.',
+    turn.pruned && 'Its prompt was erased.',
+    permit?.baseline === undefined && 'The page could not tell where the conversation ended when it was sent.',
+    whyUnprovable(turn),
   ];
-  return reasons.find(([applies]) => applies)?.[1];
+  return reasons.find(Boolean) || undefined;
 }
 
 export const isResendable = (turn: TurnRecord): boolean =>

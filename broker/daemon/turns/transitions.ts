@@ -58,6 +58,9 @@ export function endUnsent(journal: Journal, turn: TurnRecord, error: ErrorInfo):
   move(journal, turn, 'not_sent', changes, { type: 'not_sent', detail: { code: error.code } });
 }
 
+export const sendByPassed = (): ErrorInfo =>
+  describeError('send_by_passed', 'The time to send by passed before Send could be pressed.');
+
 const cancelled = (): ErrorInfo => describeError('cancelled', 'The turn was cancelled before Send was pressed.');
 
 /** Once the permit is out, the request can only be noted. */

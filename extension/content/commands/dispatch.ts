@@ -7,14 +7,14 @@ import { isDelivered } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import { takeEffortChange } from '../options/effort.js';
 import { refuse } from '../refuse.js';
-import { isTemporary, lastPromptId } from './check-place.js';
+import { isSteer, isTemporary, lastPromptId } from './check-place.js';
 import type { Context } from './context.js';
 import { Filling } from './fill.js';
 
 /** A temporary chat keeps its bootstrap key for all its turns, and a new chat may still have it when it is steered. */
 function baselineOf(witnesses: Witnesses, { identity, draft }: Command<'dispatch'>): string | null | undefined {
   if (identity.namespace === 'chatgpt.conversation') return witnesses.exchanges().findLast(isDelivered)?.id;
-  return draft.steers || isTemporary(identity, draft) ? lastPromptId(witnesses) : null;
+  return isSteer(draft) || isTemporary(identity, draft) ? lastPromptId(witnesses) : null;
 }
 
 /** Gives up on a broker that does not answer, so that the page's other commands can go on. */

@@ -18,7 +18,7 @@ import { hasStrayPill, removeChips, setTools } from '../options/tool.js';
 import { pillsOf } from '../page/composer/pills.js';
 import type { Composer } from '../page/page.js';
 import { Refused, refuse, troubleFrom } from '../refuse.js';
-import { checkPlace, isAtTarget, isTemporary } from './check-place.js';
+import { checkPlace, isAtTarget, isSteer, isTemporary } from './check-place.js';
 import type { Context } from './context.js';
 
 /** For the page to catch up with itself: a lagging Stop button, a remounted editor, Send coming on. */
@@ -67,11 +67,11 @@ export class Filling {
     this.hasBegun = true;
     this.lastAtStart = witnesses.exchanges().at(-1);
     // A message that is added to a running turn takes that turn's options.
-    if (!draft.steers) await setOptions(this.setting);
+    if (!isSteer(draft)) await setOptions(this.setting);
     if (draft.mode !== 'resume') await this.attach();
     await this.write();
-    const checkTools = draft.steers ? undefined : await setTools(this.setting);
-    const isOver = (): boolean => !this.isWritten() || (!!draft.steers && !witnesses.isGenerating());
+    const checkTools = isSteer(draft) ? undefined : await setTools(this.setting);
+    const isOver = (): boolean => !this.isWritten() || (isSteer(draft) && !witnesses.isGenerating());
     await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || isOver(), SETTLE_MS);
     // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
     this.optionChecks = checkTools ? [await setOptions(this.setting), checkTools] : [];
@@ -81,11 +81,11 @@ export class Filling {
   /** Writing also takes away the pills that are in the editor. */
   private async write(): Promise<void> {
     const { draft, setting } = this;
-    const isDue = (): boolean => !this.isWritten() || (!draft.steers && hasStrayPill(setting));
+    const isDue = (): boolean => !this.isWritten() || (!isSteer(draft) && hasStrayPill(setting));
     for (let writes = 0; writes < MAX_WRITES && isDue(); writes++) {
       if (draft.mode === 'resume' && hasStrayPill(setting))
         refuse('composer_resume_mismatch', 'The draft has a tool that was not asked for.');
-      if (!draft.steers && hasStrayPill(setting)) await removeChips(setting.page.view());
+      if (!isSteer(draft) && hasStrayPill(setting)) await removeChips(setting.page.view());
       const composer = this.checkPage();
       this.checkDraft(composer);
       if ((await composer.write(draft.text)) === 'became_attachment') {
@@ -109,7 +109,7 @@ export class Filling {
     }
     for (const check of this.optionChecks) check();
     const button = composer.sendButton();
-    if (draft.steers && !button?.enabled) refuse('steer_unsupported', 'The page offers no Send while it works.');
+    if (isSteer(draft) && !button?.enabled) refuse('steer_unsupported', 'The page offers no Send while it works.');
     if (!button) refuse('send_button_missing', 'The page shows no Send button.');
     if (!button.enabled) refuse('send_button_disabled', 'The Send button is disabled.');
     return () => button.click();

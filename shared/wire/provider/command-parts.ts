@@ -44,6 +44,24 @@ export type Watch = z.output<typeof Watch>;
 export const EffortChange = z.object({ usual: z.string(), ours: z.string() });
 export type EffortChange = z.output<typeof EffortChange>;
 
+/** What the page must show at the click, so that the prompt lands where it is meant to. */
+export const PageFence = z.discriminatedUnion('shows', [
+  z.object({ shows: z.literal('empty_chat') }),
+  /** With `lastPromptId`, the conversation must still end with that prompt. */
+  z.object({ shows: z.literal('conversation'), lastPromptId: z.optional(z.nullable(z.string())) }),
+  /** A temporary chat has no address, so it is known by a message that it holds. */
+  z.object({ shows: z.literal('temporary_chat'), holding: Watch }),
+  z.object({ shows: z.literal('running_turn'), turn: Watch }),
+]);
+export type PageFence = z.output<typeof PageFence>;
+
+export const Fence = z.object({
+  /** The account that the page must not contradict. Null while no page has shown one. */
+  fingerprint: z.nullable(z.string()),
+  page: PageFence,
+});
+export type Fence = z.output<typeof Fence>;
+
 /** What the composer must hold when Send is pressed. */
 export const Draft = z.object({
   text: z.string(),
@@ -51,12 +69,7 @@ export const Draft = z.object({
   files: z.array(StoredFile),
   ...ComposerOptions.shape,
   ifLastMessage: text,
-  /** The account that the page must not contradict. */
-  fingerprint: text,
-  /** The conversation's last delivered prompt must be this one: null for none. */
-  follows: z.optional(z.nullable(z.string())),
-  /** The running turn that this message is added to. */
-  steers: z.optional(Watch),
+  fence: Fence,
   undoEffort: z.optional(EffortChange),
   /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
   replaces: z.optional(ComposerContent),

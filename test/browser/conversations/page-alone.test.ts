@@ -17,11 +17,18 @@ async function openChat(settings, seed) {
       ([fields, code]) => page.command(fields, new Function(`return ${code}`)()),
       [{ identity, ...fields }, `${meanwhile}`],
     );
-  const dispatch = (draft, meanwhile) =>
-    run(
-      { kind: 'dispatch', attemptId: 'a', marker: MARKER, draft: { text: TEXT, mode: 'send', files: [], ...draft } },
+  const dispatch = ({ fingerprint = null, follows, ...draft } = {}, meanwhile = undefined) => {
+    const fence = { fingerprint, page: { shows: 'conversation', lastPromptId: follows } };
+    return run(
+      {
+        kind: 'dispatch',
+        attemptId: 'a',
+        marker: MARKER,
+        draft: { text: TEXT, mode: 'send', files: [], fence, ...draft },
+      },
       meanwhile,
     );
+  };
   return { id, tab, run, dispatch };
 }
 

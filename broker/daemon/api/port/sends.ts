@@ -8,7 +8,9 @@ import type { Params } from '../../../../shared/wire/methods.js';
 import type { DispatchResult, PrepareResult } from '../../../../shared/wire/target-port.js';
 import type { TargetRecord } from '../../journal/records.js';
 import { disconnected } from '../../providers/provider.js';
+import { fenceOf } from '../../sends/fence.js';
 import { currentIdentity } from '../../targets/directory.js';
+import { accountOfConversation } from '../../turns/conversation-owner.js';
 import { DEFAULT_CLIENT, digestOf, journalOnce, keyConflict, PLAIN_REQUEST } from '../../turns/keys.js';
 import { errorOf } from '../../turns/wait.js';
 import type { Services } from '../services.js';
@@ -43,9 +45,7 @@ async function accountFor({ targets, accounts, registry }: Uses, targetId: strin
 
 /** Of the ChatGPT account that has the conversation or, for a new chat, that is signed in. */
 function fingerprintFor({ journal, accounts }: Uses, target: TargetRecord): string | undefined {
-  const identity = currentIdentity(target);
-  const last = 'conversationId' in identity ? journal.turns.sentIn(identity.conversationId, 'last') : undefined;
-  return (last?.confirmedAt === undefined ? undefined : last.fingerprint) ?? accounts.fingerprintOf(target.owner);
+  return accountOfConversation(journal, currentIdentity(target)).fingerprint ?? accounts.fingerprintOf(target.owner);
 }
 
 export async function prepareTarget(uses: Uses, params: Params<'target_prepare'>): Promise<PrepareResult> {
@@ -69,7 +69,8 @@ export async function prepareTarget(uses: Uses, params: Params<'target_prepare'>
     );
     await inSendingPage(uses, send, async (binding) => {
       const fingerprint = fingerprintFor(uses, target);
-      await uses.sends.prepare(binding, identity, { text, mode, files: [], model, effort, fingerprint });
+      const fence = fenceOf(uses.journal, { request: PLAIN_REQUEST, identity, fingerprint });
+      await uses.sends.prepare(binding, identity, { text, mode, files: [], model, effort, fence });
       admission.notePrepared(targetId, binding.documentId);
     });
     // A limit or a pause may have come while the page was loading.
