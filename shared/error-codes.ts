@@ -28,7 +28,9 @@ export const WRONG_CALLS = {
   file_too_large: final('Keep each file under 100 MB.'),
   secret_found: final('Take the secret out. Only its owner should send it all the same, with --allow-secrets.'),
   too_many_uploads: final('Attach at most 20 files to one turn.'),
-  key_conflict: final('`tabtether wait KEY` gives the answer to the earlier request. Use a new key only to send another message.'),
+  key_conflict: final(
+    '`tabtether wait KEY` gives the answer to the earlier request. Use a new key only to send another message.',
+  ),
   key_unknown: final('`tabtether list` shows the known keys.'),
   state_conflict: final('`tabtether show KEY` gives the state that the turn is in now.'),
   account_ambiguous: final('Name one with --account, or give both one label with `tabtether providers --label`.'),

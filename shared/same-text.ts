@@ -13,8 +13,14 @@ export interface ShownPrompt {
   isCut: boolean;
 }
 
-const withoutMarkup = (text: string): string => text.replace(/[\s`*_#>~|\\-]+/g, '');
-const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+/** A link to a tool or an app. The site draws it as a pill, which a witness may give whole, as its label or not at all. */
+export const APP_LINK = /\[[^[\]\n]*\]\((?:chatgpt-system-hint|app|plugin):\/\/[^\s()]*\)/g;
+
+const withoutMarkup = (text: string): string => text.replace(APP_LINK, '').replace(/[\s`*_#>~|\\-]+/g, '');
+export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
+/** Without the app links, link targets, list numbers and fence lines that a bubble may leave out. */
+export const lettersAlwaysShown = (sent: string): string =>
+  lettersOf(sent.replace(APP_LINK, '').replace(/\]\([^)\n]*\)|^ *(\d+[.)]|```.*)/gm, ''));
 
 /** Equal, but for the spacing and Markdown signs that a bubble does not show. */
 export function showsSameText(shown: ShownPrompt, sent: string): boolean {
@@ -35,8 +41,7 @@ export function couldRender(shown: ShownPrompt, sent: string): boolean {
     position = wanted.indexOf(letter, position) + 1;
     if (position === 0) return false;
   }
-  const droppable = /\]\([^)\n]*\)|^ *(\d+[.)]|```.*)/gm;
-  return seen.length > 0 && (shown.isCut || seen.length >= lettersOf(sent.replace(droppable, '')).length * 0.9);
+  return seen.length > 0 && (shown.isCut || seen.length >= lettersAlwaysShown(sent).length * 0.9);
 }
 
 /** What `doctor` types into an empty composer for a moment. */

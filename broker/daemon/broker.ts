@@ -4,6 +4,7 @@ import type { Base } from './base.js';
 import { Artifacts } from './chores/artifacts.js';
 import { ChatChanges } from './chores/chat-changes.js';
 import { Chores } from './chores/chores.js';
+import { Absence } from './follow/absence.js';
 import { Evidence } from './follow/evidence.js';
 import { Follower } from './follow/follower.js';
 import { keepFollowing } from './follow/followers.js';
@@ -65,7 +66,13 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   const readers = new Readers(registry, accounts, holds, pacing, slots);
   const evidence = new Evidence(base.journal, accounts, targets.directory, sends.leftovers, progressStore, readers);
   const search = new Search(base, registry, accounts, targets, progressStore, evidence, readers);
-  const resendProof = new ResendProof(base, registry, targets, progressStore, search);
+  const resendProof = new ResendProof(
+    base,
+    registry,
+    targets,
+    progressStore,
+    new Absence(base.journal, search, evidence),
+  );
   const prewarm = new Prewarm(base, registry, targets, pacing);
   const sender = new Sender(base, registry, targets, sends, search, holds, pacing, resendProof, prewarm);
   const artifacts = new Artifacts(base, targets, readers);

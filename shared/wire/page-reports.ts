@@ -84,8 +84,8 @@ export const Sighting = z.object({
   attemptId: z.string(),
   documentId: z.string(),
   sequence: z.number(),
-  /** `absent`: no trace. `pending`: on its way, unconfirmed. `stalled`: neither running nor ended. */
-  status: z.enum(['absent', 'pending', 'generating', 'stalled', 'done', 'stopped', 'failed']),
+  /** `unseen`: no trace here, which proves nothing. `pending`: on its way, unconfirmed. `stalled`: neither running nor ended. */
+  status: z.enum(['unseen', 'pending', 'generating', 'stalled', 'done', 'stopped', 'failed']),
   /** The server's word that it has the prompt. */
   delivered: z.boolean(),
   /** There is a positive sign that ChatGPT is still at work, even if nothing arrives. */
@@ -110,6 +110,13 @@ export const Sighting = z.object({
   trouble: z.optional(Trouble),
 });
 export type Sighting = z.output<typeof Sighting>;
+
+/** How a search for a message ends. `absent` needs a view that would have shown it, and alone allows a second press. */
+export const Presence = z.union([
+  z.object({ outcome: z.enum(['found', 'absent']) }),
+  z.object({ outcome: z.literal('cannot_tell'), why: z.string() }),
+]);
+export type Presence = z.output<typeof Presence>;
 
 const PickerRows = z.array(z.object({ name: z.string(), chosen: z.boolean(), disabled: z.boolean() }));
 export const PickerChoices = z.object({ models: PickerRows, efforts: PickerRows });

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Answer, PendingWork, ToolUse, Trouble } from './answer.js';
-import { Chat } from './chat.js';
+import { Chat, CompleteSince } from './chat.js';
 import { flag, text } from './fields.js';
 
 const keys = z.array(z.number());
@@ -47,6 +47,6 @@ export const WitnessUpdate = z.object({
   lists: z.optional(Lists),
   /** Each of these two is present, and whole, when it changes. */
   details: z.optional(z.array(z.object({ id: z.string(), title: text, isArchived: flag }))),
-  chats: z.optional(z.object({ items: z.array(Chat), hasMore: z.boolean() })),
+  chats: z.optional(z.object({ items: z.array(Chat), hasMore: z.boolean(), completeSince: CompleteSince })),
 });
 export type WitnessUpdate = z.output<typeof WitnessUpdate>;

@@ -89,7 +89,7 @@ async function lookAgain(uses: Uses, turn: TurnRecord, vouchedIn?: Identity): Pr
   uses.progressStore.find(turn.key)?.forgetRuledOut();
   const { status } = await uses.search.look(turn.key, provider, { fresh: true, trustPage: true, vouchedIn });
   const now = uses.journal.turns.get(turn.key);
-  const found = now.confirmedAt === undefined ? 'absent' : status;
+  const found = now.confirmedAt === undefined || status === 'unseen' ? 'absent' : status;
   if (now.revision === turn.revision) uses.journal.events.append({ type: 'searched', detail: { found } }, now);
 }
 

@@ -78,8 +78,7 @@ export function listChats(uses: Uses, params: Params<'chats'>): Promise<Result<'
         hasMore = false,
         isListed,
       } = await page.run({ kind: 'list_chats', identity, count }, LIST_EXTRA_MS);
-      if (!chats || !isListed)
-        throw new TabtetherError('list_unavailable', "The page did not load the account's list of chats.");
+      if (!isListed) throw new TabtetherError('list_unavailable', "The page did not load the account's list of chats.");
       const matches = chats.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
       const isLast = !hasMore || chats.length === known || chats.length >= MOST_LISTED_CHATS;
       known = chats.length;

@@ -1,29 +1,31 @@
-// The account's list of chats, as far back as a press.
-
-import { hasCode } from '../../../shared/errors.js';
 import { LIST_EXTRA_MS, MOST_LISTED_CHATS } from '../../../shared/limits.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { ResultOf } from '../../../shared/wire/provider/commands.js';
+import type { Journal } from '../journal/journal.js';
+import type { TurnRecord } from '../journal/records.js';
 import type { Binding } from '../targets/binding.js';
+import { isNewChat } from '../turns/destination.js';
 
-export type ChatList = ResultOf<'list_chats'> & { isPaged?: boolean };
+export type ChatList = ResultOf<'list_chats'>;
 
-export function idsOlderThan({ chats = [] }: ChatList, time: number): string[] {
-  return chats.flatMap(({ conversationId, updatedAt = '' }) => (Date.parse(updatedAt) < time ? conversationId : []));
+export const reachesBackTo = ({ isListed, completeSince = Infinity }: ChatList, time: number): boolean =>
+  isListed === true && completeSince <= time;
+
+/** One command loads pages only for a few seconds, so it is repeated while the list grows. */
+export async function listBackTo(page: Binding, identity: Identity, backTo: number): Promise<ChatList> {
+  for (let [known, isPaged] = [0, false]; ; ) {
+    const list = await page.run({ kind: 'list_chats', identity, backTo }, LIST_EXTRA_MS);
+    const { length } = list.chats;
+    isPaged ||= list.isPaged === true;
+    const mayGrow = list.hasMore && length > known && length < MOST_LISTED_CHATS;
+    if (reachesBackTo(list, backTo) || !mayGrow) return { ...list, isPaged };
+    known = length;
+  }
 }
 
-/** It pages only on the server's word that there is more: a sidebar that stops growing may just be slow. */
-export async function listBackTo(page: Binding, identity: Identity, time: number): Promise<ChatList> {
-  let list: ChatList = await page.run({ kind: 'list_chats', identity });
-  for (let known = 0; list.hasMore && idsOlderThan(list, time).length === 0; ) {
-    const { length } = list.conversationIds;
-    if (length <= known || length >= MOST_LISTED_CHATS) break;
-    known = length;
-    try {
-      list = { ...(await page.run({ kind: 'list_chats', identity, count: known + 1 }, LIST_EXTRA_MS)), isPaged: true };
-    } catch (error) {
-      if (!hasCode(error, 'list_unavailable')) throw error;
-    }
-  }
-  return list;
+/** The journal shows that this conversation was not begun by the turn. */
+export function isAnothersChat({ turns }: Journal, turn: TurnRecord, conversationId: string): boolean {
+  const first = turns.sentIn(conversationId, 'first');
+  if (!first || first.key === turn.key) return false;
+  return isNewChat(first) || (first.sentAt ?? 0) < (turn.sentAt ?? 0);
 }

@@ -74,16 +74,16 @@ export class Evidence {
     const { attemptId, documentId, sequence } = given;
     const sighting: Sighting = this.isThisKeys(turn, given, vouched)
       ? this.withSoundConversation(turn, withEarlierError(journal, turn, progress, given))
-      : { attemptId, documentId, sequence, status: 'absent', delivered: false };
+      : { attemptId, documentId, sequence, status: 'unseen', delivered: false };
     const page = new Binding(provider, documentId);
-    if (sighting.status !== 'absent') journal.db.transaction(() => this.advance(turn, sighting, page));
+    if (sighting.status !== 'unseen') journal.db.transaction(() => this.advance(turn, sighting, page));
     const fits = progressStore.find(turn.key)?.note(sighting, page);
     return { isSettled: sighting.status === 'done', needsWholeText: !fits };
   }
 
   private isThisKeys(turn: TurnRecord, sighting: Sighting, vouched: boolean): boolean {
     const { userMessageId, conversationId, link } = sighting;
-    if (sighting.status === 'absent') return false;
+    if (sighting.status === 'unseen') return false;
     if (!isNewChat(turn) && conversationId && turn.conversationId && conversationId !== turn.conversationId)
       return false;
     if (userMessageId && userMessageId === turn.userMessageId) return true;
@@ -130,7 +130,11 @@ export class Evidence {
 
     if (status === 'done' && answer && delivered && !isCutShort) {
       const isKept = placeOf(page.tab?.url ?? '').kind === 'conversation';
-      finish(this.journal, turn, againstRequest(withUnseenSteer(turn, sighting, answer), turn.request, isKept, sighting.toolUses ?? []));
+      finish(
+        this.journal,
+        turn,
+        againstRequest(withUnseenSteer(turn, sighting, answer), turn.request, isKept, sighting.toolUses ?? []),
+      );
       addChoresOf(this.journal, turn, answer);
     } else if (isIn(turn, 'stopped', 'failed')) this.updateEnded(turn, sighting, text);
     else if (hasStopped || hasGoneStill) this.stop(turn, sighting, sofar);

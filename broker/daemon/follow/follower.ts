@@ -194,7 +194,7 @@ export class Follower {
     if (presser && turn.permit && hasPageGone(presser, turn.permit)) this.progressStore.notePageGone(turn.permit);
     if (turn.confirmedAt === undefined && isDecisive) declareUnknown(this.base.journal, turn, (turn.searches ?? 0) + 1);
     else if (turn.state === 'unknown' && turn.searches) turns.change(turn, { searches: turn.searches + 1 });
-    else events.append({ type: 'reread', detail: { fresh, found: progress.seen?.status ?? 'absent' } }, turn);
+    else events.append({ type: 'reread', detail: { fresh, found: progress.seen?.status ?? 'unseen' } }, turn);
   }
 
   private hasGivenUp(): boolean {

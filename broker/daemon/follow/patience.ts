@@ -26,7 +26,7 @@ export function stallLimitMs({ pendingWork }: Progress, { silenceMs, researchMs 
 export function patienceMs(standing: Standing, timing: Config['timing']): number {
   const { turn, progress, rereads, followedMs, sinceReadMs, sinceGrowthMs } = standing;
   const { confirmMs, silenceMs, retryMs, researchMs } = timing;
-  const { status = 'absent', source, isStopUnconfirmed } = progress.seen ?? {};
+  const { status = 'unseen', source, isStopUnconfirmed } = progress.seen ?? {};
   if (turn.state === 'unknown' && turn.searches) return confirmMs * 6 ** (turn.searches - 1);
   if (progress.isStalled)
     return Math.max(silenceMs * 8, researchMs * Number(progress.pendingWork === 'research')) - sinceReadMs;
@@ -42,7 +42,7 @@ export function patienceMs(standing: Standing, timing: Config['timing']): number
   }
   const isOnlyUnclear = source === 'page' && !progress.notice;
   // With no error to be seen, the request may not be out yet, and a reload would be the end of it.
-  if (turn.confirmedAt === undefined && (status === 'absent' || isOnlyUnclear || rereads > 0)) {
+  if (turn.confirmedAt === undefined && (status === 'unseen' || isOnlyUnclear || rereads > 0)) {
     return Math.max(confirmMs - followedMs, rereads > 0 ? retryMs : 0);
   }
   return Math.min(retryMs * 3 ** (rereads + Number(isOnlyUnclear)), silenceMs * 2);

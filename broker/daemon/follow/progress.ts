@@ -111,8 +111,8 @@ export class Progress {
     this.byDocument.delete(documentId);
     this.byDocument.set(documentId, { sequence, status, isLive, source, trouble, pendingWork, isStopUnconfirmed });
     if (this.byDocument.size > MAX_DOCUMENTS) this.byDocument.delete(this.byDocument.keys().next().value as string);
-    if (status !== 'absent') {
-      const isBetter = !this.binding?.tab || (this.seen?.status ?? 'absent') === 'absent';
+    if (status !== 'unseen') {
+      const isBetter = !this.binding?.tab || (this.seen?.status ?? 'unseen') === 'unseen';
       if (isBetter) this.binding = binding;
       this.lastActivityAt = Date.now();
     }

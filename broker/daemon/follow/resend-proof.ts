@@ -6,8 +6,8 @@ import type { Registry } from '../providers/registry.js';
 import { hasPageGone } from '../targets/binding.js';
 import { isOursToChange } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
+import type { Absence } from './absence.js';
 import type { ProgressStore } from './progress.js';
-import type { Search } from './search.js';
 
 const notResendable = (why: string): TabtetherError => new TabtetherError('not_resendable', why);
 
@@ -18,16 +18,18 @@ export class ResendProof {
     private readonly registry: Registry,
     private readonly targets: Targets,
     private readonly progressStore: ProgressStore,
-    private readonly search: Search,
+    private readonly absence: Absence,
   ) {}
 
-  /** What has gone stays gone, so a second proof needs only the load. */
+  /** The first proof dealt with the tab that pressed Send. A second only reloads the chat. */
   async prove(turn: TurnRecord, provider: Provider, isSecond = false): Promise<void> {
     if (!isSecond) await this.endPressingPage(turn);
-    if (!turn.request.temporary) await this.checkFreshLoad(turn, provider);
+    const presence = await this.absence.check(turn, provider);
+    if (presence.outcome === 'absent') return;
+    throw notResendable(presence.outcome === 'cannot_tell' ? presence.why : 'ChatGPT has its prompt after all.');
   }
 
-  /** That page may still post a lost prompt, and its Retry button posts a refused one. */
+  /** The page that pressed Send may still post a lost prompt, and its Retry button posts a refused one. */
   private async endPressingPage({ permit, refused }: TurnRecord): Promise<void> {
     if (!permit) throw notResendable('Send was not pressed.');
     const presser = this.registry.connection(permit.providerId);
@@ -46,25 +48,5 @@ export class ResendProof {
     if (refused) return;
     const goneAt = this.progressStore.notePageGone(permit);
     await this.base.signals.pause(goneAt + this.base.settings.config.timing.confirmMs - performance.now());
-  }
-
-  private async checkFreshLoad(turn: TurnRecord, provider: Provider): Promise<void> {
-    const { key, refused, permit, request } = turn;
-    const isNewChat = turn.identity?.namespace === 'chatgpt.bootstrap';
-    if (isNewChat && !request.marker) return;
-    this.progressStore.find(key)?.forgetRuledOut();
-    const { status, binding, isFresh, isThorough } = await this.search.look(key, provider, {
-      fresh: true,
-      isForResend: true,
-    });
-    const isThere = status !== 'absent' && (!isNewChat || binding?.documentId !== permit?.documentId);
-    if (isThere || this.base.journal.turns.get(key).confirmedAt !== undefined)
-      throw notResendable('ChatGPT has its prompt after all.');
-    if (isNewChat) {
-      if (!isThorough && !refused)
-        throw notResendable('Not every chat since the press could be read, so one may hold it.');
-    } else if (!isFresh || (binding?.tab?.document?.lastTurnId ?? null) !== permit?.baseline) {
-      throw notResendable('The conversation has moved on since it was sent.');
-    }
   }
 }

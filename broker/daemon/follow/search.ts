@@ -1,7 +1,7 @@
-// Looking for a message that may have been sent. Finding nothing proves nothing.
+// Looks for a message that may have been sent. Not seeing it here proves nothing: absence.ts gives such proof.
 
 import { hasCode } from '../../../shared/errors.js';
-import { conversationTarget, targetIdOf } from '../../../shared/identity.js';
+import { conversationTarget, targetIdOf, urlOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState, Sighting } from '../../../shared/wire/page-reports.js';
@@ -18,18 +18,13 @@ import { type Opening, SCRIPT_DEADLINE_MS, tabsOf } from '../targets/opener.js';
 import { UNAVAILABLE } from '../targets/readiness.js';
 import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
-import { conversationOf } from '../turns/destination.js';
-import { type ChatList, idsOlderThan, listBackTo } from './chat-list.js';
+import { conversationOf, destinationOf, isNewChat } from '../turns/destination.js';
+import { isAnothersChat } from './chat-list.js';
 import type { Evidence } from './evidence.js';
 import type { ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
 
-const NEWEST_CHATS = 5;
-const NEWEST_CHATS_FOR_RESEND = 20;
-/** A shorter sidebar is the whole list. */
-const LIST_PAGE = 20;
-/** How far the server's clock may be behind this machine's. */
-const CLOCK_SKEW_MS = 10 * 60_000;
+export const NEWEST_CHATS = 5;
 const SEARCHER = 'tabtether.search';
 
 export interface Look {
@@ -38,8 +33,6 @@ export interface Look {
   trustPage?: boolean;
   /** Where a person says that the prompt is. */
   vouchedIn?: Identity;
-  /** Finding nothing will be acted on, so every new chat since the press is read. */
-  isForResend?: boolean;
 }
 
 export interface Finding {
@@ -47,9 +40,9 @@ export interface Finding {
   status: Sighting['status'];
   /** It rests on what the server holds now. */
   isFresh?: boolean;
-  /** For a new chat: the list reached back to the press, and each chat since then was read. */
-  isThorough?: boolean;
 }
+
+type InPage<Value> = (page: Binding, identity: Identity) => Promise<Value>;
 
 export class Search {
   constructor(
@@ -73,19 +66,20 @@ export class Search {
     return { binding, status: sighting.status };
   }
 
-  /** The account's open tabs that could hold the message. One that does not answer is passed over. */
-  async inOpenTabs(turn: TurnRecord): Promise<Finding | undefined> {
-    const couldHold = ({ tab }: Binding): boolean => {
+  /** The account's open tabs that show the message. One that does not answer is passed over. */
+  async inOpenTabs(turn: TurnRecord): Promise<Finding[]> {
+    const destination = destinationOf(turn);
+    const conversationId = destination.kind === 'conversation' ? destination.conversationId : undefined;
+    const couldHold = ({ tab, documentId }: Binding): boolean => {
       const shown = tab && conversationIn(tab)?.conversationId;
-      if (turn.identity?.namespace === 'chatgpt.conversation') return shown === turn.identity.conversationId;
-      return !shown || !this.isAnothers(turn, shown) || tab?.document?.documentId === turn.permit?.documentId;
+      if (conversationId) return shown === conversationId;
+      return !shown || !isAnothersChat(this.base.journal, turn, shown) || documentId === turn.permit?.documentId;
     };
     const bindings = this.registry.connected(this.accounts.nameOf(turn.owner)).flatMap(Binding.allIn).filter(couldHold);
-    const conversationId = turn.identity?.namespace === 'chatgpt.conversation' ? turn.conversationId : undefined;
     const findings = await Promise.allSettled(
       bindings.map((binding) => this.watchIn(turn.key, binding, { conversationId, stay: false })),
     );
-    return findings.flatMap((one) => (one.status === 'fulfilled' && one.value.status !== 'absent' ? one.value : []))[0];
+    return findings.flatMap((one) => (one.status === 'fulfilled' && one.value.status !== 'unseen' ? one.value : []));
   }
 
   async look(key: string, provider: Provider, how: Look): Promise<Finding> {
@@ -97,20 +91,39 @@ export class Search {
     }
     const known = how.vouchedIn ?? conversationOf(turn) ?? (identity && this.targets.directory.resolve(identity));
     if (known?.namespace !== 'chatgpt.conversation') return this.forNewChat(turn, provider, how);
-    const finding = await this.inConversation(turn, provider, known, how);
-    const mayBeMisled = identity?.namespace === 'chatgpt.bootstrap' && finding.isFresh && !how.vouchedIn;
-    if (finding.status !== 'absent' || !mayBeMisled) return finding;
-    const elsewhere = await this.inNewestChats(turn, provider, how);
+    const overrides = {
+      conversationId: known.conversationId,
+      trustPage: how.trustPage,
+      vouched: how.vouchedIn && true,
+    };
+    const finding = await this.inConversation(turn, provider, known, how.fresh, async (page, isFresh) => ({
+      ...(await this.watchIn(key, page, { ...overrides, stay: true })),
+      isFresh,
+    }));
+    // A new chat's address can have named another chat.
+    const mayBeMisled = isNewChat(turn) && finding.isFresh && !how.vouchedIn;
+    if (finding.status !== 'unseen' || !mayBeMisled) return finding;
+    const elsewhere = await this.inNewestChats(turn, provider);
     return elsewhere.binding ? elsewhere : finding;
   }
 
-  private inConversation(turn: TurnRecord, provider: Provider, identity: Identity, look: Look) {
-    const { key, request, permit, sentAt = 0 } = turn;
+  /** With `fresh` the page is loaded anew, unless another turn is using it. `work` is told which. */
+  inConversation<Value>(
+    { key, request, permit, sentAt = 0 }: TurnRecord,
+    provider: Provider,
+    identity: Identity,
+    fresh: boolean,
+    work: (page: Binding, isFresh: boolean) => Promise<Value>,
+  ): Promise<Value> {
     const followed = this.progressStore.find(key)?.binding?.documentId ?? permit?.documentId;
-    const earlier = new Set(provider.tabs.map((tab) => tab.document?.documentId));
-    const isStale = ({ documentId, loadedAt, isGenerating, lastTurnId }: DocumentState): boolean => {
+    // A reload of the extension gives an old page a new id, but its time of loading stays.
+    const earlier = new Set(provider.tabs.flatMap(({ document }) => [document?.documentId, document?.loadedAt]));
+    const isEarlier = (document?: DocumentState): boolean =>
+      !document || earlier.has(document.documentId) || earlier.has(document.loadedAt);
+    const isStale = (document: DocumentState): boolean => {
+      const { documentId, loadedAt, isGenerating, lastTurnId } = document;
       if (this.gate.isPageInUse(targetIdOf(identity), key)) return false;
-      if (look.fresh) return earlier.has(documentId);
+      if (fresh) return isEarlier(document);
       return documentId !== followed && loadedAt < sentAt && !isGenerating && lastTurnId === permit?.baseline;
     };
     const how: Opening = {
@@ -118,17 +131,10 @@ export class Search {
       create: true,
       ownedOnly: request.origin === 'ask' && !request.manual,
       clientId: request.clientId,
-      preferredDocumentId: look.fresh ? undefined : followed,
+      preferredDocumentId: fresh ? undefined : followed,
       isStale,
     };
-    return this.targets.use(provider, identity, how, async (binding): Promise<Finding> => {
-      const conversationId = identity.namespace === 'chatgpt.conversation' ? identity.conversationId : undefined;
-      const overrides = { conversationId, trustPage: look.trustPage, vouched: look.vouchedIn && true, stay: true };
-      return {
-        ...(await this.watchIn(key, binding, overrides)),
-        isFresh: look.fresh && !earlier.has(binding.documentId),
-      };
-    });
+    return this.targets.use(provider, identity, how, (page) => work(page, fresh && !isEarlier(page.tab?.document)));
   }
 
   private async forNewChat(turn: TurnRecord, provider: Provider, how: Look): Promise<Finding> {
@@ -136,85 +142,67 @@ export class Search {
     const ownTab = () => identity && tabsOf(provider, identity)[0];
     const isHeard = (): boolean => ownTab()?.status !== 'loaded' || ownTab()?.document !== undefined;
     await this.base.signals.until([TOPICS.providers], isHeard, { deadlineMs: SCRIPT_DEADLINE_MS });
-    const open = await this.inOpenTabs(turn);
+    const [open] = await this.inOpenTabs(turn);
     if (open && !how.fresh) return open;
     if (this.base.journal.turns.get(key).conversationId) return this.look(key, provider, how);
     const presser = permit && new Binding(provider, permit.documentId);
-    const fallback: Finding = open ?? { binding: presser?.tab && presser, status: 'absent' };
+    const fallback: Finding = open ?? { binding: presser?.tab && presser, status: 'unseen' };
     if (fallback.binding && !how.fresh) return fallback;
-    const listed = await this.inNewestChats(turn, provider, how);
-    return { ...(listed.binding ? listed : fallback), isThorough: listed.isThorough, isFresh: true };
-  }
-
-  private isAnothers(turn: TurnRecord, conversationId: string): boolean {
-    const first = this.base.journal.turns.sentIn(conversationId, 'first');
-    if (!first || first.key === turn.key) return false;
-    return first.identity?.namespace === 'chatgpt.bootstrap' || (first.sentAt ?? 0) < (turn.sentAt ?? 0);
+    const listed = await this.inNewestChats(turn, provider);
+    return { ...(listed.binding ? listed : fallback), isFresh: true };
   }
 
   /** A chat that died on its provisional address can be found only by opening the newest of the account's list. */
-  private async inNewestChats(turn: TurnRecord, provider: Provider, { isForResend }: Look): Promise<Finding> {
-    const { key, identity, request, userMessageId } = turn;
-    if (identity?.namespace !== 'chatgpt.bootstrap' || !(request.marker || userMessageId)) return { status: 'absent' };
+  private async inNewestChats(turn: TurnRecord, provider: Provider): Promise<Finding> {
+    const { key, request, userMessageId } = turn;
+    if (!request.marker && !userMessageId) return { status: 'unseen' };
     const progress = this.progressStore.find(key);
-    const lastShown = tabsOf(provider, identity).flatMap((tab) => conversationIn(tab)?.conversationId ?? []);
-    // Only a fresh load shows that the server has what the pressing page shows.
-    const isUnproven = ({ documentId }: DocumentState): boolean => documentId === turn.permit?.documentId;
-    const lister: Identity = { ...identity, bootstrapKey: `${SEARCHER} ${identity.projectUrl}` };
-    const pressedAt = (turn.sentAt ?? 0) - CLOCK_SKEW_MS;
-    // A refusal is proof by itself, so it is not worth many loads.
-    const needsProof = isForResend && !turn.refused;
-    const list = (): Promise<ChatList> =>
-      this.visit(
-        provider,
-        lister,
-        () => true,
-        (binding) =>
-          needsProof ? listBackTo(binding, lister, pressedAt) : binding.run({ kind: 'list_chats', identity: lister }),
+    const lastShown = this.shownInOwnTab(turn, provider);
+    const { chats } = await this.inList(turn, provider, (page, identity) => page.run({ kind: 'list_chats', identity }));
+    const isCandidate = (id: string): boolean => !isAnothersChat(this.base.journal, turn, id);
+    const ids = new Set([...lastShown, ...chats.map(({ conversationId }) => conversationId)]);
+    for (const conversationId of [...ids].filter(isCandidate).slice(0, NEWEST_CHATS)) {
+      if (progress?.isRuledOut(conversationId) || !isCandidate(conversationId)) continue;
+      const finding = await this.inChat(turn, provider, conversationId, (page) =>
+        this.watchIn(key, page, { conversationId, baseline: undefined, stay: false }),
       );
-    const listed = await list();
-    // A chat that moves in the list between two of its pages can be on neither.
-    const again = listed.isPaged ? (await list()).conversationIds : [];
-    const older = new Set(idsOlderThan(listed, pressedAt));
-    const candidates = [...new Set([...lastShown, ...listed.conversationIds, ...again])].filter(
-      (id) => !this.isAnothers(turn, id) && !(isForResend && older.has(id)),
-    );
-    const most = needsProof ? NEWEST_CHATS_FOR_RESEND : NEWEST_CHATS;
-    const isShort =
-      listed.hasMore === undefined && identity.projectUrl === CHATGPT_HOME && listed.conversationIds.length < LIST_PAGE;
-    const reachesPress = listed.hasMore === false || older.size > 0 || isShort;
-    let isThorough = listed.isListed === true && reachesPress && candidates.length <= most;
-    for (const conversationId of candidates.slice(0, most)) {
-      if (progress?.isRuledOut(conversationId) || this.isAnothers(turn, conversationId)) continue;
-      await this.base.signals.pause(this.base.settings.config.pacing.minGapMs);
-      const chat = conversationTarget({ conversationId, conversationUrl: conversationUrlOf(conversationId) });
-      try {
-        const finding = await this.visit(provider, chat, isUnproven, (binding) =>
-          this.watchIn(key, binding, { conversationId, baseline: undefined, stay: false }),
-        );
-        if (finding.status !== 'absent') return { ...finding, isFresh: true };
-        progress?.ruleOut(conversationId);
-      } catch (error) {
-        if (!hasCode(error, 'cannot_load', UNAVAILABLE)) throw error;
-        isThorough = false;
-      }
+      if (finding?.status === 'unseen') progress?.ruleOut(conversationId);
+      else if (finding) return { ...finding, isFresh: true };
     }
-    return { status: 'absent', isThorough };
+    return { status: 'unseen' };
+  }
+
+  /** The conversation that a new chat's own tab has come to, which the list may not have yet. */
+  shownInOwnTab({ identity }: TurnRecord, provider: Provider): string[] {
+    return identity ? tabsOf(provider, identity).flatMap((tab) => conversationIn(tab)?.conversationId ?? []) : [];
+  }
+
+  /** In a fresh load of the page on which the turn's chat was to start. */
+  inList<Value>(turn: TurnRecord, provider: Provider, work: InPage<Value>): Promise<Value> {
+    const projectUrl = turn.identity ? urlOf(turn.identity) : CHATGPT_HOME;
+    const lister: Identity = { namespace: 'chatgpt.bootstrap', bootstrapKey: `${SEARCHER} ${projectUrl}`, projectUrl };
+    return this.visit(provider, lister, () => true, work);
+  }
+
+  /** Opens one chat of the list, after the pacing gap. Gives nothing if it does not load. */
+  async inChat<Value>({ permit }: TurnRecord, provider: Provider, conversationId: string, work: InPage<Value>) {
+    await this.base.signals.pause(this.base.settings.config.pacing.minGapMs);
+    const chat = conversationTarget({ conversationId, conversationUrl: conversationUrlOf(conversationId) });
+    // Only a fresh load shows that the server has what the pressing page shows.
+    const isPresser = ({ documentId }: DocumentState): boolean => documentId === permit?.documentId;
+    return this.visit(provider, chat, isPresser, work).catch((error: unknown) =>
+      hasCode(error, 'cannot_load', UNAVAILABLE) ? undefined : Promise.reject(error),
+    );
   }
 
   /** In a tab that is closed again as soon as no turn needs it. */
-  private async visit<Value>(
-    provider: Provider,
-    identity: Identity,
-    isStale: Opening['isStale'],
-    work: (binding: Binding) => Promise<Value>,
-  ) {
+  private async visit<Value>(provider: Provider, identity: Identity, isStale: Opening['isStale'], work: InPage<Value>) {
     const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, isStale };
     const [value, { tab }] = await this.targets.use(
       provider,
       identity,
       how,
-      async (binding) => [await work(binding), binding] as const,
+      async (binding) => [await work(binding, identity), binding] as const,
     );
     if (tab) await this.targets.pool.release(provider, tab, SEARCHER);
     return value;

@@ -203,5 +203,8 @@ export function waitOf({ waitingFor, retryAt, error }: Hold): Wait {
 
 export function noBrowser(registry: Registry, account: string | undefined): Wait {
   const whose = account === undefined ? 'with the extension' : `of the account ${account}`;
-  return { waitingFor: 'browser', error: registry.mismatchIn(account) ?? describeError('provider_disconnected', `No browser ${whose} is connected.`) };
+  return {
+    waitingFor: 'browser',
+    error: registry.mismatchIn(account) ?? describeError('provider_disconnected', `No browser ${whose} is connected.`),
+  };
 }

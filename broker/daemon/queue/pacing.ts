@@ -47,7 +47,7 @@ export class Pacing {
   waitIn(account: string, model: string | undefined): Wait | undefined {
     if (this.isPaused) return { waitingFor: 'resume' };
     const error = this.base.journal.custody.fault();
- if (error) return { waitingFor: 'resume', error };
+    if (error) return { waitingFor: 'resume', error };
     const pace = this.paceOf(account);
     const rest = [pace.rateLimit, pace.signIn, capOn(pace, model)].find(isResting);
     if (rest || pace.lastPressAt === undefined) return waitForRest(rest);

@@ -69,7 +69,7 @@ export class Sender {
     const { key, request } = turn;
     if ((turn.isAttemptUsed || request.resend) && request.marker) {
       // A person may have pressed Send on the draft that an earlier attempt left.
-      const status = (await this.search.inOpenTabs(turn))?.status;
+      const status = (await this.search.inOpenTabs(turn))[0]?.status;
       if (this.base.journal.turns.get(key).state !== 'queued') return;
       if (status === 'pending') throw new TabtetherError('provider_busy', 'The prompt is being sent by hand.');
     }

@@ -1,4 +1,3 @@
-import { targetsWithFilesOwed } from '../turns/chores.js';
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
@@ -7,6 +6,7 @@ import type { TurnRecord } from '../journal/records.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import { TOPICS } from '../signals.js';
+import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { isIn, isLive } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
@@ -61,7 +61,7 @@ export class Slots {
   takenTargets(): Set<string> {
     const admitted = [...this.admitted.values()].map(({ targetId }) => targetId);
     const started = [...this.started.values()].flatMap(targetIdsOfTurn);
- return new Set([...admitted, ...started, ...targetsWithFilesOwed(this.base.journal)]);
+    return new Set([...admitted, ...started, ...targetsWithFilesOwed(this.base.journal)]);
   }
 
   /** A turn that waits long for ChatGPT or a person lends its tab. A temporary chat cannot: it lives only there. */
@@ -91,7 +91,7 @@ export class Slots {
     const usesPage = (turn: TurnRecord): boolean => {
       const { seen, isQuiet } = this.progressStore.find(turn.key) ?? {};
       const status = seen?.status;
-      if (turn.state === 'generating') return status !== 'stalled' && status !== 'absent' && !isQuiet;
+      if (turn.state === 'generating') return status !== 'stalled' && status !== 'unseen' && !isQuiet;
       const isJustPressed = Date.now() - (turn.sentAt ?? Date.now()) < PERMIT_LIFETIME_MS;
       return turn.state === 'sending' && (isJustPressed || status === 'pending');
     };

@@ -1,22 +1,34 @@
 import { placeOf } from '../../../shared/place.js';
 import type { Chat } from '../../../shared/wire/chat.js';
-import type { ResultOf } from '../../../shared/wire/provider/commands.js';
+import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Witnesses } from '../conversation/witnesses.js';
 import type { View } from '../page/view.js';
 import { refuse } from '../refuse.js';
 import { rowsOf, scroll, scrollerOf, withSidebar } from './sidebar.js';
+
+type Extent = Pick<Command<'list_chats'>, 'count' | 'backTo'>;
 
 const LIST_WAIT_MS = 3000;
 const NEXT_PAGE_WAIT_MS = 2500;
 /** No further page is asked for after this long, so that the command ends in time. The page keeps what it has loaded. */
 const PAGING_MS = 6000;
 
-/** Pinned chats come apart, so a sidebar can have rows though its list was refused. The browser's timings tell. */
-function wasListRefused(): boolean {
+/** ChatGPT's first request brings this many chats or more, so a sidebar with fewer has them all. */
+const FIRST_PAGE_LENGTH = 20;
+
+/** By address, how the page's last request for each list of chats ended. The browser's own timings tell. */
+function listStatuses(): [address: string, status: number][] {
   const requests = performance.getEntriesByType('resource') as PerformanceResourceTiming[];
   const lastStatuses = new Map(requests.map(({ name, responseStatus }) => [name, responseStatus]));
-  return [...lastStatuses].some(([address, status]) => address.includes('/conversations?') && status >= 400);
+  return [...lastStatuses].filter(([address]) => address.includes('/conversations?'));
 }
+
+/** Pinned chats are loaded apart, so a sidebar can have rows although its list was refused. */
+const wasListRefused = (): boolean => listStatuses().some(([, status]) => status >= 400);
+
+/** Classic brings the main list inside its document. */
+const hasMainListCome = ({ layout }: View): boolean =>
+  layout.name === 'classic' || listStatuses().some(([address]) => !/[?&]conversation_origin=/.test(address));
 
 /** The account's chats from both witnesses. */
 class Listing {
@@ -41,7 +53,13 @@ class Listing {
   isListed = (): boolean => this.chats().length > 0 || this.witnesses.stream.chats() !== undefined;
   /** Absent where only the page has the list. */
   hasMore = (): boolean | undefined => this.witnesses.stream.chats()?.hasMore;
-  lacks = (count: number): boolean => this.chats().length < count && this.hasMore() !== false;
+  lacks({ count, backTo = 0 }: Extent): boolean {
+    const heard = this.witnesses.stream.chats();
+    if (heard?.hasMore === false) return false;
+    if (count !== undefined) return this.chats().length < count;
+    // Rows show no times, so the sidebar alone can only show that it is whole.
+    return heard ? (heard.completeSince ?? 0) > backTo : this.chats().length < FIRST_PAGE_LENGTH;
+  }
 
   /** False if the page brought no more. */
   async loadNextPage(view: View): Promise<boolean> {
@@ -64,15 +82,22 @@ class Listing {
   }
 }
 
-async function listAccount(witnesses: Witnesses, view: View, count: number): Promise<ResultOf<'list_chats'>> {
+async function listAccount(witnesses: Witnesses, view: View, extent: Extent): Promise<ResultOf<'list_chats'>> {
   const listing = new Listing(witnesses);
-  const endAt = Date.now() + PAGING_MS;
-  let isGrowing = true;
-  if (listing.lacks(count)) {
+  const heard = () => witnesses.stream.chats();
+  // The lists come one by one, and a search must not stop at the first.
+  const haveAllCome = (): boolean => (heard() ? heard()?.completeSince !== undefined : hasMainListCome(view));
+  const isReady = (): boolean => listing.isListed() && (extent.backTo === undefined || haveAllCome());
+  let [isGrowing, isPaged] = [true, false];
+  if (!isReady() || listing.lacks(extent)) {
+    const endAt = Date.now() + PAGING_MS;
     await withSidebar(view, async () => {
-      if (!(await witnesses.until(listing.isListed, LIST_WAIT_MS))) return;
+      if (!(await witnesses.until(isReady, LIST_WAIT_MS))) return;
       const top = scrollerOf(view)?.scrollTop ?? 0;
-      while (isGrowing && listing.lacks(count) && Date.now() < endAt) isGrowing = await listing.loadNextPage(view);
+      while (isGrowing && listing.lacks(extent) && Date.now() < endAt) {
+        isGrowing = await listing.loadNextPage(view);
+        isPaged ||= isGrowing;
+      }
       const scroller = scrollerOf(view);
       if (scroller && scroller.scrollTop !== top) scroll(scroller, top);
     });
@@ -82,15 +107,18 @@ async function listAccount(witnesses: Witnesses, view: View, count: number): Pro
   const chats = listing.chats();
   if (!isGrowing && (listing.hasMore() || wasListRefused()))
     refuse('list_unavailable', `ChatGPT loaded only ${chats.length} chats, and not the rest.`);
-  const conversationIds = chats.map(({ conversationId }) => conversationId);
-  return { kind: 'chats', conversationIds, chats, isListed: true, hasMore: listing.hasMore() ?? isGrowing };
+  const isWholeSidebar = !heard() && !isGrowing && chats.length < FIRST_PAGE_LENGTH;
+  const completeSince = isWholeSidebar ? 0 : heard()?.completeSince;
+  return { kind: 'chats', chats, isListed: true, isPaged, hasMore: listing.hasMore() ?? isGrowing, completeSince };
 }
+
+const isInProject = ({ page }: Witnesses): boolean => !!placeOf(page.url()).projectId?.startsWith('g-p-');
 
 /** What this page lists by itself: a project's chats on its home page, and otherwise the account's newest. */
 async function listNewest(witnesses: Witnesses): Promise<ResultOf<'list_chats'>> {
   const { page } = witnesses;
   // The account's list says nothing of whether a project's has loaded.
-  const listing = placeOf(page.url()).projectId?.startsWith('g-p-') ? undefined : new Listing(witnesses);
+  const listing = isInProject(witnesses) ? undefined : new Listing(witnesses);
   const hasList = (): boolean => page.listedConversations().length > 0 || !!listing?.isListed();
   const known = new Map<string, Chat>();
   const look = async (): Promise<boolean> => {
@@ -102,11 +130,12 @@ async function listNewest(witnesses: Witnesses): Promise<ResultOf<'list_chats'>>
   const view = page.view();
   const hasLoaded = (await look()) || (!!view && !!listing && (await withSidebar(view, look)));
   const isListed = hasLoaded && !(view && wasListRefused());
-  const [conversationIds, chats] = [[...known.keys()], [...known.values()]];
-  return { kind: 'chats', conversationIds, chats, isListed, hasMore: listing?.hasMore() };
+  const { hasMore, completeSince } = (listing && witnesses.stream.chats()) ?? {};
+  return { kind: 'chats', chats: [...known.values()], isListed, hasMore, completeSince };
 }
 
-export function listChats(witnesses: Witnesses, count: number | undefined): Promise<ResultOf<'list_chats'>> {
+export function listChats(witnesses: Witnesses, extent: Extent): Promise<ResultOf<'list_chats'>> {
   const view = witnesses.page.view();
-  return count !== undefined && view ? listAccount(witnesses, view, count) : listNewest(witnesses);
+  const isPageable = view && (extent.count ?? extent.backTo) !== undefined && !isInProject(witnesses);
+  return isPageable ? listAccount(witnesses, view, extent) : listNewest(witnesses);
 }

@@ -14,6 +14,7 @@ import { prepare } from './fill.js';
 import { listModels } from './list-models.js';
 import { findMarker, observe } from './observe.js';
 import { read } from './read.js';
+import { search } from './search.js';
 import { stop } from './stop.js';
 
 type Handler<Kind extends PageCommandKind> = (
@@ -24,13 +25,14 @@ type Handler<Kind extends PageCommandKind> = (
 const HANDLERS: { [Kind in PageCommandKind]: Handler<Kind> } = {
   observe,
   read,
+  search,
   prepare,
   dispatch,
   stop,
   diagnose,
   find_marker: findMarker,
   watch: ({ watchers }, { watch, stay }) => ({ kind: 'sighting', sighting: watchers.watch(watch, stay) }),
-  list_chats: ({ witnesses }, { count }) => listChats(witnesses, count),
+  list_chats: ({ witnesses }, command) => listChats(witnesses, command),
   list_models: listModels,
   describe_chat: ({ witnesses }, { identity }) => describeChat(witnesses, identity),
   rename: ({ witnesses }, { identity, title }) => rename(witnesses, identity, title),

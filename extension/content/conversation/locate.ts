@@ -19,8 +19,10 @@ export interface Located {
   link: NonNullable<Sighting['link']>;
 }
 
-export function hasMarker(exchange: Exchange, marker: string, text: string): boolean {
+/** Where a person vouches for the conversation, the marker is enough, however the site has changed the text. */
+function isMarked(exchange: Exchange, marker: string, { text, vouched }: Watch): boolean {
   const prompt = promptOf(exchange);
+  if (vouched && prompt.text.trimStart().startsWith(marker)) return true;
   return startsWithMarked(prompt, marker, text) || containsMarked(prompt, marker, text);
 }
 
@@ -44,7 +46,7 @@ export function locate(witnesses: Witnesses, watch: Watched): Located | undefine
   const byId = userMessageId === undefined ? undefined : all.findLast(({ id }) => id === userMessageId);
   if (byId) return withBoth(byId, watch.link ?? 'id');
   if (marker) {
-    const marked = all.filter((exchange) => hasMarker(exchange, marker, text));
+    const marked = all.filter((exchange) => isMarked(exchange, marker, watch));
     return withBoth(marked.find((one) => startsWithMarked(promptOf(one), marker, text)) ?? marked[0], 'marker');
   }
   if (userMessageId !== undefined) return undefined;

@@ -1,10 +1,6 @@
-import { couldRender, type ShownPrompt } from '../../../shared/same-text.js';
+import { couldRender, lettersAlwaysShown, lettersOf, type ShownPrompt } from '../../../shared/same-text.js';
 
 const LEADING_MARKER = /^tt[a-z\d]{14}(?![a-z\d])/;
-/** Link targets, list numbers and fence lines, which a rendered bubble does not show. */
-const UNRENDERED = /\]\([^)\n]*\)|^ *(\d+[.)]|```.*)/gm;
-
-const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 
 /** The prompt as we wrote it. */
 export function startsWithMarked(prompt: ShownPrompt, marker: string, text: string): boolean {
@@ -18,7 +14,7 @@ export function containsMarked(prompt: ShownPrompt, marker: string, text: string
   if (start < 0 || (LEADING_MARKER.exec(prompt.text.trimStart())?.[0] ?? marker) !== marker) return false;
   const seen = lettersOf(prompt.text.slice(start));
   let [position, matched] = [0, 0];
-  for (const letter of lettersOf(text.replace(UNRENDERED, ''))) {
+  for (const letter of lettersAlwaysShown(text)) {
     position = seen.indexOf(letter, position) + 1;
     if (position === 0) return prompt.isCut && matched >= seen.length / 2;
     matched++;

@@ -93,7 +93,7 @@ export class Watcher {
     const { exchange, link } = located ?? {};
     const verdict = exchange
       ? judge(witnesses, exchange, this.watch.trustPage ?? false)
-      : ({ status: 'absent', delivered: false } as const);
+      : ({ status: 'unseen', delivered: false } as const);
     const { answer: _answer, trouble, ...facts } = verdict as Verdict;
     const { status, delivered, source } = facts;
     if (exchange?.id && link !== 'text' && (delivered || exchange.heard))
@@ -103,7 +103,7 @@ export class Watcher {
     const isRunning = status === 'generating' || status === 'pending';
     if (isRunning && !always && this.unacknowledged > 0) return undefined;
     // Just after the click, the broker expects nothing else.
-    if (status === 'absent' && !always && !this.signature && this.watch.beforePress) return undefined;
+    if (status === 'unseen' && !always && !this.signature && this.watch.beforePress) return undefined;
     const text =
       status === 'done' ? '' : source === 'page' ? this.readShownText(located, isRunning) : (heard?.partial ?? '');
     const activity = source === 'page' ? text.length + witnesses.page.activityText() : heard?.activity;

@@ -53,7 +53,7 @@ export class Watchers {
     const watcher = known ?? this.add(watch);
     watcher.watch = this.withLocalKnowledge(watch);
     const sighting = watcher.sightAfresh();
-    if (!known && !stay && sighting.status === 'absent') watcher.end();
+    if (!known && !stay && sighting.status === 'unseen') watcher.end();
     return sighting;
   }
 

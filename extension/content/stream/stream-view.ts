@@ -1,5 +1,5 @@
 import type { Answer, PendingWork, ToolUse, Trouble } from '../../../shared/wire/answer.js';
-import type { Chat } from '../../../shared/wire/chat.js';
+import type { WitnessUpdate } from '../../../shared/wire/witness.js';
 
 /** A prompt and its reply as the page's network traffic shows them. */
 export interface StreamExchange {
@@ -53,7 +53,7 @@ export interface StreamView {
   /** The title and archive flag from the conversation's last load, or from a change that the server has accepted since. */
   details(conversationId: string): { title?: string; isArchived?: boolean } | undefined;
   /** The account's chats from every list that the page has loaded, newest first. Absent until one has. */
-  chats(): { items: Chat[]; hasMore: boolean } | undefined;
+  chats(): WitnessUpdate['chats'];
   /** Why the last load of this conversation failed: `rate_limit`, `challenge`, `signed_out` or `cannot_load`. */
   loadTrouble(conversationId: string): Trouble | undefined;
   /** Returns the way to stop. */

@@ -1,6 +1,7 @@
 import type { Chat } from '../../../shared/wire/chat.js';
 import type { WitnessUpdate } from '../../../shared/wire/witness.js';
 import { type Fields, fields, records, text } from '../../json.js';
+import { ListReach } from './list-reach.js';
 
 const MAX_CHATS = 5000;
 const MAX_DETAILS = 100;
@@ -23,12 +24,17 @@ export const detailsIn = ({ title, is_archived, is_visible }: Fields): Details =
   ...(is_visible === false && { isDeleted: true }),
 });
 
+const PINNED = 'pins';
+
+/** The main list's name is empty. Work's chats and the pinned ones are lists of their own. */
+const listNamedBy = (query: URLSearchParams): string =>
+  ['conversation_origin', 'is_starred'].map((name) => query.get(name)?.replace('false', '') ?? '').join('');
+
 /** The account's chats as the page's own lists show them, and each loaded conversation's title and archive flag. */
 export class Chats {
   readonly #chats = new Map<string, { chat: Chat; list: string; at: number }>();
   readonly #details = new Map<string, Details & { at: number }>();
-  /** How far each paged list has been loaded. */
-  readonly #reach = new Map<string, { end: number; hasMore: boolean }>();
+  readonly #reach = new ListReach();
   #hasMainList = false;
   #clock = 0;
   #hasNewChats = false;
@@ -53,8 +59,23 @@ export class Chats {
     this.#hasNewChats = true;
   }
 
+  /** The page has asked for a list. Gives what takes the response. */
+  expectList(path: string, query: URLSearchParams): (body: unknown) => void {
+    const at = this.now();
+    if (path === 'conversations') {
+      if (query.get('is_archived') !== 'true') this.#reach.expect(listNamedBy(query));
+      return (body) => this.takePage(query, fields(body), at);
+    }
+    if (path !== PINNED) return (body) => this.takeOther(body, at);
+    this.#reach.expect(PINNED);
+    return (body) => {
+      this.#reach.note(PINNED, { end: 0, hasMore: false, oldestAt: 0 });
+      this.takeOther(body, at);
+    };
+  }
+
   /** One page of the sidebar's list, which was asked for `at` that time. */
-  takePage(query: URLSearchParams, body: Fields, at: number): void {
+  private takePage(query: URLSearchParams, body: Fields, at: number): void {
     if (!Array.isArray(body.items)) return;
     const items = records(body.items);
     if (query.get('is_archived') === 'true') {
@@ -64,14 +85,14 @@ export class Chats {
       );
       return;
     }
-    const list = ['conversation_origin', 'is_starred']
-      .map((name) => query.get(name)?.replace('false', '') ?? '')
-      .join('');
+    const list = listNamedBy(query);
     const offset = Number(query.get('offset')) || 0;
     const end = offset + items.length;
     const isFull = items.length >= (Number(query.get('limit')) || 1);
     const hasMore = items.length > 0 && (typeof body.total === 'number' ? end < body.total : isFull);
-    if (!hasMore || end >= (this.#reach.get(list)?.end ?? 0)) this.#reach.set(list, { end, hasMore });
+    // A list that includes pinned chats may put them out of order.
+    const oldestAt = Date.parse(dateOf(items.findLast((item) => !item.is_starred)?.update_time) ?? '');
+    this.#reach.note(list, { end, hasMore, oldestAt });
     // What a fresh first page lacks within its own span of time has gone.
     const oldest = hasMore ? dateOf(items.at(-1)?.update_time) : '';
     if (offset === 0 && oldest !== undefined)
@@ -82,7 +103,7 @@ export class Chats {
   }
 
   /** The list of pinned chats or of a project's, whose rows may each wrap a chat or hold several. */
-  takeOther(body: unknown, at: number): void {
+  private takeOther(body: unknown, at: number): void {
     const rows = records(fields(body).items ?? body).flatMap((row) =>
       row.conversations ? records(fields(row.conversations).items) : [fields(row.item ?? row.conversation ?? row)],
     );
@@ -122,7 +143,8 @@ export class Chats {
       ...(hasChats && {
         chats: {
           items: [...this.#chats.values()].map(({ chat }) => chat).sort(newestFirst),
-          hasMore: [...this.#reach.values()].some(({ hasMore }) => hasMore),
+          hasMore: this.#reach.hasMore,
+          completeSince: this.#reach.completeSince,
         },
       }),
     };

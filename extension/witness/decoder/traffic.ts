@@ -65,10 +65,8 @@ export class Traffic {
     const [, id, part] = /^conversations?\/([\w-]+)(?:\/(messages|stream_status))?$/.exec(path) ?? [];
     if (id) return () => (part === 'stream_status' ? this.#status(id) : this.#load(id, query.get('before')));
     if (!/^(conversations|pins|gizmos\/(snorlax\/sidebar|[\w-]+\/conversations))$/.test(path)) return undefined;
-    const at = chats.now();
-    return () => ({
-      json: (body) => (path === 'conversations' ? chats.takePage(query, fields(body), at) : chats.takeOther(body, at)),
-    });
+    const json = chats.expectList(path, query);
+    return () => ({ json });
   }
 
   #routePost(path: string): ((request: Fields, conversationId: string) => Call) | undefined {

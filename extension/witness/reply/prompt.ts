@@ -1,11 +1,31 @@
+import { APP_LINK } from '../../../shared/same-text.js';
 import { fields, list, records, text } from '../../json.js';
 import { type Message, metadataOf, textOf } from './message.js';
 import { RESEARCH_NAME } from './research.js';
 
-/** Shell writes a tool's pill or an app's mention into the text as a link. */
-const PILL = /\[[^[\]\n]*\]\((?:chatgpt-system-hint|app|plugin):\/\/[^\s()]*\)/g;
+/** A tool and an app. */
+const MAX_PILLS = 2;
 
-/** Classic writes it as plain words, and says where they are. */
+/**
+ * Shell writes a pill into the text as a link, at the start or, with a space after it, at the end. Any other such link
+ * was typed, and so were all of them in a message that is known to have no tool.
+ */
+function linkedPillsOf(prompt: Message, source: string): [number, number][] {
+  const { system_hints } = metadataOf(prompt);
+  if (Array.isArray(system_hints) && system_hints.length === 0) return [];
+  const isBlank = (side: string): boolean => side.replace(APP_LINK, '').trim() === '';
+  const links = [...source.matchAll(APP_LINK)].map(({ 0: link, index }): [number, number] => [
+    index,
+    index + link.length,
+  ]);
+  const [leading, trailing] = [links.slice(0, MAX_PILLS), links.slice(-MAX_PILLS)];
+  return [
+    ...leading.filter(([start]) => isBlank(source.slice(0, start))),
+    ...trailing.filter(([, end]) => /[ \u00a0]/.test(source[end] ?? '') && isBlank(source.slice(end))),
+  ];
+}
+
+/** Classic writes a pill as plain words, and says where they are. */
 function pillsOf(prompt: Message, source: string): [number, number][] {
   const symbols = records(fields(metadataOf(prompt).serialization_metadata).custom_symbol_offsets);
   const placed = symbols.flatMap(({ startIndex, endIndex, start_index, end_index }): [number, number][] => {
@@ -14,8 +34,7 @@ function pillsOf(prompt: Message, source: string): [number, number][] {
       ? [[start, end]]
       : [];
   });
-  const linked = [...source.matchAll(PILL)].map(({ 0: pill, index }): [number, number] => [index, index + pill.length]);
-  return [...placed, ...linked].sort(([one], [other]) => one - other);
+  return [...placed, ...linkedPillsOf(prompt, source)].sort(([one], [other]) => one - other);
 }
 
 /** What was typed: the text without the pills, each of which brings a space of its own. */
@@ -31,6 +50,6 @@ export function typedTextOf(prompt: Message): string {
 }
 
 export function asksForResearch(prompt: Message): boolean {
-  const names = [...list(metadataOf(prompt).system_hints), ...(textOf(prompt).match(PILL) ?? [])];
+  const names = [...list(metadataOf(prompt).system_hints), ...(textOf(prompt).match(APP_LINK) ?? [])];
   return names.some((name) => RESEARCH_NAME.test(text(name)));
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import { Artifact } from '../answer.js';
-import { Chat, ChatState } from '../chat.js';
+import { Chat, ChatState, CompleteSince } from '../chat.js';
 import { flag, text } from '../fields.js';
 import { Identity } from '../identity.js';
-import { Check, Observation, PickerChoices, Sighting, Transcript } from '../page-reports.js';
+import { Check, Observation, PickerChoices, Presence, Sighting, Transcript } from '../page-reports.js';
 import { ComposerTrouble, Draft, EffortChange, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
 
 const inAnyPage = { identity: z.optional(Identity), providerBinding: ProviderBinding };
@@ -43,10 +43,18 @@ export const COMMANDS = {
     { observation: Observation },
   ]),
   read: command(onPage, ['transcript', { transcript: Transcript }], { deadlineMs: 60_000 }),
-  /** Newest first, at least `count` if there are that many. `isListed`: the list really loaded, so a short one is true. */
-  list_chats: command({ ...onPage, count: z.optional(z.number()) }, [
+  /** Newest first. The page loads more of its list until it has `count` chats, or reaches the time `backTo`. */
+  list_chats: command({ ...onPage, count: z.optional(z.number()), backTo: z.optional(z.number()) }, [
     'chats',
-    { conversationIds: z.array(z.string()), chats: z.optional(z.array(Chat)), isListed: flag, hasMore: flag },
+    {
+      chats: z.array(Chat),
+      /** The list really loaded, so an empty one is true. */
+      isListed: flag,
+      hasMore: flag,
+      /** It took more than the page's first request. */
+      isPaged: flag,
+      completeSince: CompleteSince,
+    },
   ]),
   list_models: command(onPage, ['models', { choices: PickerChoices }], { deadlineMs: 30_000 }),
   describe_chat: command(onPage, ['chat', { chat: ChatState }]),
@@ -64,6 +72,10 @@ export const COMMANDS = {
   }),
   /** Unless `stay` is set, a document that has no trace of the message forgets the watch. */
   watch: command({ ...inAnyPage, watch: Watch, stay: z.boolean() }, ['sighting', { sighting: Sighting }]),
+  /** As `watch`, but it reads back to the watch's baseline, and says what finding nothing means. */
+  search: command({ ...onPage, watch: Watch }, ['searched', { sighting: Sighting, presence: Presence }], {
+    deadlineMs: 60_000,
+  }),
   prepare: command({ ...onPage, draft: Draft }, ['prepared', { refusal }], TYPES),
   /** With a refusal and a nonce, the permit for that nonce is given up, whether or not it arrived. */
   dispatch: command(

@@ -195,7 +195,7 @@ export class FakeDocument {
     details: () => undefined,
     chats: () => {
       const items = this.world.site.newestFirst(this.account).map((conversationId) => ({ conversationId, title: '' }));
-      return this.#hasStream && this.#hasRendered ? { items, hasMore: false } : undefined;
+      return this.#hasStream && this.#hasRendered ? { items, hasMore: false, completeSince: 0 } : undefined;
     },
     loadTrouble: () => undefined,
     onChange: this.#onChange,
