@@ -39,7 +39,8 @@ export class Scheduler {
   private isPassDue = false;
   private restUntil = 0;
   private cancelAlarm = (): void => {};
-  private taken = new Set<string>();
+  /** For one pass: the targets that a turn has, or that an earlier turn in the queue waits for. */
+  private taken?: Set<string>;
   /** By provider, for one pass: the saved draft that all its new chats show. */
   private readonly sharedDrafts = new Map<string, Wait>();
   /** By account and model, for one pass. */
@@ -76,7 +77,7 @@ export class Scheduler {
     const queue = journal.turns.unsettled().filter(({ state }) => state === 'queued');
     if (queue.length === 0) return;
     queue.sort((one, other) => other.request.priority - one.request.priority || placeOf(one) - placeOf(other));
-    this.taken = this.slots.takenTargets();
+    this.taken = undefined;
     this.full.clear();
     this.sharedDrafts.clear();
     let alarmAt = Infinity;
@@ -130,6 +131,7 @@ export class Scheduler {
       throw error;
     }
     const targetId = targetIdOf(identity);
+    this.taken ??= slots.takenTargets();
     const isBehind = this.taken.has(targetId);
     // Whatever holds this turn back, those after it in its conversation keep their place.
     this.taken.add(targetId);

@@ -6,21 +6,17 @@ import type { TurnRecord } from '../journal/records.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import { TOPICS } from '../signals.js';
+import { type SleepWatch, watchForSleep } from '../sleep-watch.js';
 import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { isIn, isLive } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
 import type { Pacing } from './pacing.js';
 
-const SHORTEST_SLEEP_MS = 5000;
-
-/** It grows while the machine sleeps, since the second clock then stands still. */
-const clockGap = (): number => Date.now() - performance.now();
-
 /** Which conversations and generating slots are taken. */
 export class Slots {
   /** Queued turns whose tab is being opened or filled, with their account and target. */
-  private readonly admitted = new Map<string, { account: string; targetId: string; clockGap: number }>();
+  private readonly admitted = new Map<string, { account: string; targetId: string; sleep: SleepWatch }>();
   private readonly lastAdmittedAt = new Map<string, number>();
   private readonly started = new Map<string, TurnRecord>();
 
@@ -39,7 +35,8 @@ export class Slots {
   }
 
   admit(key: string, account: string, targetId: string): void {
-    this.admitted.set(key, { account, targetId, clockGap: this.admitted.get(key)?.clockGap ?? clockGap() });
+    const sleep = this.admitted.get(key)?.sleep ?? watchForSleep(this.base.signals);
+    this.admitted.set(key, { account, targetId, sleep });
     this.lastAdmittedAt.set(account, Date.now());
   }
 
@@ -48,12 +45,11 @@ export class Slots {
   }
 
   hasSleptSinceAdmission(targetId: string): boolean {
-    return [...this.admitted.values()].some(
-      (turn) => turn.targetId === targetId && clockGap() - turn.clockGap > SHORTEST_SLEEP_MS,
-    );
+    return [...this.admitted.values()].some((turn) => turn.targetId === targetId && turn.sleep.hasSlept());
   }
 
   dismiss(key: string): void {
+    this.admitted.get(key)?.sleep.stop();
     this.admitted.delete(key);
     this.base.signals.fire(TOPICS.queue);
   }

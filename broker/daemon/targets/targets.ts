@@ -15,6 +15,9 @@ import { Directory } from './directory.js';
 import { Opener, type Opening, SCRIPT_DEADLINE_MS, tabsOf } from './opener.js';
 import { Pool } from './pool.js';
 
+/** Only a load shows what another device has sent, so a chain of quick follow-ups still loads this often. */
+const TRUST_LOAD_MS = 60_000;
+
 /** Faults of one browser. A limit or a conversation's own trouble would be the same in the next. */
 const isProviderFault = (error: unknown): boolean =>
   hasCode(error, 'provider_disconnected', 'tab_not_open', 'tab_lost', 'tab_pool_full', 'command_timeout', 'signed_out');
@@ -146,7 +149,8 @@ export class Targets {
     // Turns that are drawn long after the load are no news from the server.
     const seenAt = Math.max(Math.min(document.lastTurnSeenAt, document.loadedAt + timing.loadMs), answeredAt);
     const isOld = askedAt - seenAt > timing.freshMs || Math.abs(Date.now() - seenAt) > timing.freshMs + pacing.minGapMs;
-    return isOld || this.isBehind(document, identity);
+    const isLoadOld = Date.now() - document.loadedAt > Math.max(TRUST_LOAD_MS, timing.freshMs);
+    return isOld || isLoadOld || this.isBehind(document, identity);
   }
 
   /** The conversation has moved on in another tab or by a failed send. A prompt typed here would fork it. */

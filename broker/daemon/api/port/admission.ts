@@ -94,7 +94,7 @@ export class Admission {
   }
 
   preparedIn(targetId: string): string | undefined {
-    return this.reservations.get(targetId)?.documentId;
+    return this.uses.slots.hasSleptSinceAdmission(targetId) ? undefined : this.reservations.get(targetId)?.documentId;
   }
 
   free(targetId: string): void {
