@@ -13,7 +13,7 @@ import { isOursToChange } from '../targets/tabs.js';
 import { findOrAddTombstone } from '../turns/keys.js';
 import { isStopAsked } from '../turns/phases.js';
 import { isResendable, standInFor } from '../turns/resends.js';
-import { breakOff, cancelOrStop, queueAgain } from '../turns/transitions.js';
+import { breakOff, cancelOrStop, endUnsent, queueAgain } from '../turns/transitions.js';
 import { conversationNamed } from './conversation-name.js';
 import { awaitEnd } from './reading/waiting.js';
 import type { Services } from './services.js';
@@ -47,7 +47,8 @@ export function cancel(uses: Uses, { key }: Params<'cancel'>): Turn {
 }
 
 /** It bars no key: only turns that exist are withdrawn. Those that were pressed come back as they are. */
-export function cancelMany({ journal, views }: Uses, { prefix, keys }: Params<'cancel_many'>): Result<'cancel_many'> {
+export function cancelMany({ journal, views }: Uses, params: Params<'cancel_many'>): Result<'cancel_many'> {
+  const { prefix, keys, interrupted } = params;
   if ((prefix === undefined) === (keys === undefined))
     throw new TabtetherError('invalid_request', 'Give either a prefix or keys.');
   const { db, turns } = journal;
@@ -58,7 +59,13 @@ export function cancelMany({ journal, views }: Uses, { prefix, keys }: Params<'c
     prefix === undefined
       ? named
       : turns.unsettled().filter(({ key, state }) => key.startsWith(prefix) && isUnderWay(state));
-  db.transaction(() => chosen.forEach((turn) => void cancelOrStop(journal, turn, 'cancel')));
+  const withdrawn = describeError('withdrawn', 'Ctrl-C withdrew the turn before Send was pressed.');
+  db.transaction(() => {
+    for (const turn of chosen) {
+      if (interrupted) endUnsent(journal, turn, withdrawn);
+      else cancelOrStop(journal, turn, 'cancel');
+    }
+  });
   return { turns: chosen.map(({ key }) => views.outline(turns.get(key))) };
 }
 
