@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { checkCombination } from '../../../shared/combination.js';
-import type { Config } from '../../../shared/config.js';
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { parseProjectUrl, targetIdOf } from '../../../shared/identity.js';
@@ -19,6 +18,7 @@ import type { TurnFields } from '../journal/turn-store.js';
 import { storePromptFile } from '../sends/message.js';
 import type { ConversationTarget } from '../targets/tabs.js';
 import { accountOfConversation } from '../turns/conversation-owner.js';
+import { keptChoices } from '../turns/kept-options.js';
 import { DEFAULT_CLIENT, digestOf, journalOnce, keyConflict, mintMarker } from '../turns/keys.js';
 import { standInFor } from '../turns/resends.js';
 import { conversationNamed } from './conversation-name.js';
@@ -80,14 +80,16 @@ async function check({ files: store, journal }: Uses, params: AskParams): Promis
   return { params, prompt, files, promptFile };
 }
 
-/** They fill in only what the request leaves open. A default account gives way to the conversation's own. */
-function withDefaults(params: AskParams, { model, effort, project }: Config['defaults']): AskParams {
+/** What the request leaves open comes from its conversation, or else from config.json. */
+function withDefaults({ journal, settings }: Uses, params: AskParams): AskParams {
   if (params.manual) return params;
+  const { model, effort, project } = settings.config.defaults;
+  const kept = keptChoices(journal, identityNamedBy(journal, params), params.after);
   const isPlainNewChat = (params.conversation ?? params.after) === undefined && !params.temporary;
   return {
     ...params,
-    model: params.model ?? model,
-    effort: params.effort ?? effort,
+    model: params.model ?? kept.model ?? model,
+    effort: params.effort ?? kept.effort ?? effort,
     project: params.project ?? (isPlainNewChat ? project : undefined),
   };
 }
@@ -128,7 +130,7 @@ function placeOfTurn(
 function fieldsOf(uses: Uses, { params: given, files, promptFile }: Checked): Omit<TurnFields, 'key' | 'digest'> {
   const broken = uses.settings.check();
   if (broken) throw TabtetherError.from(broken);
-  const params = withDefaults(given, uses.settings.config.defaults);
+  const params = withDefaults(uses, given);
   const { temporary, ...place } = placeOfTurn(uses, params);
   const { after, ifLastMessage, manual, sendByMs, resendRefused, fetchFiles, title, archive } = params;
   const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0 } = params;

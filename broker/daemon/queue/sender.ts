@@ -15,6 +15,7 @@ import type { Opening } from '../targets/opener.js';
 import { TabTrouble } from '../targets/readiness.js';
 import type { Targets } from '../targets/targets.js';
 import { isNewChat, pageSharedWith } from '../turns/destination.js';
+import { keptTool } from '../turns/kept-options.js';
 import { newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
 import type { Hold, Holds } from './holds.js';
@@ -74,6 +75,8 @@ export class Sender {
       if (status === 'pending') throw new TabtetherError('provider_busy', 'The prompt is being sent by hand.');
     }
     if (request.resend) await this.proveResend(turn, request.resend.of, provider);
+    const tool = keptTool(this.base.journal, turn, identity);
+    if (tool) this.base.journal.turns.change(this.base.journal.turns.get(key), { request: { ...request, tool } });
     const earlier = pageSharedWith(turn);
     if (earlier !== undefined) return this.sendInPageOf(earlier, turn, provider, identity);
 

@@ -11,6 +11,7 @@ import { disconnected } from '../../providers/provider.js';
 import { fenceOf } from '../../sends/fence.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { accountOfConversation } from '../../turns/conversation-owner.js';
+import { keptChoices } from '../../turns/kept-options.js';
 import { DEFAULT_CLIENT, digestOf, journalOnce, keyConflict, PLAIN_REQUEST } from '../../turns/keys.js';
 import { errorOf } from '../../turns/wait.js';
 import type { Services } from '../services.js';
@@ -48,13 +49,19 @@ function fingerprintFor({ journal, accounts }: Uses, target: TargetRecord): stri
   return accountOfConversation(journal, currentIdentity(target)).fingerprint ?? accounts.fingerprintOf(target.owner);
 }
 
+function choicesFor({ journal, targets }: Uses, { targetId, model, effort }: Params<'target_prepare'>) {
+  const kept = keptChoices(journal, currentIdentity(targets.directory.get(targetId)));
+  return { model: model ?? kept.model, effort: effort ?? kept.effort };
+}
+
 export async function prepareTarget(uses: Uses, params: Params<'target_prepare'>): Promise<PrepareResult> {
-  const { mode = 'send', clientId = DEFAULT_CLIENT, model, effort } = params;
+  const { mode = 'send', clientId = DEFAULT_CLIENT } = params;
   const askedAt = Date.now();
   const admission = Admission.of(uses);
   const target = uses.targets.directory.get(params.targetId);
   const identity = currentIdentity(target);
   const targetId = targetIdOf(identity);
+  const { model, effort } = choicesFor(uses, params);
   let account: string | undefined;
   try {
     const text = textOf(params.prompt);
@@ -85,7 +92,7 @@ export async function prepareTarget(uses: Uses, params: Params<'target_prepare'>
 
 export async function dispatchTarget(uses: Uses, params: Params<'target_dispatch'>): Promise<DispatchResult> {
   const { journal, targets } = uses;
-  const { mode = 'send', clientId = DEFAULT_CLIENT, key = randomUUID(), model, effort } = params;
+  const { mode = 'send', clientId = DEFAULT_CLIENT, key = randomUUID() } = params;
   const askedAt = Date.now();
   let text: string;
   try {
@@ -95,6 +102,7 @@ export async function dispatchTarget(uses: Uses, params: Params<'target_dispatch
     return { mutation: 'not_attempted', reasonCode: toErrorInfo(error).code, key };
   }
   const account = await accountFor(uses, params.targetId);
+  const { model, effort } = choicesFor(uses, params);
   const admission = Admission.of(uses);
   const targetNow = (): TargetRecord => targets.directory.get(params.targetId);
 
@@ -104,7 +112,7 @@ export async function dispatchTarget(uses: Uses, params: Params<'target_dispatch
     const earlier = journal.turns.find(key)?.identity;
     if (earlier && targetIdOf(targets.directory.resolve(earlier)) !== targetId) throw keyConflict(key);
     const request = { ...PLAIN_REQUEST, origin: 'port', draft: 'fail', mode, clientId, model, effort } as const;
-    const digest = digestOf(text, { origin: 'port', model, effort });
+    const digest = digestOf(text, { origin: 'port', model: params.model, effort: params.effort });
     const draftLeft =
       (error && uses.sends.leftovers.isOurs(identity, { text, fileNames: [] }, uses.registry.connected())) || undefined;
     const fields = { key, digest, request, identity, owner: targetNow().owner, attempt: 1, error, draftLeft };
