@@ -1,24 +1,10 @@
-import { lexer, type Tokens, walkTokens } from 'marked';
 import { TabtetherError } from '../../../shared/errors.js';
+import { type CodeBlock, codeBlocksIn } from './code-blocks.js';
 
-/** `code:python` takes only the blocks in that language. */
+/** `code:python` takes only blocks in that language. `:last` or `:all` at the end chooses among several. */
 export type Extract = 'json' | 'code' | `code:${string}`;
 
-interface Block {
-  language: string;
-  text: string;
-}
-
-function codeBlocksIn(markdown: string): Block[] {
-  const blocks: Block[] = [];
-  walkTokens(lexer(markdown), (token) => {
-    if (token.type !== 'code') return;
-    const { lang = '', text, codeBlockStyle } = token as Tokens.Code;
-    if (codeBlockStyle !== 'indented' && text.trim())
-      blocks.push({ language: lang.replace(/\s.*/, '').toLowerCase(), text });
-  });
-  return blocks;
-}
+const hasText = ({ text }: CodeBlock): boolean => text.trim() !== '';
 
 function isJson(text: string): boolean {
   try {
@@ -39,7 +25,7 @@ function jsonInProse(markdown: string): string[] {
 
 function extractJson(markdown: string): string {
   if (isJson(markdown)) return markdown.trim();
-  const blocks = codeBlocksIn(markdown);
+  const blocks = codeBlocksIn(markdown).filter(hasText);
   const labelled = blocks.filter(({ language }) => language === 'json');
   const fenced = (labelled.length > 0 ? labelled : blocks.filter(({ language }) => !language)).map(({ text }) => text);
   const candidates = new Set((blocks.length > 0 ? fenced : jsonInProse(markdown)).map((text) => text.trim()));
@@ -51,16 +37,33 @@ function extractJson(markdown: string): string {
   return only;
 }
 
-function extractCode(markdown: string, wanted: string): string {
-  const all = codeBlocksIn(markdown);
-  const blocks = all.filter(({ language }) => !wanted || language === wanted);
-  const languages = [...new Set(all.map(({ language }) => language))];
-  if (blocks.length > 0 && (wanted || languages.length === 1)) return blocks.map(({ text }) => text).join('\n\n');
-  if (all.length === 0) throw new TabtetherError('extract_failed', 'The answer has no code block.');
-  const names = languages.map((language) => language || 'no named language').join(', ');
-  throw new TabtetherError('extract_failed', `The answer has code in ${names}.`, {
-    fix: 'Choose one with `tabtether wait KEY --extract code:LANGUAGE`. Without --extract, it gives the whole answer.',
+function refuse(cause: string, choices: string): never {
+  throw new TabtetherError('extract_failed', cause, {
+    fix: `Run \`tabtether wait KEY --extract\` with ${choices}. Without --extract, it gives the whole answer.`,
   });
+}
+
+function extractCode(markdown: string, selector: string): string {
+  const [, wanted = '', which] = /^(.*?)(?:(?:^|:)(last|all))?$/.exec(selector) ?? [];
+  const all = codeBlocksIn(markdown).filter((block) => hasText(block) || block.isDoubtful);
+  if (all.length === 0) throw new TabtetherError('extract_failed', 'The answer has no code block.');
+  const matching = all.filter(({ language }) => !wanted || language === wanted);
+  const chosen = which === 'last' ? matching.slice(-1) : matching;
+  if (chosen.some(({ isDoubtful }) => isDoubtful))
+    throw new TabtetherError('extract_failed', "The answer's fences do not show where its code block ends.");
+  const texts = chosen.map(({ text }) => text);
+  if (texts.length > 0 && which === 'all') return texts.join('\n\n');
+  const [only, ...others] = new Set(texts);
+  if (only !== undefined && others.length === 0) return only;
+
+  const languages = [...new Set(all.map(({ language }) => language || 'no named language'))];
+  if (only === undefined) refuse(`The answer has code only in ${languages.join(', ')}.`, 'code:LANGUAGE');
+  const kind = wanted ? `code:${wanted}` : 'code';
+  const byLanguage = !wanted && languages.length > 1 ? 'code:LANGUAGE, ' : '';
+  refuse(
+    `The answer has ${chosen.length} code blocks in ${wanted || languages.join(', ')}.`,
+    `${byLanguage}${kind}:last or ${kind}:all`,
+  );
 }
 
 /** That part of an answer as it was written, with a line end. It throws rather than guess among several. */
