@@ -8,8 +8,11 @@ const MAX_FAILURES = 100;
 /** A download that tabtether started may end after tabtether has stopped waiting for it. */
 const LINGER_MS = 600_000;
 
+const nameIn = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
 interface Catch {
-  name: string;
+  /** It tells files of one name apart. The page saves a file under its last part. */
+  path: string;
   /** What the server gave for it. */
   address?: string;
   /** Absent while the content script waits. */
@@ -25,6 +28,8 @@ export class Downloads {
   /** Whether each file that the page could not get has gone for good. */
   readonly #failures = new Map<string, boolean>();
   #catches: Catch[] = [];
+  /** The paths of downloads that tabtether gave up on. The page may still save one of them at any time. */
+  readonly #abandoned = new Set<string>();
   #stop?: () => void;
 
   constructor(page: typeof window) {
@@ -85,8 +90,8 @@ export class Downloads {
     if (!failed || failed === this.#awaited()) this.#tell({ kind: 'failed', file, isGone, isAwaited: !!failed });
   }
 
-  #catch(name: string): void {
-    this.#catches.push({ name });
+  #catch(path: string): void {
+    this.#catches.push({ path });
     if (this.#stop) return;
     const page = this.#page;
     const stopSaves = catchSaves(page, (address, saved) => this.#take(address, saved));
@@ -103,21 +108,38 @@ export class Downloads {
     };
   }
 
+  /** Returns whether the save is one of tabtether's, and so must not reach the person's folder. */
   #take(address: string, name: string): boolean {
     this.#keep(({ endsAt = Infinity }) => endsAt > Date.now());
-    const named = this.#catches.filter((one) => one.address === address || one.name === name);
-    // A save with another name belongs to the oldest download that is under way, so that no file passes for a later one.
-    const unshared = this.#catches.filter(({ isShared }) => !isShared);
-    const taker = named.at(-1) ?? unshared.find((one) => one.address) ?? unshared.at(-1);
+    const named = this.#catches.filter((one) => nameIn(one.path) === name);
+    const likely = named.length > 0 ? named : this.#catches.filter(({ isShared }) => !isShared);
+    const taker =
+      this.#catches.findLast((one) => one.address === address) ?? likely.find((one) => one.address) ?? likely.at(-1);
     if (!taker) return false;
     taker.isOver = true;
-    if (!taker.endsAt) this.#tell({ kind: 'saved', address, name });
+    const awaited = this.#awaited();
+    const source =
+      awaited && (awaited === taker || likely.includes(awaited)) && this.#sourceFor(awaited, address, name);
+    if (source) this.#tell({ kind: 'saved', address: source, name });
     this.#keep((one) => one !== taker || !one.endsAt);
     return true;
   }
 
+  /**
+   * Where to read the awaited file, now that the page saves `address`. A blob's address does not say which file it
+   * holds, and two files can share a name. So in any doubt it is the address that the server gave, or nothing.
+   */
+  #sourceFor(awaited: Catch, address: string, name: string): string | undefined {
+    const others = [...this.#abandoned].filter((path) => path !== awaited.path);
+    if (others.length === 0 && !awaited.isShared) return address;
+    if (awaited.address || awaited.isShared) return awaited.address;
+    return name === nameIn(awaited.path) && !others.map(nameIn).includes(name) ? address : undefined;
+  }
+
   #release(): void {
-    for (const one of this.#catches) one.endsAt ??= Date.now() + LINGER_MS;
+    const awaited = this.#awaited();
+    if (awaited && !awaited.isOver) this.#abandoned.add(awaited.path);
+    if (awaited) awaited.endsAt = Date.now() + LINGER_MS;
     this.#keep(({ isOver, endsAt = 0 }) => !isOver && endsAt > Date.now());
   }
 

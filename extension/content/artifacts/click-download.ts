@@ -2,6 +2,7 @@ import { onMutation } from '../page/dom/until.js';
 import { refuse } from '../refuse.js';
 import { checkSize, READ_DEADLINE_MS, readAddress, refuseExpired } from './bytes.js';
 import { onDownloadNews, orderDownloads } from './download-line.js';
+import type { FileControl } from './find-control.js';
 import type { Preview } from './preview.js';
 
 const REACTION_MS = 5000;
@@ -12,10 +13,11 @@ const PREVIEW_MS = 500;
 
 /**
  * Clicks a file's control. Gives what the page then tries to save or shows in a preview, or undefined if the page asked
- * the server for another file than the one at `path`.
+ * the server for another file than the one at `path`, or if nothing shows that an unsure control is this file's.
+ * `name` has the file's folder in front.
  */
 export async function clickDownload(
-  control: HTMLElement,
+  { element, isSure }: FileControl,
   preview: Preview,
   name: string,
   path?: string,
@@ -28,13 +30,14 @@ export async function clickDownload(
   let timer: ReturnType<typeof setTimeout> | undefined;
   const outcome = new Promise<Blob | undefined>((resolve) => {
     let address: string | undefined;
-    let isOurs = true;
+    let isOurs = isSure;
+    let isAnother = false;
     let isSettled = false;
     let hasAsked = false;
     let hasClickedTwice = false;
     let isPreviewSeen = false;
     const settle = (give: () => Promise<Blob> | undefined): void => {
-      if (!isSettled) resolve(isOurs ? (async () => give())() : undefined);
+      if (!isSettled) resolve(isOurs && !isAnother ? (async () => give())() : undefined);
       isSettled = true;
     };
     const allow = (ms: number): void => {
@@ -66,7 +69,10 @@ export async function clickDownload(
     stops.push(
       onDownloadNews((news) => {
         if (news.kind === 'asked') {
-          isOurs &&= !path || !news.file.startsWith('/') || isSamePath(news.file, path);
+          if (path && news.file.startsWith('/')) {
+            isOurs ||= isSamePath(news.file, path);
+            isAnother ||= !isSamePath(news.file, path);
+          }
           hasAsked = true;
           allow(LINK_MS);
         } else if (news.kind === 'linked') {
@@ -86,7 +92,7 @@ export async function clickDownload(
       onMutation(usePreview),
     );
     allow(REACTION_MS);
-    control.click();
+    element.click();
   });
   try {
     return await outcome;

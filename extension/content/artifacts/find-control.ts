@@ -30,8 +30,20 @@ function labelsOf(ref: string, markdown = ''): string[] {
   return before.flatMap((text) => /\[([^[\]]+)\]\(<?$/.exec(text.slice(-500))?.[1] ?? []);
 }
 
+export interface FileControl {
+  element: HTMLElement;
+  /** It cannot be another file's. For any other control, only the path that the page asks for can tell. */
+  isSure: boolean;
+}
+
+/** `twins` are the files that the controls could stand for. With one control each, the page's order is the answer's. */
+function ranked(elements: HTMLElement[], twins: Artifact[], ref: string): FileControl[] {
+  const place = elements.length === twins.length ? twins.findIndex((twin) => twin.ref === ref) : -1;
+  return elements.map((element, index) => ({ element, isSure: twins.length < 2 || index === place }));
+}
+
 /** The controls that may be the file's, the surest first. */
-export function fileControls(view: View, turns: Element[], { ref, name }: Artifact, answer?: Answer): HTMLElement[] {
+export function fileControls(view: View, turns: Element[], { ref, name }: Artifact, answer?: Answer): FileControl[] {
   const find = (css: string) =>
     outermost(turns.flatMap((turn) => inReply(view, turn, css)).filter(isShown)) as HTMLElement[];
   const isOneOf = (names: (string | undefined)[], text?: string | null): boolean =>
@@ -48,17 +60,12 @@ export function fileControls(view: View, turns: Element[], { ref, name }: Artifa
   );
   const labels = [...names, ...labelsOf(ref, answer?.markdown)];
   const labelled = mentions.filter((one) => isOneOf(labels, one.textContent));
-  // Among files that share a name or a label, the page's order is the answer's.
-  const twins = (answer?.artifacts ?? []).filter(
-    (other) =>
-      other.kind === 'file' &&
-      (other.name === name || labelsOf(other.ref, answer?.markdown).some((label) => isOneOf(labels, label))),
+  const files = answer?.artifacts?.filter(({ kind }) => kind === 'file') ?? [];
+  const sameName = files.filter((other) => other.name === name);
+  const sameLabel = files.filter(
+    (other) => other.name === name || labelsOf(other.ref, answer?.markdown).some((label) => isOneOf(labels, label)),
   );
-  const place = Math.max(
-    0,
-    twins.findIndex((twin) => twin.ref === ref),
-  );
-  const likeliestFirst = (controls: HTMLElement[]) =>
-    controls.length === twins.length ? [...controls.slice(place), ...controls.slice(0, place)] : controls;
-  return [...new Set([cards, named, labelled].flatMap(likeliestFirst))];
+  return [...ranked(cards, sameName, ref), ...ranked(named, sameName, ref), ...ranked(labelled, sameLabel, ref)]
+    .sort((one, other) => Number(other.isSure) - Number(one.isSure))
+    .filter(({ element }, index, controls) => controls.findIndex((first) => first.element === element) === index);
 }

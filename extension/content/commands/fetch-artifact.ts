@@ -37,17 +37,22 @@ async function imageOf(context: Context, command: Fetch): Promise<Blob> {
 async function fileOf(context: Context, command: Fetch): Promise<Blob> {
   const { artifact } = command;
   const { ref, name = ref } = artifact;
+  const folder = ref.slice(0, ref.lastIndexOf('/') + 1);
   const found = await findDrawn(context, command, ({ view, turns, answer }) => {
     const controls = fileControls(view, turns, artifact, answer);
     return controls.length > 0 && { view, controls };
   });
   if (!found) return refuseUndrawn(artifact);
   for (const control of found.controls.slice(0, MAX_CLICKS)) {
-    // A click on such a link can take the tab away.
-    if (control instanceof HTMLAnchorElement && isFileAddress(control.href)) return readAddress(control.href);
+    const { element, isSure } = control;
+    // A click on a link to the file itself can take the tab away.
+    if (element instanceof HTMLAnchorElement && isFileAddress(element.href)) {
+      if (isSure) return readAddress(element.href);
+      continue;
+    }
     const preview = new Preview(found.view);
     const path = /^sandbox:(.*)/.exec(ref)?.[1];
-    const blob = await clickDownload(control, preview, name, path).finally(() => preview.close());
+    const blob = await clickDownload(control, preview, folder + name, path).finally(() => preview.close());
     if (blob) return blob;
   }
   return refuse('file_unavailable', "None of the page's controls gives this file.");
