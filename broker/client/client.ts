@@ -7,7 +7,7 @@ import type { ProviderInfo, Status } from '../../shared/wire/status.js';
 import type { Turn, TurnEvent } from '../../shared/wire/turn.js';
 import { locateHome } from '../home.js';
 import { checkDelivery, copyOut, type DeliveredTurn, type Delivery, deliver } from './answers/delivery.js';
-import type { Export, ExportOptions } from './answers/export.js';
+import type { Export, ExportOptions, ExportPiece } from './answers/export.js';
 import type { BatchOptions, BatchResult } from './batch/options.js';
 import { Channel } from './channel.js';
 import { Connection } from './connection.js';
@@ -77,14 +77,14 @@ export class Client {
     return this.channel.call('steer', { key, prompt, newKey: options.key ?? crypto.randomUUID() });
   }
 
-  /** An answer's images and files. `fetch` stores those that are not yet stored; `save` also copies them to a folder. */
+  /** An answer's images and files. `fetch` tries again for those without a `path`; `save` also copies them to a folder. */
   async files(
     key: string,
     { save, fetch }: { save?: string; fetch?: boolean } = {},
   ): Promise<{ artifacts: Artifact[] }> {
     checkDelivery({ save });
     const { artifacts } = await this.channel.call('files', { key, fetch: save !== undefined || fetch });
-    return { artifacts: save === undefined ? artifacts : await copyOut(this.channel, artifacts, save) };
+    return { artifacts: save === undefined ? artifacts : await copyOut(artifacts, save) };
   }
 
   /** What `ask` would send. It checks the request and the files, and queues nothing. */
@@ -142,6 +142,11 @@ export class Client {
   /** Turns and conversations with their texts, and without markers. */
   async export(options: ExportOptions = {}): Promise<Export> {
     return (await import('./answers/export.js')).exportText(this, options);
+  }
+
+  /** The same, one turn or conversation at a time, for an export of any size. */
+  async *exportEach(options: ExportOptions = {}): AsyncGenerator<ExportPiece> {
+    yield* (await import('./answers/export.js')).exportPieces(this, options);
   }
 
   show(key: string): Promise<TurnReport> {

@@ -1,8 +1,4 @@
-import { createHash } from 'node:crypto';
-import { mkdtempSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { toErrorInfo } from '../../shared/errors.js';
 import type { Artifact, Client } from '../index.js';
@@ -19,24 +15,17 @@ export interface InlineImage {
   data: string;
 }
 
-let scratch: string | undefined;
-
-/** For a caller that named no folder. It is private, and outlives the process, as the paths given out must. */
-function scratchFolderFor(key: string): string {
-  scratch ??= mkdtempSync(join(tmpdir(), 'tabtether-files-'));
-  return join(scratch, createHash('sha256').update(key).digest('hex').slice(0, 12));
-}
-
-/** Writes an answer's images and files to a folder. Each comes back with its `path` or its `problem`. */
+/** Fetches an answer's missing files, and copies all to `folder` if there is one. Each gets a `path` or a `problem`. */
 export async function saveMadeFiles(
   client: Client,
   key: string,
   listed: Artifact[],
   { folder, timeoutMs }: { folder?: string; timeoutMs: number },
 ): Promise<Artifact[]> {
-  const unsaved = (problem: string) => listed.map((artifact) => ({ problem, ...artifact }));
+  const unsaved = (problem: string) =>
+    listed.map(({ path, ...artifact }) => (path && !folder ? { ...artifact, path } : { problem, ...artifact }));
   try {
-    const saving = client.files(key, { save: folder ?? scratchFolderFor(key) });
+    const saving = client.files(key, { save: folder, fetch: true });
     const saved = await Promise.race([saving, pause(timeoutMs, undefined, { ref: false })]);
     return saved?.artifacts ?? unsaved('It is still being fetched.');
   } catch (error) {

@@ -6,8 +6,10 @@ import { saveArtifacts } from '../../broker/client/answers/save.js';
 import { scratchFolder } from './cli/scratch.js';
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex');
-const home = () => ({ files: scratchFolder({ [sha256('one')]: 'one', [sha256('two')]: 'two' }) });
-const stored = (text, fields) => ({ kind: 'file', ref: 'ref', sha256: sha256(text), size: 3, ...fields });
+const stored = (text, fields) => {
+  const path = join(scratchFolder({ kept: text }), 'kept');
+  return { kind: 'file', ref: 'ref', sha256: sha256(text), size: 3, path, ...fields };
+};
 
 test.for([
   [{ name: '../../up.txt' }, 'up.txt'],
@@ -19,7 +21,7 @@ test.for([
   [{ kind: 'image', mimeType: 'image/webp' }, 'image.webp'],
 ])('a name stays a name: %#', async ([fields, name]) => {
   const folder = join(scratchFolder(), 'new/folder');
-  expect(await saveArtifacts(home(), [stored('one', fields)], folder)).toMatchObject([{ path: join(folder, name) }]);
+  expect(await saveArtifacts([stored('one', fields)], folder)).toMatchObject([{ path: join(folder, name) }]);
   expect(readdirSync(folder)).toEqual([name]);
 });
 
@@ -27,13 +29,13 @@ test('nothing is overwritten, equal names are told apart, and a second save adds
   const folder = scratchFolder({ 'a.txt': 'own' });
   symlinkSync(join(folder, 'absent'), join(folder, 'a-2.txt'));
   const artifacts = ['one', 'two', 'one'].map((text) => stored(text, { name: 'a.txt' }));
-  const saved = await saveArtifacts(home(), artifacts, folder);
+  const saved = await saveArtifacts(artifacts, folder);
   expect(saved.map(({ path }) => `${basename(path)} ${readFileSync(path)}`)).toEqual([
     'a-3.txt one',
     'a-4.txt two',
     'a-5.txt one',
   ]);
-  expect(await saveArtifacts(home(), artifacts, folder)).toEqual(saved);
+  expect(await saveArtifacts(artifacts, folder)).toEqual(saved);
   expect(readdirSync(folder)).toHaveLength(5);
   expect(readFileSync(join(folder, 'a.txt'), 'utf8')).toBe('own');
 });

@@ -1,4 +1,4 @@
-import { TabtetherError } from '../../../shared/errors.js';
+import { hasCode, TabtetherError } from '../../../shared/errors.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import type { Channel } from '../channel.js';
@@ -6,7 +6,7 @@ import type { Extract } from './extract.js';
 
 /** What the caller's process does with an answer. */
 export interface Delivery {
-  /** A folder for the answer's images and files. */
+  /** A folder to which the answer's images and files are copied. */
   save?: string;
   /** The part of the answer to give as `extracted`. If it has none, the wait throws `extract_failed`. */
   extract?: Extract;
@@ -21,12 +21,15 @@ export function checkDelivery({ save, extract }: Delivery): void {
     throw new TabtetherError('invalid_request', 'In the request, save must be the path of a folder.');
   }
   if (extract !== undefined && !/^(json|code(:\S+)?)$/.test(extract)) {
-    throw new TabtetherError('invalid_request', 'In the request, extract must be one of json, code, code:LANGUAGE.');
+    throw new TabtetherError(
+      'invalid_request',
+      'In the request, extract must be one of json, code, code:LANGUAGE, code:last, code:all.',
+    );
   }
 }
 
-export async function copyOut(channel: Channel, artifacts: Artifact[], dir: string): Promise<Artifact[]> {
-  return (await import('./save.js')).saveArtifacts(channel.home, artifacts, dir);
+export async function copyOut(artifacts: Artifact[], dir: string): Promise<Artifact[]> {
+  return (await import('./save.js')).saveArtifacts(artifacts, dir);
 }
 
 /** The turn once its images and files are in `dir`. One that cannot be fetched makes the answer lossy, and no error. */
@@ -42,7 +45,7 @@ async function withSavedFiles(channel: Channel, given: Turn, dir?: string, signa
     turn = { ...given, ...(await channel.call('wait', { key: given.key, timeoutMs: 0 }, signal)) };
   }
   const answer = turn.answer ?? given.answer;
-  const saved = await copyOut(channel, answer.artifacts ?? [], dir);
+  const saved = await copyOut(answer.artifacts ?? [], dir);
   if (saved.length === 0) return turn;
   const artifacts = saved.map((artifact) => (artifact.path ? artifact : { problem, ...artifact }));
   const missing = artifacts.find(({ path }) => !path);
@@ -58,5 +61,12 @@ export async function deliver(
 ): Promise<DeliveredTurn> {
   const turn = await withSavedFiles(channel, given, save, signal);
   if (extract === undefined || !turn.answer) return turn;
-  return { ...turn, extracted: (await import('./extract.js')).extractPart(turn.answer.markdown, extract) };
+  const { extractPart } = await import('./extract.js');
+  try {
+    return { ...turn, extracted: extractPart(turn.answer.markdown, extract) };
+  } catch (error) {
+    // The reply may be a question back, which the caller must get to see.
+    if (turn.answer.toolIgnored && hasCode(error, 'extract_failed')) return turn;
+    throw error;
+  }
 }

@@ -1,6 +1,6 @@
 import { conversationUrlOf } from '../../../shared/place.js';
 import type { Transcript } from '../../../shared/wire/page-reports.js';
-import type { ExportedTurn } from './export.js';
+import type { ExportedTurn, ExportRecord } from './export.js';
 
 const SPEAKERS = { user: '## User', assistant: '## ChatGPT' };
 
@@ -15,14 +15,16 @@ function turnParagraphs(turn: ExportedTurn): Paragraph[] {
   return [
     `# ${literal(turn.key)}`,
     facts.filter(Boolean).join(' · '),
-    turn.pruned && remark('The prompt and the answer were removed for age.'),
+    turn.pruned && remark('The prompt and the answer were erased.'),
     turn.prompt && `${SPEAKERS.user}\n\n${turn.prompt}`,
     turn.files && remark(`Attached: ${turn.files.join(', ')}`),
     reply !== undefined && `${SPEAKERS.assistant}\n\n${reply}`,
     turn.answer === undefined && turn.partial && remark('This is only a part of the answer.'),
     turn.lossy && remark(`The answer may lack something: ${turn.lossy}`),
-    turn.error && remark(turn.error),
-    ...(turn.artifacts ?? []).map(({ kind, name, ref }) => remark(`ChatGPT made the ${kind} ${name ?? ref}`)),
+    !turn.pruned && turn.error && remark(turn.error),
+    ...(turn.artifacts ?? []).map(({ kind, name, ref, path }) =>
+      remark(`ChatGPT made the ${kind} ${path ?? name ?? ref}`),
+    ),
   ];
 }
 
@@ -37,15 +39,17 @@ function conversationParagraphs({ conversationId, complete, messages }: Transcri
   ];
 }
 
-export function asMarkdown(turns: ExportedTurn[], conversations: Transcript[]): string {
-  const paragraphs = [...turns.flatMap(turnParagraphs), ...conversations.flatMap(conversationParagraphs)];
-  return paragraphs.flatMap((paragraph) => (paragraph ? `${paragraph.trimEnd()}\n` : [])).join('\n');
+/** `isFirst` is false for a record that follows another, from which a blank line sets it apart. */
+export function asMarkdown({ turn, conversation }: ExportRecord, isFirst: boolean): string {
+  const paragraphs = turn ? turnParagraphs(turn) : conversationParagraphs(conversation);
+  const text = paragraphs.flatMap((paragraph) => (paragraph ? `${paragraph.trimEnd()}\n` : [])).join('\n');
+  return isFirst ? text : `\n${text}`;
 }
 
-/** One line for each turn, and for each message of a conversation. */
-export function asJsonLines(turns: ExportedTurn[], conversations: Transcript[]): string {
-  const messages = conversations.flatMap(({ conversationId, messages }) =>
-    messages.map((message) => ({ conversationId, ...message })),
-  );
-  return [...turns, ...messages].map((record) => `${JSON.stringify(record)}\n`).join('');
+/** One line for a turn, or for each message of a conversation. */
+export function asJsonLines({ turn, conversation }: ExportRecord): string {
+  const lines = turn
+    ? [turn]
+    : conversation.messages.map((message) => ({ conversationId: conversation.conversationId, ...message }));
+  return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
 }

@@ -1,3 +1,4 @@
+import { constants } from 'node:buffer';
 import { hasCode, TabtetherError } from '../../../shared/errors.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
 import type { Params, TurnReport } from '../../../shared/wire/methods.js';
@@ -7,7 +8,7 @@ import type { Client } from '../client.js';
 import { asJsonLines, asMarkdown } from './export-text.js';
 
 export interface ExportOptions extends Omit<Params<'list'>, 'limit' | 'before'> {
-  /** Keys of turns, and URLs or ids of whole conversations. Without any, the turns that pass the filters. */
+  /** Keys of turns, and URLs or ids of whole conversations. Without any, the turns that pass the filters, but for temporary chats. */
   names?: string[];
   format?: 'markdown' | 'jsonl';
 }
@@ -32,6 +33,12 @@ export interface Export {
   /** All of it, in the format. */
   text: string;
 }
+
+export type ExportRecord =
+  { turn: ExportedTurn; conversation?: undefined } | { turn?: undefined; conversation: Transcript };
+
+/** One turn or conversation. The `text`s of all the pieces, joined, are the export. */
+export type ExportPiece = ExportRecord & { text: string };
 
 /** A tool's pill may come before the marker, on its line. */
 const MARKER_LINE = /^[^\n]{0,80}?\b(tt[a-z\d]{14})[ \t\\]*\n/;
@@ -73,7 +80,7 @@ async function keysPassing(client: Client, filter: Params<'list'>): Promise<stri
   const keys: string[] = [];
   for (let before: string | undefined, more = true; more; ) {
     const page = await client.list({ ...filter, before, limit: 1000 });
-    for (const { key, error } of page.turns) if (error?.code !== 'key_unseen') keys.push(key);
+    for (const { key, error, temporary } of page.turns) if (!temporary && error?.code !== 'key_unseen') keys.push(key);
     before = page.turns.at(-1)?.key;
     more = page.more;
   }
@@ -88,7 +95,25 @@ function readWhole(client: Client, conversation: string): Promise<Transcript> {
   });
 }
 
-export async function exportText(client: Client, options: ExportOptions): Promise<Export> {
+/** Turns come first. All are read before any is given, so that a wrong name leaves nothing half written. */
+async function recordsNamed(client: Client, names: string[]): Promise<ExportRecord[]> {
+  const [turns, conversations]: [ExportRecord[], ExportRecord[]] = [[], []];
+  for (const name of names) {
+    try {
+      turns.push({ turn: exportedTurn(await client.show(name)) });
+    } catch (error) {
+      if (!hasCode(error, 'key_unknown', 'invalid_request') || !CONVERSATION.test(name)) throw error;
+      conversations.push({ conversation: unmarked(await readWhole(client, name)) });
+    }
+  }
+  return [...turns, ...conversations];
+}
+
+async function* recordsPassing(client: Client, filter: Params<'list'>): AsyncGenerator<ExportRecord> {
+  for (const key of await keysPassing(client, filter)) yield { turn: exportedTurn(await client.show(key)) };
+}
+
+export async function* exportPieces(client: Client, options: ExportOptions): AsyncGenerator<ExportPiece> {
   const { names = [], format = 'markdown', ...filter } = options;
   if (format !== 'markdown' && format !== 'jsonl') {
     throw new TabtetherError('invalid_request', 'In the request, format must be one of markdown, jsonl.');
@@ -96,15 +121,23 @@ export async function exportText(client: Client, options: ExportOptions): Promis
   if (names.length > 0 && Object.values(filter).some((value) => value !== undefined)) {
     throw new TabtetherError('invalid_request', 'Name what to export, or give filters, not both.');
   }
-  const turns: ExportedTurn[] = [];
-  const conversations: Transcript[] = [];
-  for (const name of names.length > 0 ? names : await keysPassing(client, filter)) {
-    try {
-      turns.push(exportedTurn(await client.show(name)));
-    } catch (error) {
-      if (!hasCode(error, 'key_unknown', 'invalid_request') || !CONVERSATION.test(name)) throw error;
-      conversations.push(unmarked(await readWhole(client, name)));
-    }
+  let isFirst = true;
+  for await (const record of names.length > 0 ? await recordsNamed(client, names) : recordsPassing(client, filter)) {
+    yield { ...record, text: format === 'jsonl' ? asJsonLines(record) : asMarkdown(record, isFirst) };
+    isFirst = false;
   }
-  return { turns, conversations, text: (format === 'jsonl' ? asJsonLines : asMarkdown)(turns, conversations) };
+}
+
+export async function exportText(client: Client, options: ExportOptions): Promise<Export> {
+  const whole: Export = { turns: [], conversations: [], text: '' };
+  for await (const { turn, conversation, text } of exportPieces(client, options)) {
+    if (whole.text.length + text.length > constants.MAX_STRING_LENGTH) {
+      const fix = 'Use exportEach(), which gives it turn by turn.';
+      throw new TabtetherError('invalid_request', 'The export is too long for one string.', { fix });
+    }
+    if (turn) whole.turns.push(turn);
+    else whole.conversations.push(conversation);
+    whole.text += text;
+  }
+  return whole;
 }

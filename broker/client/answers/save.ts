@@ -6,7 +6,6 @@ import { pipeline } from 'node:stream/promises';
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
 import { fileNameOf, numbered } from '../../file-names.js';
-import type { Home } from '../../home.js';
 
 async function holds(path: string, { sha256, size }: Artifact): Promise<boolean> {
   const stats = await lstat(path);
@@ -42,15 +41,15 @@ async function place(artifact: Artifact, source: string, folder: string, taken: 
   }
 }
 
-/** Copies the stored artifacts into a folder, and gives each its `path`. It overwrites nothing. */
-export async function saveArtifacts(home: Home, artifacts: Artifact[], dir: string): Promise<Artifact[]> {
+/** Copies the kept artifacts into a folder, and gives each its `path` there. It overwrites nothing. */
+export async function saveArtifacts(artifacts: Artifact[], dir: string): Promise<Artifact[]> {
   const folder = resolve(dir);
   const taken = new Set<string>();
   const saved: Artifact[] = [];
   try {
     await mkdir(folder, { recursive: true });
     for (const artifact of artifacts) {
-      const path = artifact.sha256 && (await place(artifact, join(home.files, artifact.sha256), folder, taken));
+      const path = artifact.path && (await place(artifact, artifact.path, folder, taken));
       if (path) taken.add(path);
       saved.push(path ? { ...artifact, path } : artifact);
     }

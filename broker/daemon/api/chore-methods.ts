@@ -1,6 +1,9 @@
 import { randomUUID } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { describeError, TabtetherError } from '../../../shared/errors.js';
+import { FILE_CHUNK_BYTES } from '../../../shared/limits.js';
 import type { ChatState } from '../../../shared/wire/chat.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { Outcome } from '../chores/chores.js';
@@ -12,7 +15,7 @@ import { errorOf } from '../turns/wait.js';
 import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 
-type Uses = Pick<Services, 'journal' | 'files' | 'signals' | 'registry' | 'targets' | 'artifacts' | 'chores'>;
+type Uses = Pick<Services, 'journal' | 'signals' | 'registry' | 'targets' | 'artifacts' | 'chores'>;
 
 const CHANGE_WAIT_MS = 90_000;
 const FILES_WAIT_MS = 10 * 60_000;
@@ -52,13 +55,10 @@ export async function listFiles(
 ): Promise<Result<'files'>> {
   const { turns, chores } = uses.journal;
   const turn = standInFor(turns, turns.get(key));
-  if (turn.state !== 'done' || turn.pruned) {
-    throw new TabtetherError(
-      'state_conflict',
-      turn.pruned ? 'Its answer and files were removed for age.' : `The turn is ${turn.state}, so it has no files.`,
-    );
-  }
-  if (fetch && uses.artifacts.of(turn.key).some(({ sha256 }) => !sha256)) {
+  if (turn.state !== 'done')
+    throw new TabtetherError('state_conflict', `The turn is ${turn.state}, so it has no files.`);
+  if (turn.pruned) throw new TabtetherError('text_erased', 'Its answer and files were erased.');
+  if (fetch && uses.artifacts.of(turn.key).some(({ path }) => !path)) {
     await uses.registry.awaitReturns(RETURN_GRACE_MS, uses.accounts.nameOf(turn.owner));
     const { wait } = uses.readers.readerFor(turn, false);
     if (wait) throw TabtetherError.from(errorOf(wait));
@@ -70,10 +70,11 @@ export async function listFiles(
 }
 
 export async function readFile(
-  { artifacts, files }: Uses,
+  { artifacts }: Uses,
   { key, sha256, offset }: Params<'file_read'>,
 ): Promise<Result<'file_read'>> {
-  if (!artifacts.of(key).some((artifact) => artifact.sha256 === sha256))
-    throw new TabtetherError('file_missing', 'The turn has no stored file with this digest.');
-  return { base64: await files.chunk(sha256, offset) };
+  const path = artifacts.of(key).find((artifact) => artifact.sha256 === sha256)?.path;
+  if (!path) throw new TabtetherError('file_missing', 'The turn has no stored file with this digest.');
+  const chunk = await buffer(createReadStream(path, { start: offset, end: offset + FILE_CHUNK_BYTES - 1 }));
+  return { base64: chunk.toString('base64') };
 }

@@ -18,7 +18,7 @@ import type { Targets } from '../targets/targets.js';
 import { conversationOf } from '../turns/destination.js';
 import { errorOf } from '../turns/wait.js';
 
-/** These will not change on another try, or only with a person's help. */
+/** These errors will not change on another try, or only with a person's help. */
 const FINAL = [
   'file_too_large',
   'file_expired',
@@ -28,7 +28,7 @@ const FINAL = [
   'version_mismatch',
 ] as const;
 
-/** Brings the bytes of an answer's images and files from the page into the file store. */
+/** Brings the bytes of an answer's images and files from the page into the home. */
 export class Artifacts {
   private readonly transfers = new Map<string, { bytes: PassThrough; size: number }>();
 
@@ -51,33 +51,36 @@ export class Artifacts {
   }
 
   /** Each is journaled as it comes, so a restart goes on with the next. */
-  async fetchAll(key: string): Promise<void> {
-    for (const { ref, sha256 } of this.of(key)) {
-      if (sha256) continue;
+  async fetchAll(key: string, onKept: () => void): Promise<void> {
+    for (const artifact of this.of(key)) {
+      if (artifact.path) continue;
       const turn = this.base.journal.turns.get(key);
-      const outcome = await this.fetch(turn, ref)
+      const outcome: Partial<Artifact> = await this.fetch(turn, artifact)
         // Only a load brings the witness.
         .catch((error: unknown) =>
-          hasCode(error, 'witness_missing') ? this.fetch(turn, ref, true) : Promise.reject(error),
+          hasCode(error, 'witness_missing') ? this.fetch(turn, artifact, true) : Promise.reject(error),
         )
         .catch((error: unknown) => (hasCode(error, ...FINAL) ? { problem: error.message } : Promise.reject(error)));
-      this.note(key, ref, outcome);
+      // The turn was erased while its file was on the way.
+      if (this.base.journal.turns.get(key).pruned) return this.base.files.made.remove(turn);
+      this.note(key, artifact.ref, outcome);
+      if (outcome.sha256) onKept();
     }
   }
 
   giveUp(key: string, { message }: ErrorInfo): void {
-    for (const { ref, sha256 } of this.of(key)) if (!sha256) this.note(key, ref, { problem: message });
+    for (const { ref, path } of this.of(key)) if (!path) this.note(key, ref, { problem: message });
   }
 
   of(key: string): Artifact[] {
     const { turns, texts } = this.base.journal;
-    return texts.get(turns.get(key), 'answer')?.artifacts ?? [];
+    const turn = turns.get(key);
+    return (texts.get(turn, 'answer')?.artifacts ?? []).map((artifact) => this.base.files.made.locate(turn, artifact));
   }
 
-  private async fetch(turn: TurnRecord, ref: string, needsLoad = false): Promise<Partial<Artifact>> {
+  private async fetch(turn: TurnRecord, artifact: Artifact, needsLoad = false): Promise<Partial<Artifact>> {
     const { provider, wait } = this.readers.readerFor(turn, false);
     if (wait) throw TabtetherError.from(errorOf(wait));
-    const artifact = this.of(turn.key).find((one) => one.ref === ref) as Artifact;
     const transfer = (page: Binding, identity: Identity) => this.transfer(page, identity, turn, artifact);
     const conversation = conversationOf(turn);
     if (conversation) {
@@ -91,8 +94,8 @@ export class Artifacts {
       const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: turn.request.clientId, isStale };
       return this.targets.use(provider, conversation, how, (page) => transfer(page, conversation));
     }
-    const page = await this.targets.temporaryChatOf(turn);
-    return transfer(page, turn.identity as Identity);
+    const chat = turn.identity as Identity;
+    return this.targets.usePage(chat, async () => transfer(await this.targets.temporaryChatOf(turn), chat));
   }
 
   private async transfer(
@@ -104,7 +107,6 @@ export class Artifacts {
     const transferId = randomUUID();
     const transfer = { bytes: new PassThrough(), size: 0 };
     this.transfers.set(transferId, transfer);
-    const storing = this.base.files.storeBytes(artifact.name ?? artifact.kind, transfer.bytes);
     const order = {
       kind: 'fetch_artifact',
       identity,
@@ -112,14 +114,13 @@ export class Artifacts {
       artifact,
       transferId,
     } as const;
-    const sending = page.run(order).then((result) => {
-      if (result.size !== transfer.size) throw new TabtetherError('tab_lost', 'The transfer has broken off.');
+    const described = page.run(order).then(({ size, name, mimeType }): Artifact => {
+      if (size !== transfer.size) throw new TabtetherError('tab_lost', 'The transfer has broken off.');
       transfer.bytes.end();
-      return result;
+      return { ...artifact, mimeType, name: artifact.name ?? name, problem: undefined };
     });
     try {
-      const [{ size, digest }, { name, mimeType }] = await Promise.all([storing, sending]);
-      return { size, sha256: digest, mimeType, name: artifact.name ?? name, problem: undefined };
+      return await this.base.files.made.store(turn, transfer.bytes, described);
     } finally {
       transfer.bytes.destroy();
       this.transfers.delete(transferId);
@@ -131,14 +132,13 @@ export class Artifacts {
     const turn = turns.get(key);
     const answer = texts.get(turn, 'answer');
     if (!answer) return;
-    const { sha256: digest, size = 0 } = changes;
+    const { sha256, size = 0 } = changes;
     db.transaction(() => {
       texts.set(turn, 'answer', {
         ...answer,
         artifacts: answer.artifacts?.map((one) => (one.ref === ref ? { ...one, ...changes } : one)),
       });
-      if (digest) texts.keepFiles(turn, [{ name: '', mimeType: '', size, digest }]);
-      events.append({ type: digest ? 'file_stored' : 'file_failed', detail: { size } }, turn);
+      events.append({ type: sha256 ? 'file_stored' : 'file_failed', detail: { size } }, turn);
     });
   }
 }

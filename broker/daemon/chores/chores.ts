@@ -21,7 +21,9 @@ import type { Change, ChatChanges } from './chat-changes.js';
 const MAX_TRIES = 3;
 /** In units of `confirmMs`: the pauses after which a new chat's title is read again. */
 const TITLE_CHECKS = [1, 5];
-/** These say nothing of the chore itself, so it waits them out. */
+/** In units of `loadMs`: how long a caller waits for an answer's next file. The fetch goes on afterwards. */
+const FILE_PATIENCE = 2;
+/** Errors of the browser, the account or the disk. A chore waits until they pass, and does not count the try. */
 const OUTAGES = ['provider_disconnected', 'journal_write_failed', 'tab_pool_full', 'account_changed', ...HOLDS_ACCOUNT];
 const FIELDS = { rename: 'renamed', archive: 'archived' } as const;
 
@@ -111,12 +113,23 @@ export class Chores {
   private async attempt(chore: Chore): Promise<ChatState | undefined> {
     if (!this.isCurrent(chore)) throw new TabtetherError('state_conflict', 'A later request has taken its place.');
     if ('identity' in chore) return this.changes.make(chore);
-    if (chore.kind === 'files') return void (await this.artifacts.fetchAll(chore.key));
+    if (chore.kind === 'files') return void (await this.fetchFiles(chore, chore.key));
     const turn = this.base.journal.turns.get(chore.key);
     const { provider, wait } = this.readers.readerFor(turn, true);
     // A later turn has the page, and its own load has shown the text.
     if (wait) return wait.error ? Promise.reject(TabtetherError.from(wait.error)) : undefined;
     await this.search.look(turn.key, provider, { fresh: true, trustPage: true });
+  }
+
+  private async fetchFiles(chore: Chore, key: string): Promise<void> {
+    const { signals, settings } = this.base;
+    const deferLater = () => signals.after(settings.config.timing.loadMs * FILE_PATIENCE, () => this.defer(chore));
+    let cancel = deferLater();
+    const onKept = (): void => {
+      cancel();
+      cancel = deferLater();
+    };
+    await this.artifacts.fetchAll(key, onKept).finally(() => cancel());
   }
 
   private async awaitLastTurn(chore: Change): Promise<void> {

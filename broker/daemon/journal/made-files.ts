@@ -72,7 +72,7 @@ export class MadeFiles {
     // Homes from before the `made` folder hold the bytes under their digest.
     const path = keptAs ? join(this.dir, folderNameOf(turn), keptAs) : join(this.filesDir, sha256);
     const isThere = statSync(path, { throwIfNoEntry: false })?.size === size;
-    return isThere ? { ...artifact, path } : { problem: MOVED, ...unkept };
+    return isThere ? { ...artifact, path, problem: undefined } : { problem: MOVED, ...unkept };
   }
 
   /** A stored answer as callers see it. It is lossy while a file that should be kept with it is not. */

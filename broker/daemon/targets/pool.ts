@@ -1,5 +1,6 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
+import { placeOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import { COMMANDS } from '../../../shared/wire/provider/commands.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
@@ -9,6 +10,7 @@ import { Lanes } from '../lanes.js';
 import { CutOff, type Order, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
+import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { isIn } from '../turns/phases.js';
 import { GRIP, Kept } from './kept.js';
@@ -17,6 +19,11 @@ import { bootstrapOf, conversationIn, isOursToChange, PREWARM_KEY, targetIdsOf }
 const SWEEP_EVERY_MS = 30_000;
 /** Beyond one for each generating turn: for reading, and for a search. */
 const SPARE_TABS = 2;
+const TEMPORARY_IDLE_MS = 24 * 60 * 60_000;
+
+/** Closing such a tab ends its chat for good, while any other chat can be loaded again. */
+const holdsTemporaryChat = ({ url, document }: TabReport): boolean =>
+  placeOf(url).kind === 'temporary' && (!document || Boolean(document.lastTurnId));
 
 /** Opens, loads and closes tabs, and keeps the owned ones within their bound and idle time. */
 export class Pool {
@@ -78,7 +85,8 @@ export class Pool {
     }
     for (const provider of providers) {
       for (const tab of this.closable(provider)) {
-        if (Date.now() - this.lastUse(tab) < idleMs) continue;
+        const allowedMs = holdsTemporaryChat(tab) ? Math.max(idleMs, TEMPORARY_IDLE_MS) : idleMs;
+        if (Date.now() - this.lastUse(tab) < allowedMs) continue;
         this.close(provider, tab).catch((error: unknown) => this.base.log.fault('closing an idle tab', error));
       }
     }
@@ -107,7 +115,11 @@ export class Pool {
     const isNeeded = this.findNeeded();
     const isPersons = ({ ownerToken, document }: TabReport): boolean =>
       this.visited.has(ownerToken) && Boolean(document?.hasDraft || document?.isGenerating);
-    return provider.tabs.filter((tab) => isOursToChange(tab) && !isPersons(tab) && !targetIdsOf(tab).some(isNeeded));
+    const hasOnlyCopyOfFiles = (tab: TabReport): boolean =>
+      holdsTemporaryChat(tab) && targetsWithFilesOwed(this.base.journal).some((id) => targetIdsOf(tab).includes(id));
+    return provider.tabs.filter(
+      (tab) => isOursToChange(tab) && !isPersons(tab) && !targetIdsOf(tab).some(isNeeded) && !hasOnlyCopyOfFiles(tab),
+    );
   }
 
   private get bound(): number {
@@ -115,7 +127,7 @@ export class Pool {
     return Math.max(tabs.max, pacing.maxGenerating + SPARE_TABS);
   }
 
-  /** The firmest grip that this target may break. Kept tabs that evicted each other would load without end. */
+  /** The highest `GRIP` of a tab that may be closed for this target. Kept tabs that evicted each other would load without end. */
   private strengthOf(targetId: string): number {
     const isOwed = this.base.journal.turns.unsettled().some((turn) => {
       return (turn.request.origin === 'ask' || !isIn(turn, 'filling')) && targetIdsOfTurn(turn).includes(targetId);
@@ -128,7 +140,9 @@ export class Pool {
       Math.max(GRIP.none, ...targetIdsOf(tab).map((id) => this.kept.gripOn(id)));
     const isUsed = (tab: TabReport): number => Number(bootstrapOf(tab)?.bootstrapKey !== PREWARM_KEY);
     const hasDraft = (tab: TabReport): number => Number(tab.document?.hasDraft ?? false);
-    const worths = [isUsed, gripOn, hasDraft, (tab: TabReport) => this.lastUse(tab)];
+    const isOnlyCopy = (tab: TabReport): number => Number(holdsTemporaryChat(tab));
+    // Reasons to keep a tab, the weightiest first.
+    const worths = [isUsed, isOnlyCopy, gripOn, hasDraft, (tab: TabReport) => this.lastUse(tab)];
     while (provider.tabs.filter((tab) => tab.ownerToken).length >= this.bound) {
       const strength = this.strengthOf(targetId);
       const [least] = this.closable(provider)

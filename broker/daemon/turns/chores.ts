@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { Journal } from '../journal/journal.js';
+import { wantsFiles } from '../journal/made-files.js';
 import type { Chore, TurnRecord } from '../journal/records.js';
 import { conversationOf, targetIdsOfTurn } from './destination.js';
 
@@ -15,7 +16,7 @@ export function namesOfChoresOf(turn: TurnRecord): string[] {
   const conversation = conversationOf(turn);
   const targetId = conversation && targetIdOf(conversation);
   const names = [
-    request.fetchFiles && `files ${key}`,
+    state === 'done' && `files ${key}`,
     state === 'stopped' && `partial ${key}`,
     request.title && `rename ${targetId}`,
     request.archive && `archive ${targetId}`,
@@ -37,7 +38,7 @@ export function addChoresOf(journal: Journal, turn: TurnRecord, answer?: Answer)
   const { key, request, owner } = turn;
   const identity = turn.confirmedAt === undefined ? undefined : conversationOf(turn);
   const id = randomUUID();
-  if (request.fetchFiles && answer?.artifacts?.length) addChore(journal, { id, key, kind: 'files' });
+  if (wantsFiles(turn) && answer?.artifacts?.length) addChore(journal, { id, key, kind: 'files' });
   if (!identity || !owner) return;
   if (request.title) addChore(journal, { id, key, kind: 'rename', owner, identity, title: request.title });
   if (request.archive && answer) addChore(journal, { id, key, kind: 'archive', owner, identity });

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { shortfallsOf } from '../../../shared/shortfall.js';
 import type { Client, Turn } from '../../index.js';
-import { inlineImages, saveMadeFiles } from '../made-files.js';
+import { inlineImages } from '../made-files.js';
+import { toRequestError } from './errors.js';
 import { ToolCalls } from './tool-calls.js';
 import type { Updates } from './updates.js';
 import { explainWait } from './waits.js';
-
-const FETCH_LIMIT_MS = 120_000;
 
 /** ACP cannot take text back. So a rewritten answer is held until its end, and then given once more, whole. */
 class AnswerChunks {
@@ -40,14 +40,13 @@ class AnswerChunks {
 }
 
 /** Small images go as themselves, and all else as a link to its file. */
-async function giveFiles(client: Client, { key, answer }: Turn, updates: Updates, signal: AbortSignal): Promise<void> {
-  if (!answer?.artifacts?.length) return;
-  const artifacts = await saveMadeFiles(client, key, answer.artifacts, { timeoutMs: FETCH_LIMIT_MS });
+async function giveFiles({ key, answer }: Turn, updates: Updates, signal: AbortSignal): Promise<void> {
+  const artifacts = answer?.artifacts ?? [];
   const images = await inlineImages(artifacts);
   if (signal.aborted) return;
   const messageId = crypto.randomUUID();
   for (const artifact of artifacts) {
-    const { path, name, kind, mimeType, size, problem } = artifact;
+    const { path, name, kind, mimeType, size, problem = 'It has not arrived yet.' } = artifact;
     if (path) {
       const uri = pathToFileURL(path).href;
       const image = images.get(artifact);
@@ -87,8 +86,9 @@ export async function relayTurn(client: Client, key: string, updates: Updates, s
   if (!turn) throw new Error('The stream closed without its last event.');
   chunks.finish();
   const { answer, conversationUrl } = turn;
-  if (answer?.lossy) updates.note(`This answer may lack something (${answer.lossy}). See ${conversationUrl}`);
-  if (answer?.modelMismatch) updates.note(`ChatGPT answered with ${answer.model}, not with the chosen model.`);
-  await giveFiles(client, turn, updates, signal);
+  if (turn.state === 'done' && turn.error) throw toRequestError(turn.error, turn);
+  const shortfalls = answer ? shortfallsOf(answer) : [];
+  if (shortfalls.length > 0) updates.note(`${shortfalls.join(' ')}${conversationUrl ? ` See ${conversationUrl}` : ''}`);
+  await giveFiles(turn, updates, signal);
   return turn;
 }

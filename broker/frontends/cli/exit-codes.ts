@@ -1,3 +1,4 @@
+import { shortfallsOf } from '../../../shared/shortfall.js';
 import type { Turn, TurnState } from '../../../shared/wire/turn.js';
 
 export const EXIT = { ok: 0, other: 1, wrongCall: 2, notSent: 3, unknown: 4, underWay: 5, noAnswer: 6, lossy: 7 };
@@ -13,6 +14,8 @@ const BY_STATE: Record<TurnState, number> = {
   failed: EXIT.noAnswer,
 };
 
-export function exitCodeOf({ state, answer }: Pick<Turn, 'state' | 'answer'>): number {
-  return state === 'done' && answer?.lossy ? EXIT.lossy : BY_STATE[state];
+export function exitCodeOf({ state, answer, pruned }: Pick<Turn, 'state' | 'answer' | 'pruned'>): number {
+  if (state !== 'done') return BY_STATE[state];
+  if (pruned) return EXIT.other;
+  return answer && shortfallsOf(answer).length > 0 ? EXIT.lossy : EXIT.ok;
 }

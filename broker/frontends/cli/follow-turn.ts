@@ -18,6 +18,9 @@ export interface WaitFlags extends Delivery {
   detach?: boolean;
 }
 
+/** Called when the wait was ended early. It gives the turn as it stands afterwards, if it has changed it. */
+type AtInterruption = () => Promise<Turn | undefined>;
+
 /** A wrong path is found before anything is sent. */
 export function checkWaitFlags(flags: WaitFlags): void {
   checkDelivery(flags);
@@ -42,13 +45,13 @@ export class TurnFollower {
   }
 
   /** For a turn that this command has asked for: prints its key, then follows it unless told to detach. */
-  async begin(client: Client, turn: AskedTurn): Promise<void> {
+  async begin(client: Client, turn: AskedTurn, atInterruption?: AtInterruption): Promise<void> {
     const { output } = this;
     output.key = turn.key;
     output.say(styled('dim', `key: ${turn.key}`));
     if (turn.replayed) output.say(styled('dim', 'This request is already known, so it is not sent again.'));
     this.announce(turn);
-    if (!this.flags.detach) return this.follow(client, turn);
+    if (!this.flags.detach) return this.follow(client, turn, atInterruption);
     process.exitCode = isUnderWay(turn.state) ? EXIT.ok : exitCodeOf(turn);
     output.result(turn, () => `${turn.key}\n`);
     if (!output.json) for (const remark of remarksOn(turn)) output.say(remark);
@@ -70,7 +73,7 @@ export class TurnFollower {
   }
 
   /** Waits for the turn's end, the timeout or Ctrl-C, and prints the turn as it then stands. */
-  async follow(client: Client, start: AskedTurn): Promise<void> {
+  async follow(client: Client, start: AskedTurn, atInterruption?: AtInterruption): Promise<void> {
     const { output, flags } = this;
     const signal = output.interruption();
     let turn: DeliveredTurn = start;
@@ -91,6 +94,7 @@ export class TurnFollower {
       }
     } catch (error) {
       if (!signal.aborted) throw error;
+      turn = (await atInterruption?.()) ?? turn;
       if (output.stderr.isTerminal && !this.streamed) output.say('');
       // The answer is there, but what was asked for with it is not.
       if (turn.answer && (flags.save || flags.extract)) {
@@ -120,19 +124,27 @@ export class TurnFollower {
     const endsLine = this.streamScreen.isTerminal || output.json;
     if (streamed && !streamed.endsWith('\n') && endsLine) this.streamScreen.write('\n');
     const answer = turn.extracted ?? turn.answer?.markdown ?? '';
-    const file = answer.trim() ? flags.output : undefined;
+    // Without the tool, the reply may be a question back. It is shown, and must not pass for the report or the code.
+    const isResult = answer.trim() !== '' && !turn.answer?.toolIgnored;
+    const file = isResult ? flags.output : undefined;
     if (file !== undefined) writeOutputFile(file, answer);
+    const isFileOwed = turn.answer !== undefined && file !== flags.output;
+    const isPartOwed = turn.answer !== undefined && flags.extract !== undefined && turn.extracted === undefined;
 
-    process.exitCode = exitCodeOf(turn);
+    process.exitCode = isFileOwed ? EXIT.lossy : exitCodeOf(turn);
     const partial = isUnderWay(turn.state) || flags.extract ? undefined : turn.partial;
-    output.result(turn, () => output.exact(streamed || file !== undefined ? '' : answer || (partial ?? '')));
+    const isPrinted = !streamed && file === undefined && !isPartOwed;
+    output.result(turn, () => output.exact(isPrinted ? answer || (partial ?? '') : ''));
 
     if (isUnderWay(turn.state))
       output.say(`The turn goes on (${activityOf(turn)}). To wait for it: ${waitCommand(turn.key)}`);
     if (output.json) return;
+    if (isPartOwed) output.say(answer);
     for (const remark of remarksOn(turn)) output.say(remark);
-    if (turn.answer && file !== flags.output)
-      output.say(note(`There is no text, so ${flags.output} is left as it was.`));
+    if (isFileOwed)
+      output.say(
+        note(`${answer.trim() ? 'The tool was not used' : 'There is no text'}, so ${flags.output} is left as it was.`),
+      );
     if (partial) output.say('The text is only a part of the answer.');
     if (!output.stdout.isTerminal) return;
     for (const source of sourcesOf(turn)) output.say(styled('dim', `source: ${source}`));

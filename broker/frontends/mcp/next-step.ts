@@ -1,3 +1,4 @@
+import { shortfallsOf } from '../../../shared/shortfall.js';
 import type { Answer, SecretFile, Turn } from '../../index.js';
 
 const quoted = (text: string) => JSON.stringify(text);
@@ -41,8 +42,8 @@ function whenAnswered(turn: Turn, answer: Answer, pages: number): string {
   return sentences(
     answer.lossy
       ? `The answer is in ${where}, but may lack something (${answer.lossy}).`
-      : `The whole answer is in ${where}.`,
-    answer.toolIgnored && 'No research was started: if the answer is a question, follow up with the reply.',
+      : `${answer.toolIgnored ? "ChatGPT's reply" : 'The whole answer'} is in ${where}.`,
+    ...shortfallsOf({ ...answer, lossy: undefined }),
     turn.steered && 'It answers the added message too.',
     !!answer.artifacts?.length && aboutFiles(turn.key, answer),
     turn.renamed?.state === 'failed' && 'The conversation was not renamed; update_chat tries again.',
@@ -84,7 +85,7 @@ export function nextStep(turn: Turn, pages = 1): string {
       return whileUnderWay(turn);
     case 'done':
       if (turn.answer) return whenAnswered(turn, turn.answer, pages);
-      return `The answer was removed for age.${inConversation && ` Call read${inConversation} to see it.`}`;
+      return `The answer was erased.${inConversation && ` Call read${inConversation} to see it.`}`;
     case 'not_sent':
       return whenNotSent(turn);
     case 'unknown':

@@ -42,7 +42,11 @@ export function turnResult(given: AskedTurn, { page = 1, asText }: Paging = {}):
     toolUses: given.toolUses?.slice(-SHOWN_TOOL_USES),
   };
   const { answer } = turn;
-  if (!answer && !partial) return plainResult({ ...turn, next: warning + nextStep(turn) });
+  if (!answer && !partial) {
+    const result = plainResult({ ...turn, next: warning + nextStep(turn) });
+    // The state alone would tell an agent that it has the answer.
+    return turn.state === 'done' ? { ...result, isError: true } : result;
+  }
 
   const { content, pages } = pagesOf(answer ?? { markdown: partial ?? '' }).take(page);
   const waitFor = (number: number) => `wait with key ${JSON.stringify(turn.key)}, page ${number}`;

@@ -13,25 +13,27 @@ const LAYOUTS = ['shell-november', 'classic-section'];
 const MB = 1024 * 1024;
 const IMAGES = [1, 2, 3].map((seed) => makeImage(`image ${seed}`, 16));
 
-async function answered(steps) {
+/** For the tests of a fetch that comes later than the answer. */
+const LATER = { fetchFiles: false };
+
+async function answered(steps, options) {
   steps(rig.site.nextTurn());
-  const key = await rig.ask({ prompt: 'Make it' });
+  const key = await rig.ask({ prompt: 'Make it', ...options });
   expect((await rig.end(key)).state).toBe('done');
   return key;
 }
 
 /** Each artifact's bytes, or its problem. */
-async function fetched(key) {
-  const { artifacts } = await rig.client.files(key, { save: join(rig.scratch, randomUUID()) });
-  return artifacts.map(({ path, problem }) => (path ? readFileSync(path) : problem));
-}
+const contentsOf = ({ artifacts }) => artifacts.map(({ path, problem }) => (path ? readFileSync(path) : problem));
+const kept = async (key) => contentsOf((await rig.end(key)).answer);
+const fetched = async (key) => contentsOf(await rig.client.files(key, { save: join(rig.scratch, randomUUID()) }));
 
 const downloads = () => readdirSync(rig.homeDir, { recursive: true }).filter((path) => /^Downloads\/./.test(path));
 
 afterEach(() => {
   expect([downloads(), rig.site.calls.filter(({ mode }) => mode === 'navigate')]).toEqual([[], []]);
-  const kept = readdirSync(rig.home).filter((name) => /^(journal\.db|broker\.log)/.test(name));
-  expect(kept.filter((name) => readFileSync(join(rig.home, name)).includes('secret-'))).toEqual([]);
+  const records = readdirSync(rig.home).filter((name) => /^(journal\.db|broker\.log)/.test(name));
+  expect(records.filter((name) => readFileSync(join(rig.home, name)).includes('secret-'))).toEqual([]);
 });
 
 test.for([
@@ -53,7 +55,7 @@ test.for([
       .attach('empty.txt', files[2], { card: true })
       .finish(),
   );
-  expect(await fetched(key)).toEqual([...IMAGES, ...files]);
+  expect(await kept(key)).toEqual([...IMAGES, ...files]);
   expect(await rig.inTab(() => ({ previews: document.querySelectorAll('.side-panel').length }))).toEqual({
     previews: 0,
   });
@@ -64,14 +66,14 @@ test.for(oneOrAll(LAYOUTS, 0))('a 50 MB file comes from a hidden %s tab in level
   const bytes = randomBytes(50 * MB);
   const key = await answered((turn) => turn.attach('big.bin', bytes).finish());
   expect(await rig.inTab(() => document.hidden)).toBe(true);
-  expect((await fetched(key))[0].equals(bytes)).toBe(true);
+  expect((await kept(key))[0].equals(bytes)).toBe(true);
   if (process.platform === 'linux') expect(peakBytes((await rig.client.status()).brokerPid)).toBeLessThan(200 * MB);
 });
 
 test.for(oneOrAll(LAYOUTS, 1))('what has expired says so in %s', async (layout) => {
   await rig.startOver({ layout, downloadFault: 'expired' });
   const key = await answered((turn) => turn.showImages(IMAGES[0]).attach('old.txt', Buffer.from('x')).finish());
-  expect(await fetched(key)).toEqual(Array(2).fill(expect.stringContaining('no longer')));
+  expect(await kept(key)).toEqual(Array(2).fill(expect.stringContaining('no longer')));
 });
 
 test('a file over the limit is refused, and the page does not save it either', async () => {
@@ -83,7 +85,7 @@ test('a file over the limit is refused, and the page does not save it either', a
       .attach('small.txt', Buffer.from('x'))
       .finish(),
   );
-  expect(await fetched(key)).toEqual([expect.stringContaining('100 MB'), Buffer.from('x')]);
+  expect(await kept(key)).toEqual([expect.stringContaining('100 MB'), Buffer.from('x')]);
 });
 
 test.for(oneOrAll(LAYOUTS, 0))(
@@ -91,7 +93,7 @@ test.for(oneOrAll(LAYOUTS, 0))(
   async (layout) => {
     await rig.startOver({ layout });
     const late = rig.site.nextTurn().finishBeforeImages();
-    const key = await rig.ask({ prompt: 'Draw' });
+    const key = await rig.ask({ prompt: 'Draw', ...LATER });
     await rig.awaitTurn(key, ({ workingOn }) => workingOn === 'image');
     late.preview(IMAGES[2]);
     late.finish(IMAGES[0], IMAGES[1]);
@@ -107,7 +109,7 @@ test.for(oneOrAll(LAYOUTS, 0))(
 test('after a reload, the turns that follow a late image each give their own file', async () => {
   await rig.startOver({ layout: LAYOUTS[0] });
   const late = rig.site.nextTurn().finishBeforeImages();
-  const keys = [await rig.ask({ prompt: 'Draw' })];
+  const keys = [await rig.ask({ prompt: 'Draw', ...LATER })];
   await rig.awaitTurn(keys[0], ({ workingOn }) => workingOn === 'image');
   await rig.site.updateOpenPages({});
   late.finish(IMAGES[0]);
@@ -115,7 +117,7 @@ test('after a reload, the turns that follow a late image each give their own fil
   await rig.end(keys[0]);
   for (const bytes of versions) {
     rig.site.nextTurn().attach('data.txt', bytes).finish();
-    keys.push((await rig.turn({ prompt: 'Make it', after: keys.at(-1) })).key);
+    keys.push((await rig.turn({ prompt: 'Make it', after: keys.at(-1), ...LATER })).key);
   }
   await rig.browser.closeTab(await rig.tabOn('chatgpt.com'));
   for (const [index, bytes] of [IMAGES[0], ...versions].entries()) expect(await fetched(keys[index])).toEqual([bytes]);
@@ -123,7 +125,7 @@ test('after a reload, the turns that follow a late image each give their own fil
 
 test('a tab that loaded while the extension was off is loaded again for a file', async () => {
   await rig.startOver({ layout: LAYOUTS[0] });
-  const key = await answered((turn) => turn.attach('data.txt', 'Text').finish());
+  const key = await answered((turn) => turn.attach('data.txt', 'Text').finish(), LATER);
   // Such a page has no witness, which would cancel an order's event to show that it took it.
   await rig.inTab(() => Object.assign(CustomEvent.prototype, { preventDefault: () => undefined }) && true);
   expect(await fetched(key)).toEqual([Buffer.from('Text')]);
@@ -132,7 +134,7 @@ test('a tab that loaded while the extension was off is loaded again for a file',
 test.for(oneOrAll(LAYOUTS, 1))('a broker that is killed before the last byte loses nothing in %s', async (layout) => {
   await rig.startOver({ layout });
   const bytes = randomBytes(3 * MB);
-  const key = await answered((turn) => turn.attach('data.bin', bytes).finish());
+  const key = await answered((turn) => turn.attach('data.bin', bytes).finish(), LATER);
   const gate = rig.site.hold('fileBytes');
   const fetching = fetched(key);
   await until(() => rig.site.calls.some(({ path }) => path.includes('estuary')));
@@ -143,7 +145,7 @@ test.for(oneOrAll(LAYOUTS, 1))('a broker that is killed before the last byte los
 
 test("a file that a preview has loaded before is fetched, and the person's own download still reaches their folder", async () => {
   await rig.startOver({ savesBy: 'blob', fileClick: 'preview' });
-  const key = await answered((turn) => turn.attach('mine.txt', Buffer.from('Mine')).finish());
+  const key = await answered((turn) => turn.attach('mine.txt', Buffer.from('Mine')).finish(), LATER);
   const press = (css) => rig.inTab((one) => !!document.querySelector(one) && !document.querySelector(one).click(), css);
   // A preview ignores Download until it has loaded.
   const openPreview = async () => {
@@ -162,5 +164,5 @@ test("a file that a preview has loaded before is fetched, and the person's own d
 test('what a hidden tab does not draw is unavailable', async () => {
   await rig.startOver({ mediaWhenHidden: false });
   const key = await answered((turn) => turn.finishWithImages(IMAGES[0]));
-  expect(await fetched(key)).toEqual([expect.stringContaining('hidden tab')]);
+  expect(await kept(key)).toEqual([expect.stringContaining('hidden tab')]);
 });

@@ -65,7 +65,8 @@ test.for([
   [{ state: 'unknown', resendable: true }, 'if they agree, call resend'],
   [{ state: 'failed', resentAs: 'again' }, 'Call wait with key "again"'],
   [{ state: 'stopped', stopUnconfirmed: true }, 'may still be writing'],
-  [done({ toolIgnored: true }), 'No research was started'],
+  [done({ toolIgnored: true }), 'did not use the tool'],
+  [done({ modelMismatch: true, model: 'mini' }), 'written by mini'],
   [done({ artifacts: [{ problem: 'Expired.' }] }), 'call files with key "k"'],
   [{ ...done({}), renamed: { state: 'failed' } }, 'was not renamed'],
 ])('after %j an agent is told %j', ([turn, words]) => {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { ErrorInfo } from '../../../../shared/errors.js';
 import { EXIT } from '../exit-codes.js';
 import { ProgressLine } from './progress-line.js';
@@ -44,6 +45,14 @@ export class Output {
   result(value: object, view: () => Text): void {
     this.progress.stop();
     this.stdout.write(this.json ? `${JSON.stringify(value)}\n` : view());
+  }
+
+  /** One piece of a long result. It waits for a slow reader, so that the pieces do not gather in memory. */
+  async print(text: string): Promise<void> {
+    this.progress.stop();
+    this.stdout.write(text);
+    // A failed write ends the wait too, and is reported by the listener above.
+    if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain', { signal: this.ending }).catch(() => {});
   }
 
   /** A text of ChatGPT's or the user's. Only a terminal gets a line end added. */

@@ -1,3 +1,4 @@
+import { shortfallsOf } from '../../../../shared/shortfall.js';
 import type { Answer } from '../../../../shared/wire/answer.js';
 import type { ChatChange, Turn } from '../../../../shared/wire/turn.js';
 import { explain } from '../terminal/output.js';
@@ -12,23 +13,17 @@ function onArtifacts(key: string, { markdown, artifacts = [] }: Answer): Remark[
   const isAlone = artifacts.length > 0 && !markdown.trim();
   return [
     isAlone && note(`The answer is only ${made[Number(artifacts.length > 1)]}, with no text.`),
-    ...artifacts.map(({ kind, name, ref, path, problem }) => {
-      if (path) return styled('dim', `saved: ${path}`);
-      return note(`ChatGPT made the ${kind} ${name ?? ref}${problem ? `, which is not fetched: ${problem}` : ''}`);
-    }),
+    ...artifacts.map(({ kind, name, ref, path }) =>
+      path ? `saved: ${path}` : note(`ChatGPT made the ${kind} ${name ?? ref}`),
+    ),
     artifacts.some(({ path }) => !path) && `To get ${artifacts.length > 1 ? 'them' : 'it'}: ${saveCommand(key)}`,
   ];
 }
 
 function onAnswer(key: string, answer: Answer): Remark[] {
   return [
-    answer.lossy && note(`The answer may lack something: ${answer.lossy}`),
-    answer.modelMismatch &&
-      note(`The answer was written by ${answer.model ?? 'another model'}, not the one asked for.`),
-    answer.toolIgnored &&
-      note(
-        `ChatGPT started no research. If it asks something back, reply with: tabtether ask --after ${keyArgument(key).replace(/^-- /, '')}`,
-      ),
+    ...shortfallsOf(answer).map(note),
+    answer.toolIgnored && `To reply: tabtether ask --after ${keyArgument(key).replace(/^-- /, '')} "…"`,
     ...onArtifacts(key, answer),
   ];
 }
@@ -54,7 +49,7 @@ export function remarksOn(turn: Turn): Text[] {
     ...(answer ? onAnswer(key, answer) : []),
     onChange('renamed', turn.renamed, turn),
     onChange('archived', turn.archived, turn),
-    turn.pruned && note('The prompt and the answer were removed for age. `tabtether read` gives the conversation.'),
+    turn.pruned && error?.code !== 'text_erased' && note('Its prompt and its text were erased.'),
     turn.draftLeft && note("The prompt is still in ChatGPT's editor. Clear it, so that nobody sends it by accident."),
     turn.draftStashed && note(`Your draft was put aside: tabtether show --draft ${keyArgument(key)}`),
   ];
