@@ -19,6 +19,6 @@ export type { DryRun } from './client/dry-run.js';
 export type { SecretFile } from './client/files/screen.js';
 export type { AskOptions } from './client/request.js';
 export type { StreamEvent } from './client/stream.js';
-export type { AskedTurn } from './client/submit.js';
+export type { AskedTurn, SteerOptions } from './client/submit.js';
 export type { Target, TargetPort, TargetResult } from './client/target-port.js';
 export type { WaitOptions } from './client/waiting.js';

@@ -6,6 +6,7 @@ import { normalizePrompt } from '../../shared/prompt.js';
 import { AskParams } from '../../shared/wire/ask.js';
 import { checkDelivery, type Delivery } from './answers/delivery.js';
 import type { Message } from './files/attach.js';
+import { refuseSecrets, screenText } from './files/screen.js';
 
 export interface AskOptions extends Omit<AskParams, 'newKey' | 'clientId'>, Delivery {
   /** Paths, folders and globs; `!` in front excludes. Text files become one bundle, and others are uploaded. */
@@ -14,7 +15,9 @@ export interface AskOptions extends Omit<AskParams, 'newKey' | 'clientId'>, Deli
   cwd?: string;
   /** What `-` among the `files` stands for. */
   stdin?: Uint8Array | string;
-  /** Also send a file with a secret that a folder or glob sweeps in. */
+  /** The file that the prompt was read from. It is screened under this name, which a refusal gives. */
+  promptSource?: string;
+  /** Send a prompt, file or upload that holds a secret. */
   allowSecrets?: boolean;
 }
 
@@ -28,21 +31,25 @@ export function checkConversation(typed: string): void {
   if (/^\s*($|https?:\/\/|(www\.)?chatgpt\.com|chat\.openai\.com)/i.test(typed)) parseTypedConversation(typed);
 }
 
-/** `keepsEverything` builds it as version 0.2 did, which left no secret and no node_modules out. */
-export async function buildRequest(options: AskOptions, { keepsEverything = false } = {}): Promise<Request> {
-  const { files = [], cwd = process.cwd(), stdin, allowSecrets, save, extract, ...rest } = options;
+/** Every prompt, file and upload of the library passes here, so this is where secrets are stopped. */
+export async function buildRequest(options: AskOptions): Promise<Request> {
+  const { files = [], cwd = process.cwd(), stdin, promptSource, allowSecrets, save, extract, ...rest } = options;
   checkDelivery({ save, extract });
   const { uploads = [], ...params } = parse(AskParams, rest, 'the request');
-  const plain: Message = { prompt: normalizePrompt(params.prompt), uploads, files: [], secrets: [] };
+  const typed = normalizePrompt(params.prompt);
   if (params.conversation !== undefined) checkConversation(params.conversation);
   if (params.project !== undefined) parseProjectUrl(params.project);
   if (save !== undefined) params.fetchFiles = true;
   if (!Array.isArray(files) || files.some((pattern) => typeof pattern !== 'string')) {
     throw new TabtetherError('invalid_request', 'In the request, files must be a list of paths and globs.');
   }
-  const attaching = { cwd, stdin, allowSecrets: allowSecrets === true, keepsEverything };
+  const secrets = await screenText(typed, promptSource);
+  if (uploads.length > 0) secrets.push(...(await (await import('./files/screen-files.js')).screenUploads(uploads)));
+  const plain: Message = { prompt: typed, uploads, files: [], secrets };
+  const attaching = { cwd, stdin, allowSecrets: allowSecrets === true };
   const { prompt, ...message } =
     files.length > 0 ? await (await import('./files/attach.js')).attachFiles(plain, files, attaching) : plain;
+  if (!attaching.allowSecrets) refuseSecrets(message.secrets.filter(({ leftOut }) => !leftOut));
   const named = message.uploads.map(({ name, mimeType }) => ({ name, mimeType, path: '' }));
   checkCombination({ ...params, prompt, uploads: named });
   return { ...message, params: { ...params, prompt } };

@@ -1,9 +1,10 @@
-import { hasCode, TabtetherError } from '../../shared/errors.js';
+import { TabtetherError } from '../../shared/errors.js';
 import type { AskParams } from '../../shared/wire/ask.js';
 import type { Turn } from '../../shared/wire/turn.js';
 import type { Channel } from './channel.js';
 import type { SecretFile } from './files/screen.js';
-import { type AskOptions, buildRequest, type Request } from './request.js';
+import { buildRepeatable } from './repeat.js';
+import type { AskOptions, Request } from './request.js';
 
 export interface Caller {
   clientId?: string;
@@ -11,7 +12,7 @@ export interface Caller {
 }
 
 export interface AskedTurn extends Turn {
-  /** The files that hold a secret, and whether each was left out. */
+  /** What holds a secret, and whether each was left out. */
   secrets?: SecretFile[];
 }
 
@@ -43,15 +44,7 @@ function send(channel: Channel, caller: Caller, request: Request): Promise<Turn>
   );
 }
 
-/** The key may stand for the same options with the files that are now left out. This can only join, never queue. */
-async function joinWithEverything(channel: Channel, caller: Caller, options: AskOptions): Promise<Turn | undefined> {
-  try {
-    return await send(channel, caller, await buildRequest({ ...options, joinOnly: true }, { keepsEverything: true }));
-  } catch (error) {
-    if (error instanceof TabtetherError) return undefined;
-    throw error;
-  }
-}
+const withSecrets = (turn: Turn, { secrets }: Request): AskedTurn => (secrets.length > 0 ? { ...turn, secrets } : turn);
 
 export async function submit(
   channel: Channel,
@@ -59,18 +52,31 @@ export async function submit(
   options: AskOptions,
   hooks: AskHooks,
 ): Promise<AskedTurn> {
-  try {
-    const request = await buildRequest(options);
-    hooks.onChecked?.(request);
-    const turn = await send(channel, caller, request);
-    return request.secrets.length > 0 ? { ...turn, secrets: request.secrets } : turn;
-  } catch (error) {
-    const mayJoin =
-      options.key !== undefined &&
-      options.files?.length &&
-      hasCode(error, 'key_conflict', 'file_missing', 'file_empty');
-    const joined = mayJoin && (await joinWithEverything(channel, caller, options));
-    if (joined) return joined;
-    throw error;
+  const request = await buildRepeatable(channel, options);
+  hooks.onChecked?.(request);
+  return withSecrets(await send(channel, caller, request), request);
+}
+
+export type SteerOptions = Pick<AskOptions, 'key' | 'stdin' | 'promptSource' | 'allowSecrets'>;
+
+/** `stdin` follows the message as text, since a running turn takes no upload. */
+export async function submitSteer(
+  channel: Channel,
+  runningKey: string,
+  prompt: string,
+  { key, stdin, promptSource, allowSecrets }: SteerOptions,
+): Promise<AskedTurn> {
+  const files = stdin === undefined ? [] : ['-'];
+  const request = await buildRepeatable(channel, { key, prompt, files, stdin, promptSource, allowSecrets });
+  if (request.uploads.length > 0) {
+    throw new TabtetherError(
+      'prompt_invalid',
+      'Standard input is too long to type into a running turn, or is not text.',
+      {
+        fix: 'Send it with `tabtether ask --after`.',
+      },
+    );
   }
+  const params = { key: runningKey, prompt: request.params.prompt, newKey: key ?? crypto.randomUUID() };
+  return withSecrets(await channel.call('steer', params), request);
 }

@@ -12,11 +12,14 @@ import {
   type TargetOutcome,
 } from '../../shared/wire/target-port.js';
 import type { Channel } from './channel.js';
+import { describeSecret, screenText } from './files/screen.js';
 
 interface SendOptions {
   mode?: SendMode;
   model?: string;
   effort?: string;
+  /** Without it, a prompt that holds a secret is refused as `secret_found`. */
+  allowSecrets?: boolean;
 }
 
 export interface Target {
@@ -120,13 +123,19 @@ export class TargetPort {
       identity,
       observe: async ({ includeUserHistory, includePageText } = {}) =>
         this.call('target_observe', { ...onTarget, includeUserHistory, includePageText }),
-      prepare: async (prompt, { mode, model, effort } = {}) =>
-        this.call('target_prepare', { ...onTarget, prompt, mode, model, effort }).catch((error: unknown) => {
+      prepare: async (prompt, { mode, model, effort, allowSecrets } = {}) => {
+        const refusal = await refusalOf(prompt, allowSecrets);
+        if (refusal) return { ready: false, ...refusal };
+        return this.call('target_prepare', { ...onTarget, prompt, mode, model, effort }).catch((error: unknown) => {
           if (!isBrokerLoss(error)) throw error;
           return { ready: false, ...reasonFor(error.code) };
-        }),
-      dispatch: async (prompt, { mode, key, model, effort } = {}) =>
-        dispatch(this.channel, { ...onTarget, prompt, mode, key, model, effort }),
+        });
+      },
+      dispatch: async (prompt, { mode, key, model, effort, allowSecrets } = {}) => {
+        const refusal = await refusalOf(prompt, allowSecrets);
+        if (refusal) return refuseDispatch(this.channel, refusal, key);
+        return dispatch(this.channel, { ...onTarget, prompt, mode, key, model, effort });
+      },
     };
   }
 }
@@ -143,6 +152,34 @@ function withCode(error: unknown): TabtetherError {
 
 function isBrokerLoss(error: unknown): error is TabtetherError {
   return hasCode(error, 'outcome_unknown', 'broker_unavailable', 'broker_unresponsive');
+}
+
+interface Refusal {
+  reasonCode: 'secret_found';
+  /** The line, and the kind of secret. */
+  cause: string;
+}
+
+/** A prompt that is no string is left for the broker to refuse. */
+async function refusalOf(prompt: unknown, allowSecrets?: boolean): Promise<Refusal | undefined> {
+  const [secret] = typeof prompt === 'string' && allowSecrets !== true ? await screenText(prompt) : [];
+  return secret && { reasonCode: 'secret_found', cause: describeSecret(secret) };
+}
+
+/** This call presses nothing, but an earlier one may have pressed for a key of the caller's. */
+async function refuseDispatch(channel: Channel, refusal: Refusal, key?: string): Promise<DispatchResult> {
+  const refused = { mutation: 'not_attempted', ...refusal, key: key ?? crypto.randomUUID() } as const;
+  if (key === undefined) return refused;
+  try {
+    // `target_settle` would bar an unused key, which must stay free for the prompt without its secret.
+    await channel.call('show', { key });
+    const earlier = await channel.call('target_settle', { key });
+    return earlier.mutation === 'attempted' ? earlier : refused;
+  } catch (error) {
+    if (hasCode(error, 'key_unknown')) return refused;
+    if (isWrongCall(toErrorInfo(error).code)) throw withCode(error);
+    return { mutation: 'attempted', confirmed: false, key };
+  }
 }
 
 async function dispatch(channel: Channel, params: Params<'target_dispatch'>): Promise<DispatchResult> {

@@ -4,7 +4,8 @@ import type { SecretFile } from '../files/screen.js';
 import type { AskOptions } from '../request.js';
 
 /** The options of `ask` count for each row that does not set its own. */
-export interface BatchOptions extends Omit<AskOptions, 'key' | 'prompt' | 'files' | 'stdin' | 'joinOnly'> {
+export interface BatchOptions
+  extends Omit<AskOptions, 'key' | 'prompt' | 'files' | 'stdin' | 'promptSource' | 'joinOnly'> {
   /** CSV or JSON lines. Paths in its cells are relative to its folder. */
   file?: string;
   /** In place of a file. */

@@ -2,9 +2,11 @@
 import { dirname, join, resolve } from 'node:path';
 import { isWrongCall, TabtetherError } from '../../../shared/errors.js';
 import { plainFileName } from '../answers/plain-name.js';
+import type { Channel } from '../channel.js';
 import { estimateTokens } from '../dry-run.js';
 import { readPromptFile } from '../files/read-input.js';
-import { type AskOptions, buildRequest, type Request } from '../request.js';
+import { buildRepeatable } from '../repeat.js';
+import type { AskOptions, Request } from '../request.js';
 import { nameOf, optionsOf, textOf } from './columns.js';
 import type { BatchOptions, BatchPlan, BatchRow } from './options.js';
 import { isUsedColumn, readRows } from './source.js';
@@ -27,11 +29,16 @@ const MAX_FAULTS_NAMED = 10;
 
 const fault = (why: string) => new TabtetherError('batch_invalid', why);
 
-async function promptOf({ cells }: TableRow, template: string | undefined, cwd: string): Promise<string> {
-  if (template !== undefined) return fill(template, cells);
+async function promptOf(
+  { cells }: TableRow,
+  template: string | undefined,
+  cwd: string,
+): Promise<Pick<AskOptions, 'prompt' | 'promptSource'>> {
+  if (template !== undefined) return { prompt: fill(template, cells) };
   const file = nameOf(cells.get('promptfile'));
   if (file && nameOf(cells.get('prompt'))) throw fault('It has both a prompt and a prompt file.');
-  return file ? readPromptFile(resolve(cwd, file)) : textOf(cells.get('prompt'));
+  if (!file) return { prompt: textOf(cells.get('prompt')) };
+  return { prompt: await readPromptFile(resolve(cwd, file)), promptSource: file };
 }
 
 function idOf({ cells }: TableRow, ordinal: number | undefined): string {
@@ -49,7 +56,11 @@ function claim(claimed: Map<string, string>, what: string, place: string): void 
   claimed.set(what, place);
 }
 
-export async function planBatch(batch: BatchOptions, prefix: string): Promise<{ jobs: Job[]; plan: BatchPlan }> {
+export async function planBatch(
+  channel: Channel,
+  batch: BatchOptions,
+  prefix: string,
+): Promise<{ jobs: Job[]; plan: BatchPlan }> {
   const {
     file,
     rows,
@@ -92,8 +103,11 @@ export async function planBatch(batch: BatchOptions, prefix: string): Promise<{ 
     const save = own.save === undefined ? usual.save && join(resolve(usual.save), name) : resolve(cwd, own.save);
     // A row that continues a conversation does not start a chat in the batch's project.
     const project = own.project ?? (own.conversation || after ? undefined : usual.project);
-    const options = { ...usual, ...own, key, after, save, project, cwd, prompt: await promptOf(source, template, cwd) };
-    const request = await buildRequest(options);
+    // A cell can only narrow what the caller allows: whoever wrote the file may not be the owner of the secret.
+    const allowSecrets = usual.allowSecrets === true && own.allowSecrets !== false;
+    const asked = await promptOf(source, template, cwd);
+    const options = { ...usual, ...own, ...asked, key, after, save, project, cwd, allowSecrets };
+    const request = await buildRepeatable(channel, options);
     plan.estimatedTokens += estimateTokens(request);
     plan.secrets.push(...request.secrets.filter(({ path }) => !plan.secrets.some((known) => known.path === path)));
     return {
@@ -107,15 +121,17 @@ export async function planBatch(batch: BatchOptions, prefix: string): Promise<{ 
 
   const jobs: Job[] = [];
   const faults: string[] = [];
+  let areAllSecrets = true;
   for (const [at, source] of table.entries()) {
     try {
       jobs.push(await check(source, at + 1));
     } catch (error) {
       if (!(error instanceof TabtetherError) || !isWrongCall(error.code)) throw error;
-      const why = error.message.replace(`${error.code}: `, '').replace('In the request, ', '');
+      areAllSecrets &&= error.code === 'secret_found';
+      const why = error.message.replace(`${error.code}: `, '').replace(/In the request, |The request is refused: /, '');
       if (faults.push(invalid(source.place, why).message) === MAX_FAULTS_NAMED) break;
     }
   }
-  if (faults.length > 0) throw fault(faults.join('\n'));
+  if (faults.length > 0) throw new TabtetherError(areAllSecrets ? 'secret_found' : 'batch_invalid', faults.join('\n'));
   return { jobs, plan };
 }

@@ -14,7 +14,7 @@ const MAX_UPLOADS = 20;
 
 const CHANGED = {
   ...describeError('key_conflict', 'The row has changed since it was queued, so it was not sent again.'),
-  fix: 'Give it a new id to send it, or change it back.',
+  fix: '`tabtether wait KEY` gives its earlier answer. Give it a new id to send it, or change it back.',
 };
 
 /** The checks that need the broker: a row may follow only an earlier row or a known turn. */

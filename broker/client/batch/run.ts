@@ -29,7 +29,7 @@ export async function runBatch(channel: Channel, caller: Caller, options: BatchO
   const timeLeft = countdown(options.timeoutMs);
   const folder = new ResultsFolder(options.out);
   const usualPrefix = folder.keyPrefix();
-  const { jobs, plan } = await planBatch(options, options.prefix ?? usualPrefix);
+  const { jobs, plan } = await planBatch(channel, options, options.prefix ?? usualPrefix);
   await checkPredecessors(channel, jobs);
   options.onChecked?.(plan);
   if (!options.dryRun) {

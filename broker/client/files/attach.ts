@@ -3,7 +3,8 @@ import { MAX_KEY_LENGTH, MAX_TYPED_CHARACTERS } from '../../../shared/limits.js'
 import { bundleOf } from './bundle.js';
 import { mimeTypeOf } from './mime-types.js';
 import { checkUploadCount } from './refusals.js';
-import { type SecretFile, screenFiles } from './screen.js';
+import type { SecretFile } from './screen.js';
+import { screenFiles } from './screen-files.js';
 import { type SelectedFile, type SelectOptions, selectFiles } from './select.js';
 import { sortFiles } from './sort-files.js';
 import type { LocalUpload } from './stage.js';
@@ -28,7 +29,7 @@ export interface Message {
 
 export interface AttachOptions extends SelectOptions {
   cwd: string;
-  allowSecrets?: boolean;
+  allowSecrets: boolean;
 }
 
 /** ChatGPT shows only a file's name, so files that share one are named by their whole path. */
@@ -44,9 +45,8 @@ function uploadsOf(files: SelectedFile[]): LocalUpload[] {
 /** Adds the files that the patterns name to a message. */
 export async function attachFiles(message: Message, patterns: string[], options: AttachOptions): Promise<Message> {
   const sorted = sortFiles(await selectFiles(patterns, options.cwd, options), message.uploads.length);
-  const { kept, secrets } = options.keepsEverything
-    ? { kept: sorted, secrets: [] }
-    : await screenFiles(sorted, options.allowSecrets ?? false);
+  const { kept, secrets: inFiles } = await screenFiles(sorted, options.allowSecrets);
+  const secrets = [...message.secrets, ...inFiles];
   const uploads = [...message.uploads, ...uploadsOf(kept.filter(({ text }) => text === undefined))];
   const bundle = bundleOf(kept.flatMap(({ label, text }) => (text === undefined ? [] : { label, text })));
   const prompt = bundle ? `${message.prompt.trimEnd()}\n\n${bundle}` : message.prompt;

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { keptByGit } from './git-listing.js';
 import { cannotRead, isAbsent } from './refusals.js';
 
 interface Rules {
@@ -22,31 +23,35 @@ function readRules(folder: string): Rules[] {
 
 const isRepository = (folder: string): boolean => existsSync(join(folder, '.git'));
 
-/** The .gitignore files that bear on a walk: those from the repository's top down, or outside one, from `start` down. */
+function repositoryAround(folder: string): string | undefined {
+  if (isRepository(folder)) return folder;
+  return dirname(folder) === folder ? undefined : repositoryAround(dirname(folder));
+}
+
+/** What decides for a folder's entries: git's own list or, outside a repository, the .gitignore files, nearest first. */
+type Authority = { isKept: (path: string) => boolean } | { rules: Rules[] };
+
+/** What a walk from the folder `base` leaves out. Outside a repository, the .gitignore files count from `start` down. */
 export class GitIgnores {
-  /** Whether a rule has excluded anything yet. */
+  /** Whether anything has been excluded yet. */
   hasExcluded = false;
   private readonly top: string;
-  private readonly rules = new Map<string, Rules[]>();
+  private readonly authorities = new Map<string, Authority>();
   private readonly ignoredFolders = new Map<string, boolean>();
 
-  constructor(start: string) {
-    let folder = start;
-    while (!isRepository(folder) && dirname(folder) !== folder) folder = dirname(folder);
-    this.top = isRepository(folder) ? folder : start;
+  constructor(base: string, start: string) {
+    const isKept = repositoryAround(realpathSync(base)) ? keptByGit(base) : undefined;
+    this.top = isKept ? base : (repositoryAround(start) ?? start);
+    this.authorities.set(this.top, isKept ? { isKept } : { rules: readRules(this.top) });
   }
 
   excludes(path: string, isFolder: boolean): boolean {
     if (basename(path) === '.git') return true;
     const parent = dirname(path);
     if (path === this.top || parent === path) return false;
-    if (this.excludesFolder(parent)) return true;
-    for (const { folder, matcher } of this.rulesIn(parent)) {
-      const { ignored, unignored } = matcher.test(relative(folder, path) + (isFolder ? '/' : ''));
-      this.hasExcluded ||= ignored;
-      if (ignored || unignored) return ignored;
-    }
-    return false;
+    const isIgnored = this.excludesFolder(parent) || isIgnoredBy(this.authorityIn(parent), path, isFolder);
+    this.hasExcluded ||= isIgnored;
+    return isIgnored;
   }
 
   private excludesFolder(folder: string): boolean {
@@ -55,13 +60,25 @@ export class GitIgnores {
     return isIgnored;
   }
 
-  /** The nearest first, since it overrides the others. */
-  private rulesIn(folder: string): Rules[] {
-    const known = this.rules.get(folder);
-    if (known) return known;
-    const isTop = folder === this.top || dirname(folder) === folder || isRepository(folder);
-    const rules = [...readRules(folder), ...(isTop ? [] : this.rulesIn(dirname(folder)))];
-    this.rules.set(folder, rules);
-    return rules;
+  private authorityIn(folder: string): Authority {
+    const authority = this.authorities.get(folder) ?? this.findAuthority(folder);
+    this.authorities.set(folder, authority);
+    return authority;
   }
+
+  private findAuthority(folder: string): Authority {
+    const isKept = isRepository(folder) ? keptByGit(folder) : undefined;
+    if (isKept) return { isKept };
+    const above = dirname(folder) === folder ? { rules: [] } : this.authorityIn(dirname(folder));
+    return 'rules' in above ? { rules: [...readRules(folder), ...above.rules] } : above;
+  }
+}
+
+function isIgnoredBy(authority: Authority, path: string, isFolder: boolean): boolean {
+  if ('isKept' in authority) return !authority.isKept(path);
+  for (const { folder, matcher } of authority.rules) {
+    const { ignored, unignored } = matcher.test(relative(folder, path) + (isFolder ? '/' : ''));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
 }

@@ -1,48 +1,64 @@
-import { basename, extname } from 'node:path';
-import { rules } from '@secretlint/secretlint-rule-preset-recommend';
-import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import { secretByName } from './secret-names.js';
 
-/** Where a file holds a secret. It never has the secret itself. */
+/** Where a text holds a secret. It never has the secret itself. */
 export interface Secret {
   /** What it looks like, such as `a private key`. */
   kind: string;
   line: number;
 }
 
-/** The preset passes over short, encrypted and PGP keys, and over these two tokens. */
+/** What secretlint's preset passes over. Every repetition is bounded, so that the time is linear in the text. */
 const MORE_RULES: [string, RegExp][] = [
   ['a private key', /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----)[\s\S]){0,200}?[A-Za-z\d+/]{40}/],
+  ['a private key', /PuTTY-User-Key-File-\d: |AGE-SECRET-KEY-1[A-Z\d]{58}|client-key-data: [A-Za-z\d+/]{40}/],
   ['a credential (aws)', /\b(?:AKIA|ASIA)(?![A-Z\d]{9}EXAMPLE)[A-Z\d]{16}\b/],
+  ['a credential (azure)', /AccountKey=[A-Za-z\d+/]{86}==/],
+  ['a credential (google)', /\bAIza[\w-]{35}(?![\w+/-])|\bGOCSPX-[\w-]{28}/],
   ['a credential (stripe)', /\b[sr]k_live_[A-Za-z\d]{24}/],
+  ['a credential (bearer)', /\bBearer (?=[\w.~+/-]{0,31}\d)[\w.~+/-]{32}/],
+  ['the state of Terraform', /"terraform_version": "[\d.]{1,20}",[\s+-]{1,20}"serial": /],
 ];
-const ENVIRONMENT_FILE = /\.env$|^\.env\.(?!.*(example|sample|template|dist)$)/i;
-const KEY_STORE = /\.(p12|pfx)$/i;
 
-/** secretlint's own runner keeps a profile that grows with every file, so its rules are called directly. */
-function scannersFor(report: (kind: string, index: number) => void) {
-  // A comment that silences a linter is no consent to send the file.
-  const scanning = rules.filter(({ meta }) => !meta.id.endsWith('filter-comments'));
-  return scanning.map((rule) => {
-    const name = rule.meta.id.replace('@secretlint/secretlint-rule-', '');
-    const kind = name === 'privatekey' ? 'a private key' : `a credential (${name})`;
-    const context = {
-      createTranslator: () => () => undefined,
-      report: ({ range }: { range: [number, number] }) => report(kind, range[0]),
-    };
-    return rule.create(context as unknown as SecretLintRuleContext, {});
-  });
+/** A line of a .env file that was piped or pasted, whose value has letters and digits and is no variable or path. */
+const SETTING =
+  /^[+ -]?(?:export )?[A-Z\d_]{0,60}(?:PASSWORD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)=["']?((?![/.])[\w!#%&*+./=@^~-]{8,400})["']?$/gm;
+const isMadeUp = (value: string): boolean =>
+  !/\d/.test(value) || !/[a-z]/i.test(value) || /your|example|change|xxx|1234|\.\.\./i.test(value);
+
+/** A diff shows a file's lines under its name. */
+const DIFF_HEADING = /^(?:\+\+\+|---) "?[a-z]\/([^\t\r\n"]{1,300})/gm;
+
+/** Defaults and samples, such as `postgres://postgres:postgres@db` and `xoxb-your-token`. */
+const PLACEHOLDER = /^[\w+:]+\/\/([^:@]+):\1@|^xox.-[a-z-]+$/;
+
+/** No rule of the preset matches fewer characters in a row. Most prompts have no such word, and skip its loading. */
+const LONG_WORD = /\S{16}/;
+
+function lineAt(text: string, index: number): number {
+  let line = 1;
+  for (const end of text.matchAll(/\r\n?|\n/g)) {
+    if (end.index >= index) break;
+    line++;
+  }
+  return line;
 }
 
-/** The first secret in a file, by its name or its text. */
-export async function findSecret(path: string, content: string): Promise<Secret | undefined> {
-  if (ENVIRONMENT_FILE.test(basename(path))) return { kind: 'the settings of a .env file', line: 1 };
-  if (KEY_STORE.test(path)) return { kind: 'a private key', line: 1 };
+/** The first secret in a text. `path` is that of its file, if it has one: some files are secret by their name. */
+export async function findSecret(text: string, path = ''): Promise<Secret | undefined> {
+  const byName = text && secretByName(path, text);
+  if (byName) return { kind: byName, line: 1 };
   let first: { kind: string; index: number } | undefined;
-  const report = (kind: string, index: number): void => {
-    if (index >= 0 && (!first || index < first.index)) first = { kind, index };
+  const report = (kind: string | undefined, index: number): void => {
+    if (kind && index >= 0 && (!first || index < first.index)) first = { kind, index };
   };
-  const source = { content, filePath: path, ext: extname(path) } as SecretLintSourceCode;
-  for (const scanner of scannersFor(report)) await scanner.file?.(source);
-  for (const [kind, pattern] of MORE_RULES) report(kind, content.search(pattern));
-  return first && { kind: first.kind, line: content.slice(0, first.index).split(/\r\n?|\n/).length };
+  if (LONG_WORD.test(text)) {
+    const { runSecretlint } = await import('./secretlint.js');
+    await runSecretlint(text, path, (kind, start, end) => {
+      if (!PLACEHOLDER.test(text.slice(start, end))) report(kind, start);
+    });
+  }
+  for (const [kind, pattern] of MORE_RULES) report(kind, text.search(pattern));
+  for (const { 1: value = '', index } of text.matchAll(SETTING)) if (!isMadeUp(value)) report('a password', index);
+  for (const { 1: name = '', index } of text.matchAll(DIFF_HEADING)) report(secretByName(name), index);
+  return first && { kind: first.kind, line: lineAt(text, first.index) };
 }

@@ -20,8 +20,6 @@ export interface SelectedFile {
 export interface SelectOptions {
   /** What the pattern `-` stands for. */
   stdin?: Uint8Array | string;
-  /** Leave out neither node_modules nor secrets. */
-  keepsEverything?: boolean;
 }
 
 function standardInput(stdin: Uint8Array | string): SelectedFile {
@@ -43,6 +41,12 @@ function measure(path: string, cwd: string): SelectedFile {
   return { path, label, bytes: stats.size };
 }
 
+function noMatch(pattern: string, why = ''): TabtetherError {
+  return new TabtetherError('file_missing', `${pattern} matches no file${why}.`, {
+    fix: 'Check the pattern and the exclusions. An ignored or hidden file, a link or node_modules is taken if named outright.',
+  });
+}
+
 async function expand(
   pattern: string,
   cwd: string,
@@ -53,20 +57,16 @@ async function expand(
   const { base, rest } = splitPattern(pattern, cwd);
   if (!rest && !statIfPresent(base)?.isDirectory())
     return isExcluded(base, false) ? [] : [{ ...measure(base, cwd), isNamed: true }];
+  if (!statIfPresent(base)?.isDirectory()) throw noMatch(pattern);
 
-  const ignores = new GitIgnores(isInside(cwd, base) ? cwd : base);
-  const skipsPackages = !options.keepsEverything && !rest.includes('node_modules');
+  const ignores = new GitIgnores(base, isInside(cwd, base) ? cwd : base);
+  const skipsPackages = !rest.includes('node_modules');
   const isSkipped: PathTest = (path, isFolder) =>
     (skipsPackages && isFolder && basename(path) === 'node_modules') ||
     isExcluded(path, isFolder) ||
     ignores.excludes(path, isFolder);
   const paths = await walk(base, rest.replace(/\/$/, '/**') || '**', isSkipped);
-  if (paths.length === 0) {
-    const why = ignores.hasExcluded ? ' that .gitignore lets through' : '';
-    throw new TabtetherError('file_missing', `${pattern} matches no file${why}.`, {
-      fix: 'Check the pattern and the exclusions. An ignored or hidden file, a link or node_modules is taken if named outright.',
-    });
-  }
+  if (paths.length === 0) throw noMatch(pattern, ignores.hasExcluded ? ' that .gitignore and git let through' : '');
   return paths.map((path) => measure(path, cwd));
 }
 

@@ -1,6 +1,6 @@
 // On macOS the broker may not read the person's protected folders, so it is handed a copy inside its home.
 import { constants } from 'node:fs';
-import { copyFile, mkdir, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_FILE_BYTES } from '../../../shared/limits.js';
@@ -13,7 +13,7 @@ export type LocalUpload = Upload | { name: string; mimeType: string; content: Bu
 
 const ABANDONED_AFTER_MS = 60 * 60_000;
 
-/** What callers that were killed have left. */
+/** Removes the copies that a killed caller left behind. */
 async function removeAbandoned(parent: string): Promise<void> {
   for (const name of await readdir(parent)) {
     const folder = join(parent, name);
@@ -26,12 +26,23 @@ function cannotStage(error: NodeJS.ErrnoException): never {
   throw new TabtetherError('journal_write_failed', `An upload cannot be copied to the home: ${error.message}.`);
 }
 
-async function copy(source: string, path: string): Promise<void> {
+async function checkSource(source: string): Promise<void> {
   if (!isAbsolute(source)) throw new TabtetherError('invalid_request', `The upload path ${source} is not absolute.`);
   const stats = await stat(source).catch((error: unknown) => Promise.reject(cannotRead(source, error)));
   if (!stats.isFile()) throw new TabtetherError('file_unreadable', `${source} is not a regular file.`);
   if (stats.size === 0) throw new TabtetherError('file_empty', `${source} is empty.`);
   if (stats.size > MAX_FILE_BYTES) throw new TabtetherError('file_too_large', `${source} is over the limit of 100 MB.`);
+}
+
+export async function readUpload(upload: LocalUpload): Promise<Buffer> {
+  if ('content' in upload) return upload.content;
+  if ('base64' in upload) return Buffer.from(upload.base64, 'base64');
+  await checkSource(upload.path);
+  return readFile(upload.path).catch((error: unknown) => Promise.reject(cannotRead(upload.path, error)));
+}
+
+async function copy(source: string, path: string): Promise<void> {
+  await checkSource(source);
   await copyFile(source, path, constants.COPYFILE_FICLONE).catch((error: NodeJS.ErrnoException) =>
     error.code === 'ENOSPC' ? cannotStage(error) : Promise.reject(cannotRead(source, error)),
   );

@@ -1,0 +1,48 @@
+import { realpathSync } from 'node:fs';
+import { refuseSecrets, type SecretFile } from './screen.js';
+import { findSecretInBytes } from './screen-bytes.js';
+import { secretByName } from './secret-names.js';
+import { findSecret, type Secret } from './secrets.js';
+import { readWhole, type SortedFile } from './sort-files.js';
+import { type LocalUpload, readUpload } from './stage.js';
+
+/** A link with a harmless name may lead to a file that is secret by its name. */
+function secretBehindLink(path: string): Secret | undefined {
+  const target = realpathSync(path);
+  const kind = target.endsWith(path.replace(/^.*[\\/]/, '/')) ? undefined : secretByName(target);
+  return kind ? { kind, line: 1 } : undefined;
+}
+
+async function secretIn(file: SortedFile): Promise<Secret | undefined> {
+  const { path, text, isNamed, content } = file;
+  const secret = await (text === undefined ? findSecretInBytes(readWhole(file), path) : findSecret(text, path));
+  return secret ?? (isNamed && !content ? secretBehindLink(path) : undefined);
+}
+
+/** Leaves out the files with a secret that a folder or glob swept in. One that was named outright is only reported. */
+export async function screenFiles(
+  files: SortedFile[],
+  allowSecrets: boolean,
+): Promise<{ kept: SortedFile[]; secrets: SecretFile[] }> {
+  const kept: SortedFile[] = [];
+  const secrets: SecretFile[] = [];
+  for (const file of files) {
+    const secret = await secretIn(file);
+    const leftOut = secret !== undefined && !file.isNamed && !allowSecrets;
+    if (secret) secrets.push({ path: file.label, ...secret, leftOut });
+    if (!leftOut) kept.push(file);
+  }
+  if (kept.length === 0) refuseSecrets(secrets);
+  return { kept, secrets };
+}
+
+export async function screenUploads(uploads: LocalUpload[]): Promise<SecretFile[]> {
+  const secrets: SecretFile[] = [];
+  for (const upload of uploads) {
+    const secret =
+      (await findSecretInBytes(await readUpload(upload), upload.name)) ??
+      ('path' in upload ? secretBehindLink(upload.path) : undefined);
+    if (secret) secrets.push({ path: upload.name, ...secret, leftOut: false });
+  }
+  return secrets;
+}
