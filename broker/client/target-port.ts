@@ -193,7 +193,7 @@ async function dispatch(channel: Channel, params: Params<'target_dispatch'>): Pr
     mayHavePressed = true;
     return await connection.call('target_dispatch', { ...params, key }).catch((error: unknown) => {
       // The key was not journaled. If nobody else knows it, no other call can press for it.
-      if (hasCode(error, 'journal_write_failed')) mayHavePressed = params.key !== undefined;
+      if (hasCode(error, 'journal_write_failed', 'journal_lost')) mayHavePressed = params.key !== undefined;
       if (!isBrokerLoss(error)) throw error;
       return channel.call('target_settle', { key });
     });

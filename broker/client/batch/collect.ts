@@ -43,8 +43,11 @@ export class Collector {
     for (const job of this.pending) if (!this.running.has(job)) this.due.add(job);
   }
 
-  /** Until every row has ended, or the signal. `cursor` is from before the rows were queued. */
-  async run(cursor: number, stop: AbortSignal): Promise<void> {
+  /**
+   * Until every row has ended, or the signal. `cursor` is from before the rows were queued. `afterWaiting` comes before
+   * the last answers are written, which can take a while.
+   */
+  async run(cursor: number, stop: AbortSignal, afterWaiting: () => Promise<unknown>): Promise<void> {
     for (const job of this.jobs) if (job.row.error) this.report({ row: job.row });
     const end = (): void => this.ending.abort();
     stop.addEventListener('abort', end);
@@ -55,6 +58,7 @@ export class Collector {
     } finally {
       end();
     }
+    await afterWaiting();
     if (this.failure) throw this.failure.error;
     // However soon the batch ends, the answers that are already there get their files.
     for (const job of this.pending) {

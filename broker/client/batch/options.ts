@@ -24,6 +24,8 @@ export interface BatchOptions
   timeoutMs?: number;
   /** Ends the batch like the timeout. Queued turns go on. */
   signal?: AbortSignal;
+  /** Ends the batch too, and withdraws the unsent turns that this run has queued. Another run queues them again. */
+  withdrawSignal?: AbortSignal;
   onChecked?: (plan: BatchPlan) => void;
   onProgress?: (progress: BatchProgress) => void;
 }

@@ -21,6 +21,8 @@ export interface Job {
   /** Kept only for a row without files: ten thousand bundles would not fit in memory. */
   request?: Request;
   row: BatchRow;
+  /** This run queued its turn, and did not only join it. */
+  isOurs?: boolean;
   /** For results.csv. */
   answer?: string;
 }
@@ -70,6 +72,7 @@ export async function planBatch(
     dryRun,
     timeoutMs,
     signal,
+    withdrawSignal,
     onChecked,
     onProgress,
     prefix: _,

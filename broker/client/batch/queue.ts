@@ -45,6 +45,11 @@ export async function newestTurn(
   return turn.resentAs === undefined ? turn : newestTurn(channel, turn.resentAs, timeoutMs, signal);
 }
 
+function adopt(job: Job, { key, state, replayed }: Turn): void {
+  Object.assign(job.row, { key, state });
+  job.isOurs = !replayed;
+}
+
 /** What an earlier run left unsent is queued again, and what ChatGPT refused if that is asked for. */
 async function revive(channel: Channel, job: Job): Promise<void> {
   const { key, state, attemptId, resendable } = await newestTurn(channel, job.row.key, 0);
@@ -52,7 +57,7 @@ async function revive(channel: Channel, job: Job): Promise<void> {
     const isRefused = state === 'failed' && resendable && job.options.resendRefused;
     if (state !== 'not_sent' && !isRefused) return;
     const turn = await (isRefused ? channel.call('resend', { key }) : channel.call('retry', { key, attemptId }));
-    Object.assign(job.row, { key: turn.key, state: turn.state });
+    adopt(job, turn);
   } catch (error) {
     if (!hasCode(error, 'state_conflict', 'not_resendable')) throw error;
   }
@@ -62,7 +67,7 @@ async function record(channel: Channel, job: Job, { turn, error }: Result<'ask_m
   if (error?.code === 'key_conflict') Object.assign(job.row, { state: 'changed', error: CHANGED });
   else if (!turn) Object.assign(job.row, { state: 'rejected', error });
   else {
-    Object.assign(job.row, { key: turn.key, state: turn.state });
+    adopt(job, turn);
     const hasEndedBadly = turn.state === 'not_sent' || turn.state === 'failed' || turn.resentAs !== undefined;
     if (hasEndedBadly) await revive(channel, job);
   }
@@ -90,4 +95,13 @@ export async function queueJobs(channel: Channel, caller: Caller, jobs: Job[], s
     for (const [at, queued] of chunk.entries()) await record(channel, queued.job, results[at] ?? {});
     [chunk, characters, uploads] = [[], 0, 0];
   }
+}
+
+/** A manual turn is left alone, since a person may have pasted and sent it already. */
+export async function withdrawJobs(channel: Channel, jobs: Job[]): Promise<void> {
+  const ours = jobs.filter(({ isOurs, options }) => isOurs && !options.manual);
+  if (ours.length === 0) return;
+  const { turns } = await channel.call('cancel_many', { keys: ours.map(({ row }) => row.key), interrupted: true });
+  const withdrawn = new Set(turns.filter(({ state }) => state === 'not_sent').map(({ key }) => key));
+  for (const { row } of ours) if (withdrawn.has(row.key)) row.state = 'not_sent';
 }

@@ -4,7 +4,7 @@ import { countdown } from '../waiting.js';
 import { Collector } from './collect.js';
 import type { BatchOptions, BatchResult } from './options.js';
 import { planBatch } from './plan.js';
-import { checkPredecessors, queueJobs } from './queue.js';
+import { checkPredecessors, queueJobs, withdrawJobs } from './queue.js';
 import { ResultsFolder } from './results.js';
 
 /** Aborts at the caller's signal, or when the time is up. */
@@ -35,11 +35,14 @@ export async function runBatch(channel: Channel, caller: Caller, options: BatchO
   if (!options.dryRun) {
     const { cursor } = await channel.call('status', {});
     folder.create(jobs);
-    await queueJobs(channel, caller, jobs, options.signal);
-    const { stop, release } = stopSignal(options.signal, timeLeft());
+    const { withdrawSignal } = options;
+    const signal = AbortSignal.any([options.signal, withdrawSignal].filter((each) => each !== undefined));
+    await queueJobs(channel, caller, jobs, signal);
+    const { stop, release } = stopSignal(signal, timeLeft());
+    const withdrawIfAsked = async () => withdrawSignal?.aborted && withdrawJobs(channel, jobs);
     try {
       folder.writeTable(jobs);
-      await new Collector(channel, folder, jobs, options.onProgress).run(cursor, stop);
+      await new Collector(channel, folder, jobs, options.onProgress).run(cursor, stop, withdrawIfAsked);
     } finally {
       release();
       folder.writeTable(jobs);

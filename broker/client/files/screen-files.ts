@@ -6,17 +6,16 @@ import { findSecret, type Secret } from './secrets.js';
 import { readWhole, type SortedFile } from './sort-files.js';
 import { type LocalUpload, readUpload } from './stage.js';
 
-/** A link with a harmless name may lead to a file that is secret by its name. */
-function secretBehindLink(path: string): Secret | undefined {
-  const target = realpathSync(path);
-  const kind = target.endsWith(path.replace(/^.*[\\/]/, '/')) ? undefined : secretByName(target);
+/** A link or an upload with a harmless name may lead to a file that is secret by its own. */
+function secretAtSource(path: string, bytes: Buffer): Secret | undefined {
+  const kind = secretByName(realpathSync(path), bytes.toString('latin1', 0, 200));
   return kind ? { kind, line: 1 } : undefined;
 }
 
 async function secretIn(file: SortedFile): Promise<Secret | undefined> {
   const { path, text, isNamed, content } = file;
   const secret = await (text === undefined ? findSecretInBytes(readWhole(file), path) : findSecret(text, path));
-  return secret ?? (isNamed && !content ? secretBehindLink(path) : undefined);
+  return secret ?? (isNamed && !content ? secretAtSource(path, readWhole(file)) : undefined);
 }
 
 /** Leaves out the files with a secret that a folder or glob swept in. One that was named outright is only reported. */
@@ -39,9 +38,10 @@ export async function screenFiles(
 export async function screenUploads(uploads: LocalUpload[]): Promise<SecretFile[]> {
   const secrets: SecretFile[] = [];
   for (const upload of uploads) {
+    const bytes = await readUpload(upload);
     const secret =
-      (await findSecretInBytes(await readUpload(upload), upload.name)) ??
-      ('path' in upload ? secretBehindLink(upload.path) : undefined);
+      (await findSecretInBytes(bytes, upload.name)) ??
+      ('path' in upload ? secretAtSource(upload.path, bytes) : undefined);
     if (secret) secrets.push({ path: upload.name, ...secret, leftOut: false });
   }
   return secrets;

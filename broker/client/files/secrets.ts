@@ -29,10 +29,13 @@ const isMadeUp = (value: string): boolean =>
 const DIFF_HEADING = /^(?:\+\+\+|---) "?[a-z]\/([^\t\r\n"]{1,300})/gm;
 
 /** Defaults and samples, such as `postgres://postgres:postgres@db` and `xoxb-your-token`. */
-const PLACEHOLDER = /^[\w+:]+\/\/([^:@]+):\1@|^xox.-[a-z-]+$/;
+const PLACEHOLDER = /^[\w+:]+\/\/([^:@]+):(\1|secret|bar)@|^xox.-[a-z-]+$/;
 
 /** No rule of the preset matches fewer characters in a row. Most prompts have no such word, and skip its loading. */
 const LONG_WORD = /\S{16}/;
+
+/** The preset passes over a token that follows a letter, as one does in Chinese, or after the `\n` of a JSON string. */
+const LETTER_BEFORE_TOKEN = /(?:[\u0080-\uffff]|(?<=\\)[nrt])(?=[\w.-]{16})/g;
 
 function lineAt(text: string, index: number): number {
   let line = 1;
@@ -53,7 +56,7 @@ export async function findSecret(text: string, path = ''): Promise<Secret | unde
   };
   if (LONG_WORD.test(text)) {
     const { runSecretlint } = await import('./secretlint.js');
-    await runSecretlint(text, path, (kind, start, end) => {
+    await runSecretlint(text.replace(LETTER_BEFORE_TOKEN, '='), path, (kind, start, end) => {
       if (!PLACEHOLDER.test(text.slice(start, end))) report(kind, start);
     });
   }

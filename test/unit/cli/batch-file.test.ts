@@ -1,11 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { planBatch } from '../../../broker/client/batch/plan.js';
+import { locateHome } from '../../../broker/home.js';
 import { scratchFolder } from './scratch.js';
 
 async function requestsIn(content, options = {}) {
   const file = join(scratchFolder({ rows: content, 'p.md': 'From a file' }), 'rows');
-  return (await planBatch({ file, out: 'unused', ...options }, 'k-')).jobs.map(({ request }) => request.params);
+  return (await planBatch({ home: locateHome(scratchFolder()) }, { file, out: 'unused', ...options }, 'k-')).jobs.map(
+    ({ request }) => request.params,
+  );
 }
 
 const PLAIN = 'id,prompt,priority\na,"Café, ""x""\ny",2\nb,Two,\n';

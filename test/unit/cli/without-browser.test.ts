@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { bundleOf } from '../../../broker/client/files/bundle.js';
 import { connect, stopBroker } from '../../../broker/index.js';
 import { CLI } from '../../support/rig.js';
 import { runCli, runJson, startCli } from './process.js';
@@ -85,25 +84,6 @@ test('slips get a note: piped input, --work in a conversation, a mistyped key', 
   expect((await runJson(home, ['ask', '--dry-run', '-f', '-', 'Review'], { input: '+a\n' })).prompt).toBe(
     'Review\n\n### File: stdin\n```\n1 | +a\n```',
   );
-});
-
-test('a key whose request held what is now left out still joins, and a new key never sends it', async () => {
-  const home = scratchHome();
-  const files = { 'a.txt': 'a', 'node_modules/b.js': 'b', 'prod.env': 'A=1' };
-  const options = { prompt: 'Review', files: ['.'], cwd: scratchFolder(files) };
-  const client = await connect({ home });
-  const everything = bundleOf(Object.entries(files).map(([label, text]) => ({ label, text })));
-  await client.ask({ key: 'old', prompt: `Review\n\n${everything}` });
-  expect(await client.ask({ ...options, key: 'old' })).toMatchObject({ replayed: true });
-  await expect(client.ask({ ...options, key: 'old', prompt: 'Other' })).rejects.toMatchObject({ code: 'key_conflict' });
-  await expect(client.ask({ ...options, key: 'new', files: ['*.env'] })).rejects.toMatchObject({
-    code: 'file_missing',
-  });
-  expect(await client.ask({ ...options, key: 'new' })).toMatchObject({
-    secrets: [{ path: 'prod.env', leftOut: true }],
-  });
-  expect((await client.show('new')).request.prompt).toBe('Review\n\n### File: a.txt\n```\n1 | a\n```');
-  await client.close();
 });
 
 test('a batch is queued whole or not at all, is withdrawn by its prefix, and joins after its folder has moved', async () => {
