@@ -15,18 +15,18 @@ const SIGN_IN = {
   description: 'Open chatgpt.com in the browser that has the tabtether extension, and sign in there.',
 };
 
-export function createAgent(client: Client, homeDir: string): AgentApp {
+export function createAgent(client: Client, homeDir: string, allowSecrets: boolean): AgentApp {
   const sessions = new Map<string, Session>();
   const list = new SessionList(client, join(homeDir, 'acp-sessions'));
   /** By session, the working folder, until a prompt makes the session worth listing. */
   const folders = new Map<string, string>();
-  const choices = new Choices(client, join(homeDir, 'acp-models.txt'), () => {
+  const choices = new Choices(client, join(homeDir, 'acp-choices.json'), () => {
     for (const session of sessions.values()) session.announceOptions();
   });
 
   // The id alone leads back to the conversation, so any request may be the first to name a session.
   const sessionOf = (sessionId: string, editor: AgentContext): Session => {
-    const session = sessions.get(sessionId) ?? new Session(sessionId, client, editor, choices);
+    const session = sessions.get(sessionId) ?? new Session(sessionId, client, editor, choices, allowSecrets);
     sessions.set(sessionId, session);
     return session;
   };

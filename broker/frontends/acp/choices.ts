@@ -1,7 +1,9 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { SessionConfigOption } from '@agentclientprotocol/sdk';
+import * as z from 'zod/mini';
 import type { Client, PickerChoices } from '../../index.js';
+import { readJson } from '../../platform/files.js';
 import { logFailure } from './errors.js';
 
 const OPTIONS = {
@@ -17,8 +19,8 @@ export const DEFAULT_CHOICE = 'default';
 /** A look costs a page load, and some clients start an agent for every prompt. */
 const FRESH_MS = 60 * 60_000;
 const FIRST_LOOK_MS = 10_000;
-/** In the file, a line is a model unless it starts with this. */
-const EFFORT_LINE = 'effort\t';
+
+const Names = z.object({ model: z.array(z.string()), effort: z.array(z.string()) });
 
 const enabled = (rows: PickerChoices['models']) => rows.filter(({ disabled }) => !disabled).map(({ name }) => name);
 
@@ -35,8 +37,9 @@ export class Choices {
 
   /** Some clients take only a model that a session began with, so the very first look is waited for. */
   async discover(): Promise<void> {
-    const savedAt = statSync(this.file, { throwIfNoEntry: false })?.mtimeMs;
-    if (savedAt) this.readSaved();
+    const saved = Names.safeParse(readJson(this.file)).data;
+    const savedAt = saved && statSync(this.file).mtimeMs;
+    this.names = saved ?? this.names;
     if (savedAt && Date.now() - savedAt < FRESH_MS) return;
     this.looking ??= this.client
       .models()
@@ -63,20 +66,11 @@ export class Choices {
     return { id, ...OPTIONS[id], type: 'select', currentValue, options };
   }
 
-  private readSaved(): void {
-    const lines: string[] = readFileSync(this.file, 'utf8').match(/.+/g) ?? [];
-    this.names = {
-      model: lines.filter((line) => !line.startsWith(EFFORT_LINE)),
-      effort: lines.filter((line) => line.startsWith(EFFORT_LINE)).map((line) => line.slice(EFFORT_LINE.length)),
-    };
-  }
-
   private learn(names: Record<OptionId, string[]>): void {
     this.names = names;
     this.onChange();
-    const lines = [...names.model, ...names.effort.map((name) => EFFORT_LINE + name)];
     try {
-      writeFileSync(this.file, lines.map((line) => `${line}\n`).join(''));
+      writeFileSync(this.file, JSON.stringify(names));
     } catch (error) {
       logFailure(error);
     }

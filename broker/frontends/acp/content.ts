@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type ContentBlock, RequestError } from '@agentclientprotocol/sdk';
+import { type SecretFile, screenText } from '../../client/files/screen.js';
 import type { Upload } from '../../index.js';
 
 export interface PromptContent {
@@ -14,6 +15,8 @@ function fenced(text: string): string {
   const fence = '`'.repeat(longestRun + 1);
   return `${fence}\n${text.replace(/\n$/, '')}\n${fence}`;
 }
+
+const nameIn = (uri: string): string => /([^/]+?)([?#].*)?$/.exec(uri)?.[1] ?? 'attachment';
 
 function localFileAt(uri: string): string | undefined {
   if (!uri.startsWith('file:///')) return undefined;
@@ -39,7 +42,7 @@ export function toPromptContent(blocks: ContentBlock[]): PromptContent {
       typed += `[${block.name}](${block.uri})`;
     } else if (block.type === 'resource') {
       const { resource } = block;
-      const name = /([^/]+?)([?#].*)?$/.exec(resource.uri)?.[1] ?? 'attachment';
+      const name = nameIn(resource.uri);
       typed += `[${name}](${resource.uri})`;
       if ('text' in resource) quoted.push(`${resource.uri}:\n${fenced(resource.text)}`);
       else uploads.push({ name, mimeType: resource.mimeType ?? 'application/octet-stream', base64: resource.blob });
@@ -50,4 +53,14 @@ export function toPromptContent(blocks: ContentBlock[]): PromptContent {
   // A turn needs some text, and an editor may send an image alone.
   const opening = typed.trim() ? typed : uploads.map(({ name }) => name).join(', ');
   return { prompt: [opening, ...quoted].join('\n\n'), uploads, files };
+}
+
+/** In the prompt, an embedded text has lost its own line numbers, and the name by which it may be secret. */
+export async function secretsEmbeddedIn(blocks: ContentBlock[]): Promise<SecretFile[]> {
+  const secrets: SecretFile[] = [];
+  for (const block of blocks) {
+    if (block.type !== 'resource' || !('text' in block.resource)) continue;
+    secrets.push(...(await screenText(block.resource.text, block.resource.uri.replace(/[?#].*/s, ''))));
+  }
+  return secrets;
 }

@@ -1,6 +1,7 @@
 import { RequestError } from '@agentclientprotocol/sdk';
 import { type ErrorInfo, hasCode, isWrongCall, toErrorInfo } from '../../../shared/errors.js';
 import type { Turn } from '../../index.js';
+import { withServerAdvice } from '../secrets-policy.js';
 
 const AUTH_REQUIRED = -32000;
 const INVALID_PARAMS = -32602;
@@ -30,7 +31,7 @@ export async function inAcpTerms<Value>(work: () => Promise<Value>): Promise<Val
   try {
     return await work();
   } catch (error) {
-    throw error instanceof RequestError ? error : toRequestError(toErrorInfo(error));
+    throw error instanceof RequestError ? error : toRequestError(toErrorInfo(withServerAdvice(error, 'acp')));
   }
 }
 

@@ -5,9 +5,12 @@ import { type ConnectOptions, connect } from '../../index.js';
 import { createAgent } from './agent.js';
 
 /** Serves ACP on standard input and output, and resolves when the input ends. Turns go on without it. */
-export async function serveAcp(options: ConnectOptions = {}): Promise<void> {
+export async function serveAcp({
+  allowSecrets = false,
+  ...options
+}: ConnectOptions & { allowSecrets?: boolean } = {}): Promise<void> {
   const client = await connect(options);
   const stream = ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin));
-  await createAgent(client, locateHome(options.home).dir).connect(stream).closed;
+  await createAgent(client, locateHome(options.home).dir, allowSecrets).connect(stream).closed;
   await client.close();
 }

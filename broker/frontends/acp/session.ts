@@ -5,14 +5,16 @@ import {
   RequestError,
   type SessionConfigOption,
 } from '@agentclientprotocol/sdk';
-import { describeError, hasCode } from '../../../shared/errors.js';
+import { describeError } from '../../../shared/errors.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
+import { describeSecret, refuseSecrets } from '../../client/files/screen.js';
 import type { Client, Turn, TurnReport } from '../../index.js';
 import { type Choices, DEFAULT_CHOICE, OPTION_IDS, type OptionId } from './choices.js';
-import { type PromptContent, toPromptContent } from './content.js';
+import { type PromptContent, secretsEmbeddedIn, toPromptContent } from './content.js';
 import { logFailure, toRequestError } from './errors.js';
 import { replayHistory } from './history.js';
 import { relayTurn } from './relay.js';
+import { hasSameContent } from './same-content.js';
 import { titleFrom } from './session-list.js';
 import { isUnsettled, SessionTurns } from './session-turns.js';
 import { Updates } from './updates.js';
@@ -43,6 +45,7 @@ export class Session {
     private readonly client: Client,
     editor: AgentContext,
     private readonly choices: Choices,
+    private readonly allowSecrets = false,
   ) {
     this.turns = new SessionTurns(client, sessionId);
     this.updates = new Updates(editor, sessionId);
@@ -83,10 +86,12 @@ export class Session {
     const graceOver = new Promise<undefined>((resolve) => {
       cancelled.addEventListener('abort', () => setTimeout(() => resolve(undefined), CANCEL_GRACE_MS).unref());
     });
-    const answered = this.answer(content, AbortSignal.any([cancelled, hangUp])).catch(async (error: unknown) => {
-      if (!cancelled.aborted) throw error;
-      await this.stopLatest().catch(logFailure);
-    });
+    const answered = this.answer(blocks, content, AbortSignal.any([cancelled, hangUp])).catch(
+      async (error: unknown) => {
+        if (!cancelled.aborted) throw error;
+        await this.stopLatest().catch(logFailure);
+      },
+    );
     try {
       const turn = await this.updates.keepAliveDuring(Promise.race([answered, graceOver]));
       return turn && !cancelled.aborted ? this.conclude(turn) : { stopReason: 'cancelled' };
@@ -119,11 +124,12 @@ export class Session {
     }
   }
 
-  private async answer(content: PromptContent, signal: AbortSignal): Promise<Turn> {
+  private async answer(blocks: ContentBlock[], content: PromptContent, signal: AbortSignal): Promise<Turn> {
     await this.turns.refresh();
     const { latest } = this.turns;
     const isRepeat = latest && (await this.repeats(latest, content));
     this.interruptedKey = undefined;
+    if (!isRepeat && !this.allowSecrets) refuseSecrets(await secretsEmbeddedIn(blocks));
     const key = isRepeat ? latest.turn.key : await this.send(content, signal);
     return relayTurn(this.client, key, this.updates, signal);
   }
@@ -132,15 +138,7 @@ export class Session {
   private async repeats({ turn, request }: TurnReport, content: PromptContent): Promise<boolean> {
     const isUnanswered = isUnsettled(turn) || (turn.key === this.interruptedKey && turn.state !== 'not_sent');
     const isBeingStopped = turn.key === this.cancelledKey && turn.state !== 'unknown';
-    if (!isUnanswered || isBeingStopped || !request) return false;
-    try {
-      const { conversation, model, effort } = request;
-      await this.client.ask({ ...content, key: turn.key, conversation, model, effort });
-      return true;
-    } catch (error) {
-      if (hasCode(error, 'key_conflict')) return false;
-      throw error;
-    }
+    return isUnanswered && !isBeingStopped && request !== undefined && hasSameContent(request, content);
   }
 
   private async send(content: PromptContent, signal: AbortSignal): Promise<string> {
@@ -155,9 +153,10 @@ export class Session {
       conversation,
       model: this.choiceOf('model'),
       effort: this.choiceOf('effort'),
+      allowSecrets: this.allowSecrets,
     });
-    for (const { path, line, kind, leftOut } of secrets) {
-      this.updates.note(`${path}:${line} holds ${kind}, and is ${leftOut ? 'left out' : 'attached all the same'}.`);
+    for (const secret of secrets) {
+      this.updates.note(`${describeSecret(secret)}, and is ${secret.leftOut ? 'left out' : 'sent all the same'}.`);
     }
     if (!latest && !conversation)
       this.updates.send({ sessionUpdate: 'session_info_update', title: titleFrom(content.prompt) });

@@ -10,7 +10,10 @@ that key until the turn ends: an answer can take many minutes. One key sends at 
 always safe, and a new key always sends a new message. Do what the "next" field of each result says.`;
 
 /** Serves MCP on standard input and output, and resolves when the input ends. Turns go on without it. */
-export async function serveMcp(options: ConnectOptions = {}): Promise<void> {
+export async function serveMcp({
+  allowSecrets = false,
+  ...options
+}: ConnectOptions & { allowSecrets?: boolean } = {}): Promise<void> {
   // Connecting at the first call lets the agent read why a broker does not start.
   let connecting: Promise<Client> | undefined;
   const client = (): Promise<Client> =>
@@ -22,7 +25,7 @@ export async function serveMcp(options: ConnectOptions = {}): Promise<void> {
   const served = serveStdio(
     () => {
       const server = new McpServer({ name: 'tabtether', version: BUILD_VERSION }, { instructions: INSTRUCTIONS });
-      registerTurnTools(server, client);
+      registerTurnTools(server, client, allowSecrets);
       registerChatTools(server, client);
       return server;
     },

@@ -27,6 +27,9 @@ const save = z
   .min(1)
   .optional()
   .describe("A folder for the answer's images and files. The default is a temporary one.");
+const allowSecrets = flag(
+  'Send a key, token or password, if the user says so. It counts only if they started this server with --allow-secrets.',
+);
 const paging = {
   page: z.int().min(1).optional().describe('Which page of a long result. The default is the first.'),
   asText: flag('Give a long page as text content instead of structured content.'),
@@ -42,7 +45,7 @@ export const AskInput = z.strictObject({
   project: text('The URL of a ChatGPT project in which to start the new chat.'),
   after: text('The key of an earlier ask: continue its conversation once it is answered.'),
   files: z.array(z.string()).optional().describe('Paths or globs of files to attach.'),
-  allowSecrets: flag('Also attach files in a folder or glob that hold keys or tokens. Only if the user says so.'),
+  allowSecrets,
   cwd,
   model: text("A model as ChatGPT's picker names it. A wrong name is refused with the choices."),
   effort: text("A thinking effort as ChatGPT's picker names it."),
@@ -72,6 +75,7 @@ export const SteerInput = z.strictObject({
   key: key('The key of the running turn.'),
   newKey: key('A name for the added message, unique for all time. Use the same one to repeat the call.'),
   prompt: z.string().describe('The message to add.'),
+  allowSecrets,
   timeoutSeconds,
 });
 

@@ -1,6 +1,7 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
 import type { AskedTurn, Client, Turn } from '../../index.js';
 import { inlineImages, saveMadeFiles } from '../made-files.js';
+import { withServerAdvice } from '../secrets-policy.js';
 import { aboutFiles } from './next-step.js';
 import { waitWithProgress } from './progress.js';
 import { plainResult } from './results.js';
@@ -35,7 +36,9 @@ export class TurnCalls {
 
   /** Makes the turn `key`, and follows it. */
   start(key: string, make: (client: Client) => Promise<Turn>, how: Following, context: ServerContext) {
-    const made = this.connect().then(make);
+    const made = this.connect()
+      .then(make)
+      .catch((error: unknown) => Promise.reject(withServerAdvice(error, 'mcp')));
     this.journaling.set(key, made);
     return this.follow(
       made.finally(() => this.journaling.delete(key)),

@@ -11,7 +11,8 @@ const ADDS = { readOnlyHint: false, destructiveHint: false, idempotentHint: true
 
 const folderOf = (save?: string, cwd = '') => save && resolve(cwd, save);
 
-export function registerTurnTools(server: McpServer, client: () => Promise<Client>): void {
+/** A call's `allowSecrets` counts only with `maySendSecrets`, which the person gives who starts the server. */
+export function registerTurnTools(server: McpServer, client: () => Promise<Client>, maySendSecrets: boolean): void {
   const calls = new TurnCalls(client);
   const givesTurn = { outputSchema: schemas.TurnOutput, annotations: ADDS };
 
@@ -25,8 +26,9 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
       inputSchema: schemas.AskInput,
       ...givesTurn,
     },
-    ({ timeoutSeconds, save, ...request }, context) =>
+    ({ timeoutSeconds, save, ...given }, context) =>
       respond(() => {
+        const request = { ...given, allowSecrets: maySendSecrets && given.allowSecrets };
         const folder = folderOf(save, request.cwd);
         // With `save` the library would wait for the files, however long they take.
         const ask = (connected: Client) => connected.ask(folder ? { ...request, fetchFiles: true } : request);
@@ -71,8 +73,10 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
       inputSchema: schemas.SteerInput,
       ...givesTurn,
     },
-    ({ key, newKey, prompt, ...how }, context) =>
-      respond(() => calls.start(newKey, (connected) => connected.steer(key, prompt, { key: newKey }), how, context)),
+    ({ key, newKey, prompt, allowSecrets, ...how }, context) => {
+      const options = { key: newKey, allowSecrets: maySendSecrets && allowSecrets };
+      return respond(() => calls.start(newKey, (connected) => connected.steer(key, prompt, options), how, context));
+    },
   );
 
   server.registerTool(
