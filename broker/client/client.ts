@@ -15,7 +15,7 @@ import type { DryRun } from './dry-run.js';
 import { dialBroker } from './reach-broker.js';
 import type { AskOptions } from './request.js';
 import { type StreamEvent, streamTurn } from './stream.js';
-import { type AskedTurn, type AskHooks, submit } from './submit.js';
+import { type AskedTurn, type AskHooks, type SteerOptions, submit, submitSteer } from './submit.js';
 import { TargetPort } from './target-port.js';
 import { countdown, type WaitOptions } from './waiting.js';
 
@@ -73,8 +73,8 @@ export class Client {
   }
 
   /** Adds a message to a running turn, as a new turn. Both keys then give the answer that follows. */
-  steer(key: string, prompt: string, options: { key?: string } = {}): Promise<Turn> {
-    return this.channel.call('steer', { key, prompt, newKey: options.key ?? crypto.randomUUID() });
+  steer(key: string, prompt: string, options: SteerOptions = {}): Promise<AskedTurn> {
+    return submitSteer(this.channel, key, prompt, options);
   }
 
   /** An answer's images and files. `fetch` tries again for those without a `path`; `save` also copies them to a folder. */

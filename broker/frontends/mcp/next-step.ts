@@ -22,11 +22,11 @@ function whileUnderWay({ key, error, waitingFor, workingOn, retryAt }: Turn): st
   return `${workingOn === 'image' ? 'ChatGPT is making an image.' : 'The answer is not ready.'} ${waitAgain}`;
 }
 
-/** Goes before the next step. Empty if no attached file holds a key or token. */
+/** Goes before the next step. Empty if no secret was found. */
 export function aboutSecrets(secrets: SecretFile[] = []): string {
   if (secrets.length === 0) return '';
   const leftOut = secrets.filter((file) => file.leftOut).length;
-  return `Tell the user that files hold a key or token (see secrets): ${leftOut} left out, ${secrets.length - leftOut} attached. `;
+  return `Tell the user that secrets were found (see secrets): ${leftOut} left out, ${secrets.length - leftOut} sent. `;
 }
 
 /** What to say of an answer's images and files. */
