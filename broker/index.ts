@@ -11,7 +11,7 @@ export type { Attention, ProviderInfo, Status } from '../shared/wire/status.js';
 export type { DispatchResult, Inventory, PrepareResult, TargetFailure } from '../shared/wire/target-port.js';
 export type { ChatChange, Turn, TurnEvent, TurnState, WaitingFor } from '../shared/wire/turn.js';
 export type { DeliveredTurn } from './client/answers/delivery.js';
-export type { Export, ExportedTurn, ExportOptions } from './client/answers/export.js';
+export type { Export, ExportedTurn, ExportOptions, ExportPiece } from './client/answers/export.js';
 export type { Extract } from './client/answers/extract.js';
 export type { BatchOptions, BatchPlan, BatchProgress, BatchResult, BatchRow } from './client/batch/options.js';
 export { type Client, type ConnectOptions, connect, type FeedOptions, stopBroker } from './client/client.js';

@@ -9,7 +9,7 @@ import type { AttachedFile } from './files/attach.js';
 import type { SecretFile } from './files/screen.js';
 import { type AskOptions, buildRequest, type Request } from './request.js';
 
-/** With the `defaults` of config.json filled in. */
+/** A new chat has the `defaults` of config.json filled in. A follow-up keeps what it does not name. */
 export interface DryRun extends ComposerOptions {
   dryRun: true;
   conversationUrl?: string;
@@ -57,7 +57,7 @@ export async function dryRun(channel: Channel, options: AskOptions): Promise<Dry
       params.conversation === undefined ? undefined : await conversationUrlOf(channel, params.conversation),
     projectUrl: project === undefined ? undefined : parseProjectUrl(project),
     account: params.account ?? (isNewChat ? defaults.account : undefined),
-    ...(params.manual ? {} : optionsIn(defaults)),
+    ...(params.manual || !isNewChat ? {} : optionsIn(defaults)),
     ...optionsIn(params),
     prompt: params.prompt,
     promptAsAttachment: params.prompt.length > MAX_TYPED_CHARACTERS,

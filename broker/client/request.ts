@@ -39,7 +39,6 @@ export async function buildRequest(options: AskOptions): Promise<Request> {
   const typed = normalizePrompt(params.prompt);
   if (params.conversation !== undefined) checkConversation(params.conversation);
   if (params.project !== undefined) parseProjectUrl(params.project);
-  if (save !== undefined) params.fetchFiles = true;
   if (!Array.isArray(files) || files.some((pattern) => typeof pattern !== 'string')) {
     throw new TabtetherError('invalid_request', 'In the request, files must be a list of paths and globs.');
   }

@@ -30,8 +30,9 @@ export const AskParams = z.strictObject({
   sendByMs: z.optional(z.int().check(z.gte(1))),
   /** Send again, a bounded number of times, if ChatGPT refuses the prompt. Waits then give the newest resend. */
   resendRefused: flag,
-  /** Once it is answered: store its images and files, name its conversation, archive that. */
+  /** Store the answer's images and files. On unless false. */
   fetchFiles: flag,
+  /** Once it is answered: name its conversation, archive that. */
   title: optionalName,
   archive: flag,
   /** Only join the request that has this key; never queue one. */

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { hasCode, toErrorInfo } from '../../../shared/errors.js';
+import { shortfallsOf } from '../../../shared/shortfall.js';
 import { isUnderWay, type Turn } from '../../../shared/wire/turn.js';
 import { deliver } from '../answers/delivery.js';
 import type { Channel } from '../channel.js';
@@ -124,11 +125,13 @@ export class Collector {
     try {
       const { answer, extracted } = await deliver(this.channel, turn, options);
       const text = extracted ?? (answer && (answer.markdown.trim() ? answer.markdown : filesIn(turn, answer)));
-      row.lossy = answer?.lossy;
+      if (answer) Object.assign(row, remarksOn(answer));
       job.answer = text && cellOf(text);
-      if (text !== undefined) row.path = this.folder.writeAnswer(job, text);
-      else if (turn.pruned && existsSync(this.folder.pathOf(job))) row.path = this.folder.pathOf(job);
-      else if (turn.pruned) row.lossy = 'The answer was removed for age.';
+      // A reply that passed over the row's tool is mostly a question back, which must not pass for the result.
+      if (text !== undefined && !answer?.toolIgnored) row.path = this.folder.writeAnswer(job, text);
+      else if (state === 'done' && turn.pruned && existsSync(this.folder.pathOf(job))) {
+        Object.assign(row, { path: this.folder.pathOf(job), error: undefined });
+      }
     } catch (failure) {
       if (!hasCode(failure, 'extract_failed', 'output_unwritable')) throw failure;
       row.error = toErrorInfo(failure);
@@ -153,6 +156,12 @@ export class Collector {
     const remainingMs = pace && Math.round(pace * this.running.size);
     this.onProgress?.({ total, ended: total - this.pending.size, remainingMs, ...news });
   }
+}
+
+function remarksOn(answer: NonNullable<Turn['answer']>): Pick<BatchRow, 'lossy' | 'shortfalls' | 'madeFiles'> {
+  const unlessEmpty = (list: string[] = []) => (list.length > 0 ? list : undefined);
+  const madeFiles = unlessEmpty(answer.artifacts?.flatMap(({ path }) => path ?? []));
+  return { lossy: answer.lossy, shortfalls: unlessEmpty(shortfallsOf(answer)), madeFiles };
 }
 
 /** What stands in the file of an answer that has no text. */

@@ -49,6 +49,10 @@ export interface BatchRow {
   conversationUrl?: string;
   model?: string;
   lossy?: string;
+  /** Each way in which its answer is not what was asked for, `lossy` among them. */
+  shortfalls?: string[];
+  /** The paths of the images and files that ChatGPT made. */
+  madeFiles?: string[];
   resendable?: boolean;
   /** Beside `done`: why its file could not be made. */
   error?: ErrorInfo;

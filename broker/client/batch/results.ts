@@ -61,8 +61,10 @@ export class ResultsFolder {
 
   writeTable(jobs: Job[]): void {
     const records = jobs.map(({ row, options, answer }) => {
-      const { id, state, key, path, conversationUrl, model, error, lossy } = row;
-      const note = [error?.message, lossy && `It may lack something: ${lossy}`].filter(Boolean).join(' ');
+      const { id, state, key, path, conversationUrl, model, error, shortfalls = [], madeFiles } = row;
+      const note = [error?.message, ...shortfalls, madeFiles && `ChatGPT made ${madeFiles.join(', ')}`]
+        .filter(Boolean)
+        .join(' ');
       return [id, state, key, path && basename(path), conversationUrl, model, note, cellOf(options.prompt), answer];
     });
     const text = stringify([COLUMNS, ...records], { escape_formulas: true, quoted_match: /[;\t\r]/ });

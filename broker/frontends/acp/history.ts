@@ -12,7 +12,9 @@ const READ_LIMIT_MS = 45_000;
 const MARKER_LINE = /^tt[a-z\d]{14}[ \t]*\n+/;
 
 function journaled({ turn, request }: TurnReport): Message[] {
-  if (turn.state === 'not_sent' || !request) return [];
+  if (turn.state === 'not_sent') return [];
+  if (!request)
+    return [{ id: turn.userMessageId, role: 'user', markdown: '(This prompt and its answer were erased.)' }];
   const answer = isUnderWay(turn.state) ? undefined : (turn.answer?.markdown ?? turn.partial);
   const prompt: Message = { id: turn.userMessageId, role: 'user', markdown: request.prompt };
   return answer ? [prompt, { id: turn.answer?.messageId, role: 'assistant', markdown: answer }] : [prompt];

@@ -26,7 +26,7 @@ const save = z
   .string()
   .min(1)
   .optional()
-  .describe("A folder for the answer's images and files. The default is a temporary one.");
+  .describe("A folder for the answer's images and files. Without one, they stay in tabtether's home.");
 const allowSecrets = flag(
   'Send a key, token or password, if the user says so. It counts only if they started this server with --allow-secrets.',
 );

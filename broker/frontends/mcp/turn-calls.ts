@@ -64,7 +64,9 @@ export class TurnCalls {
     if (!answer?.artifacts?.length) return turnResult(turn, how);
 
     const timeoutMs = Math.max(LEAST_FETCH_MS, lastMoment - Date.now());
-    const artifacts = await saveMadeFiles(client, turn.key, answer.artifacts, { folder, timeoutMs });
+    const artifacts = folder
+      ? await saveMadeFiles(client, turn.key, answer.artifacts, { folder, timeoutMs })
+      : answer.artifacts;
     const isLacking = folder !== undefined && artifacts.some(({ path }) => !path);
     const lossy = answer.lossy ?? (isLacking ? 'A file was not saved.' : undefined);
     const result = turnResult({ ...turn, answer: { ...answer, artifacts, lossy } }, how);

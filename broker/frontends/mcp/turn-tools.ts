@@ -31,7 +31,7 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
         const request = { ...given, allowSecrets: maySendSecrets && given.allowSecrets };
         const folder = folderOf(save, request.cwd);
         // With `save` the library would wait for the files, however long they take.
-        const ask = (connected: Client) => connected.ask(folder ? { ...request, fetchFiles: true } : request);
+        const ask = (connected: Client) => connected.ask(request);
         return calls.start(request.key, ask, { timeoutSeconds, folder }, context);
       }),
   );

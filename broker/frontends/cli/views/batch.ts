@@ -15,12 +15,12 @@ export function progressText(progress: BatchProgress, next: Turn | undefined): s
   return `${progress.ended} of ${progress.total} ended${timeLeft(progress)}${next ? `; next: ${activityOf(next)}` : ''}`;
 }
 
-export function rowLine({ id, key, state, error, lossy }: BatchRow, progress: BatchProgress): Text {
+export function rowLine({ id, key, state, error, shortfalls }: BatchRow, progress: BatchProgress): Text {
   return [
     styled('dim', `[${progress.ended}/${progress.total}${timeLeft(progress)}] `),
     `${id}: `,
     styled(state === 'done' && !error ? 'green' : 'yellow', state),
-    lossy ? `, but it may lack something: ${lossy}` : '',
+    shortfalls ? `. ${shortfalls.join(' ')}` : '',
     error ? [': ', explain(error, key)] : '',
   ];
 }

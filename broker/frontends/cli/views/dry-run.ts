@@ -1,5 +1,5 @@
 import type { DryRun } from '../../../client/dry-run.js';
-import type { SecretFile } from '../../../client/files/screen.js';
+import { describeSecret, type SecretFile } from '../../../client/files/screen.js';
 import type { AskOptions } from '../../../client/request.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
@@ -18,20 +18,21 @@ function destinationOf(
 
 export function secretNotes(secrets: SecretFile[]): Text[] {
   const lines = secrets.map(
-    ({ path, line, kind, leftOut }): Text => [
-      styled('yellow', leftOut ? 'left out' : 'warning'),
-      `: ${path}:${line} holds ${kind}${leftOut ? '' : ', and is sent all the same'}.`,
+    (secret): Text => [
+      styled('yellow', secret.leftOut ? 'left out' : 'warning'),
+      `: ${describeSecret(secret)}${secret.leftOut ? '' : ', and is sent all the same'}.`,
     ],
   );
-  const advice = '  To send such a file, name it outright or give --allow-secrets.';
+  const advice = '  Only its owner should send such a file, with --allow-secrets.';
   return secrets.some(({ leftOut }) => leftOut) ? [...lines, advice] : lines;
 }
 
 export function dryRunView(plan: DryRun, request: AskOptions): Text {
   const size = `${plan.prompt.length} characters, ${plan.promptAsAttachment ? 'as an attachment' : 'typed'}`;
+  const kept = (request.conversation ?? request.after) === undefined ? '' : "the conversation's";
   const facts = [
     ['To', destinationOf(plan, request)],
-    ['Model', [plan.model, plan.effort].filter(Boolean).join(', ')],
+    ['Model', [plan.model ?? kept, plan.effort].filter(Boolean).join(', ')],
     ['Tool', [plan.tool, plan.app].filter(Boolean).join(', ')],
     ['Account', plan.account ?? ''],
     ['Prompt', size],
