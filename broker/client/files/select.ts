@@ -1,6 +1,8 @@
+import { isUtf8 } from 'node:buffer';
 import { basename, relative, resolve } from 'node:path';
 import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_FILE_BYTES } from '../../../shared/limits.js';
+import { decodeText } from '../../decode-text.js';
 import { GitIgnores } from './gitignore.js';
 import { extensionOfBytes } from './mime-types.js';
 import { exclusionTest, isInside, type PathTest, splitPattern, statIfPresent } from './patterns.js';
@@ -22,8 +24,17 @@ export interface SelectOptions {
   stdin?: Uint8Array | string;
 }
 
+/** Windows programs often write UTF-16. Having no name, it would be uploaded as a file of no known kind. */
+function inUtf8(bytes: Buffer): Buffer {
+  try {
+    return isUtf8(bytes) ? bytes : Buffer.from(decodeText(bytes));
+  } catch {
+    return bytes;
+  }
+}
+
 function standardInput(stdin: Uint8Array | string): SelectedFile {
-  const content = Buffer.from(stdin);
+  const content = inUtf8(Buffer.from(stdin));
   if (content.length > MAX_FILE_BYTES) throw new TabtetherError('file_too_large', 'stdin is over the limit of 100 MB.');
   const label = `stdin${extensionOfBytes(content)}`;
   return { path: label, label, bytes: content.length, isNamed: true, content };

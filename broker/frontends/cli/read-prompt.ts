@@ -1,46 +1,50 @@
-import { fstatSync, type Stats, statSync } from 'node:fs';
 import { TabtetherError } from '../../../shared/errors.js';
-import { MAX_FILE_BYTES } from '../../../shared/limits.js';
+import type { AskOptions } from '../../client/request.js';
+import { readPipedInput, readWholeInput, tellIfSlow } from './piped-input.js';
+import type { Output } from './terminal/output.js';
 
-const input = () => import('../../client/files/read-input.js');
+export interface InputFlags {
+  promptFile?: string;
+  file?: string[];
+  /** False for --no-stdin. */
+  stdin?: boolean;
+  timeout?: number;
+}
 
-/** The prompt, from the argument, the file or standard input. */
-export async function readPrompt(argument: string | undefined, file: string | undefined): Promise<string> {
-  if (argument !== undefined && file !== undefined) {
+type Input = Pick<AskOptions, 'prompt' | 'promptSource' | 'files' | 'stdin'>;
+
+const STANDARD_INPUT = /^(-|\/dev\/stdin|\/dev\/fd\/0)$/;
+
+export const readPromptFile = async (path: string): Promise<string> =>
+  (await import('../../client/files/read-input.js')).readPromptFile(path);
+
+function checkSources(argument: string | undefined, { promptFile, stdin }: InputFlags): void {
+  if (argument !== undefined && promptFile !== undefined) {
     throw new TabtetherError('invalid_request', 'There is both a prompt and a --prompt-file.', {
       fix: 'Give one of them; --file attaches a file to a prompt. Put quotes around a glob.',
     });
   }
-  if (argument !== undefined && argument !== '-') return argument;
-  const path = argument ?? file ?? (process.stdin.isTTY ? undefined : '-');
-  if (path !== undefined) return (await input()).readPromptFile(path);
-  throw new TabtetherError('prompt_required', 'There is no prompt.', {
-    fix: 'Give it as an argument, with --prompt-file, or on standard input.',
-  });
-}
-
-export async function readAttachedInput(): Promise<Buffer> {
-  const bytes = await (await input()).readUpTo('-', MAX_FILE_BYTES, 'Standard input');
-  if (!bytes) throw new TabtetherError('file_too_large', 'Standard input is over the limit of 100 MB.');
-  return bytes;
-}
-
-/** Reading an input that the parent shares, as in a shell's `while read` loop, would take the parent's lines. */
-function isOursAlone({ ino }: Stats): boolean {
-  try {
-    return statSync(`/proc/${process.ppid}/fd/0`).ino !== ino;
-  } catch {
-    return false;
+  if ((argument ?? promptFile) === undefined && (stdin === false || process.stdin.isTTY)) {
+    throw new TabtetherError('prompt_required', 'There is no prompt.', {
+      fix: 'Give it as an argument, with --prompt-file, or on standard input.',
+    });
   }
 }
 
-/** Tells if something is piped in. `stop` ends the look, so an input that stays open holds nothing up. */
-export function watchForInput(onInput: () => void): { stop(): void } {
-  const stats = fstatSync(0);
-  const isPiped = stats.isFIFO() || ((stats.isFile() || stats.isSocket()) && stats.size > 0);
-  if (isPiped) onInput();
-  if (isPiped || !stats.isSocket() || !isOursAlone(stats)) return { stop: () => undefined };
-  // Programs that start us give a socket whether or not they write to it. Only bytes tell.
-  process.stdin.once('data', onInput).on('error', () => undefined);
-  return { stop: () => void process.stdin.destroy() };
+/** The prompt, from the argument, a file or standard input. Beside the first two, piped input is the file `-`. */
+export async function readInput(output: Output, argument: string | undefined, flags: InputFlags): Promise<Input> {
+  checkSources(argument, flags);
+  const { promptFile, file: files } = flags;
+  if (argument === undefined ? STANDARD_INPUT.test(promptFile ?? '-') : argument === '-') {
+    if (!files?.includes('-')) {
+      return { prompt: await tellIfSlow(output, readPromptFile('-')), promptSource: 'stdin', files };
+    }
+    throw new TabtetherError('invalid_request', 'Standard input cannot be both the prompt and a file.', {
+      fix: 'Give the prompt as an argument, or with --prompt-file.',
+    });
+  }
+  const asked = { prompt: argument ?? (await readPromptFile(promptFile ?? '')), promptSource: promptFile, files };
+  if (files?.includes('-')) return { ...asked, stdin: await tellIfSlow(output, readWholeInput()) };
+  const stdin = flags.stdin === false ? undefined : await readPipedInput(output, flags.timeout);
+  return stdin ? { ...asked, stdin, files: [...(files ?? []), '-'] } : asked;
 }

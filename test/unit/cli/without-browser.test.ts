@@ -70,20 +70,15 @@ test('a consumer of the feed goes on after what it has acknowledged', async () =
   expect((await runCli(home, ['events'])).stdout).toMatch(/^\d+ .* paused\n\d+ .* resumed\n$/);
 });
 
-test('slips get a note: piped input, --work in a conversation, a mistyped key', async () => {
+test('slips get a note: --work in a conversation, a mistyped key', async () => {
   const home = scratchHome();
-  const asked = await runCli(home, ['ask', '-k', 'review-7', '--detach', '--work', '-c', 'abc', 'Review'], {
-    input: 'diff',
-  });
-  expect(asked.stderr).toMatch(/--work is only for a new chat.*--file -/s);
+  const asked = await runCli(home, ['ask', '-k', 'review-7', '--detach', '--work', '-c', 'abc', 'Review']);
+  expect(asked.stderr).toMatch(/--work is only for a new chat/);
   expect(await runJson(home, ['show', 'reveiw-7'])).toMatchObject({ code: 2, similarKeys: ['review-7'] });
   expect(await runCli(home, ['stop', 'review-8'])).toMatchObject({
     code: 0,
     stderr: expect.stringContaining('review-8 is unknown. Did you mean review-7?'),
   });
-  expect((await runJson(home, ['ask', '--dry-run', '-f', '-', 'Review'], { input: '+a\n' })).prompt).toBe(
-    'Review\n\n### File: stdin\n```\n1 | +a\n```',
-  );
 });
 
 test('a batch is queued whole or not at all, is withdrawn by its prefix, and joins after its folder has moved', async () => {

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Output } from '../terminal/output.js';
 import { examples } from './examples.js';
-import { withComposerOptions, withDetach, withNewChatOptions } from './options.js';
+import { NO_STDIN, withComposerOptions, withDetach, withNewChatOptions } from './options.js';
 import { collect, parseDuration, parseInteger } from './values.js';
 
 export function withQueueOptions(command: Command): Command {
@@ -18,11 +18,12 @@ export function defineAsk(program: Command, output: Output): void {
     .command('ask')
     .summary('send a prompt and print the answer')
     .description('Send a prompt once, wait, and print the answer. The key and progress go to standard error.')
-    .argument('[prompt]', 'the prompt; without one, or with -, standard input')
+    .argument('[prompt]', 'the prompt, which piped input follows; without one, standard input')
     .optionsGroup('What to send:')
     .option('-k, --key <key>', 'names the request; a repeat never sends again')
     .option('--prompt-file <file>', 'read the prompt from a file')
-    .option('-f, --file <glob>', 'a file, folder or glob; !glob excludes; - is standard input; repeatable', collect);
+    .option('-f, --file <glob>', 'a file, folder or glob; !glob excludes; - is standard input; repeatable', collect)
+    .option(...NO_STDIN);
   withComposerOptions(ask)
     .optionsGroup('Where:')
     .option('-c, --conversation <url>', "continue this conversation (a URL, an id or a turn's key)")
@@ -44,7 +45,7 @@ export function defineAsk(program: Command, output: Output): void {
         'tabtether ask --key plan --prompt-file plan.md --output answer.md',
         'tabtether ask --after plan "Now make it shorter"',
         'tabtether ask --file src --file \'!*.test.ts\' --dry-run "Review this"',
-        'git diff | tabtether ask --file - --stream "Review this"',
+        'git diff | tabtether ask --stream "Review this"',
         'tabtether ask --tool image --save pictures "A lighthouse at dusk"',
       ),
     )

@@ -2,7 +2,14 @@ import type { Command } from 'commander';
 import type { Output } from '../terminal/output.js';
 import { defineAsk, withQueueOptions } from './ask.js';
 import { examples } from './examples.js';
-import { withComposerOptions, withDetach, withNewChatOptions, withWaitOptions } from './options.js';
+import {
+  ALLOW_SECRETS,
+  NO_STDIN,
+  withComposerOptions,
+  withDetach,
+  withNewChatOptions,
+  withWaitOptions,
+} from './options.js';
 import { parseDuration } from './values.js';
 
 function defineBatch(program: Command, output: Output): void {
@@ -21,7 +28,7 @@ function defineBatch(program: Command, output: Output): void {
   withQueueOptions(withNewChatOptions(withComposerOptions(batch)))
     .option('--archive', 'archive each conversation')
     .option('--save <dir>', "write each answer's images and files to <dir>/<id>")
-    .option('--extract <part>', 'write only its code, code:LANGUAGE or json')
+    .option('--extract <part>', 'write only its json, code, code:LANGUAGE, code:last or code:all')
     .addHelpText(
       'after',
       examples(
@@ -61,9 +68,11 @@ export function defineAsking(program: Command, output: Output): void {
     .command('steer')
     .description('add a message to a running turn (experimental)')
     .argument('<key>')
-    .argument('[prompt]', 'the message; without one, or with -, standard input')
+    .argument('[prompt]', 'the message, which piped input follows; without one, standard input')
     .option('-k, --key <key>', 'names the new turn; a repeat never sends again')
-    .option('--prompt-file <file>', 'read the message from a file');
+    .option('--prompt-file <file>', 'read the message from a file')
+    .option(...NO_STDIN)
+    .option(...ALLOW_SECRETS);
   withDetach(steer)
     .addHelpText('after', examples('tabtether steer plan "Leave the database out"'))
     .action(async (key, text, options) =>

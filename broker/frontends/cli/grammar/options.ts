@@ -3,6 +3,8 @@ import { type Command, Option } from 'commander';
 import { collectList, parseDuration, parseSince } from './values.js';
 
 export const ACCOUNT = ['--account <name>', 'the account, if several are connected'] as const;
+export const ALLOW_SECRETS = ['--allow-secrets', 'send a key, token or password all the same'] as const;
+export const NO_STDIN = ['--no-stdin', 'leave standard input alone'] as const;
 export const CONVERSATION = ['<conversation>', "its URL or id, or a turn's key"] as const;
 
 export function withComposerOptions(command: Command): Command {
@@ -11,7 +13,7 @@ export function withComposerOptions(command: Command): Command {
     .option('--effort <name>', 'a thinking effort, as `tabtether models` names it')
     .addOption(new Option('--tool <name>', "one of ChatGPT's tools").choices(['search', 'research', 'image']))
     .option('--app <name>', 'a connected app, as the + menu names it')
-    .option('--allow-secrets', 'also send swept-in files that hold a key or token')
+    .option(...ALLOW_SECRETS)
     .option('--no-marker', 'omit the line by which a lost turn is found');
 }
 
@@ -28,8 +30,12 @@ export function withWaitOptions(command: Command): Command {
     .option('--timeout <duration>', 'stop waiting after this long; the turn goes on', parseDuration)
     .option('--stream', 'print the answer as it is written')
     .option('-o, --output <file>', 'write the whole answer to a file, atomically')
-    .option('--save <dir>', "write the answer's images and files to this folder")
-    .addOption(new Option('--extract <part>', 'print only its code, code:LANGUAGE or json').conflicts('stream'));
+    .option('--save <dir>', "also copy the answer's images and files to this folder")
+    .addOption(
+      new Option('--extract <part>', 'print only its json, code, code:LANGUAGE, code:last or code:all').conflicts(
+        'stream',
+      ),
+    );
 }
 
 export function withDetach(command: Command): Command {

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import type { BatchOptions, BatchPlan, BatchResult, BatchRow } from '../../../../client/batch/options.js';
 import { EXIT, exitCodeOf } from '../../exit-codes.js';
 import { TurnFollower } from '../../follow-turn.js';
-import { readPrompt } from '../../read-prompt.js';
+import { hearCtrlC } from '../../own-turn.js';
+import { readPromptFile } from '../../read-prompt.js';
 import type { Output } from '../../terminal/output.js';
 import { styled } from '../../terminal/screen.js';
 import { shellQuote } from '../../terminal/text.js';
@@ -17,13 +18,13 @@ interface BatchFlags extends Omit<BatchOptions, 'file' | 'sendByMs' | 'timeoutMs
   detach?: boolean;
 }
 
-/** The first that any row has is the batch's. A lossy row is `done`: it is named, and does not fail the batch. */
-const EXIT_ORDER = [EXIT.wrongCall, EXIT.underWay, EXIT.unknown, EXIT.noAnswer, EXIT.notSent, EXIT.other];
+/** The batch exits with the first of these that any row has. */
+const EXIT_ORDER = [EXIT.wrongCall, EXIT.underWay, EXIT.unknown, EXIT.noAnswer, EXIT.notSent, EXIT.other, EXIT.lossy];
 
-function exitCodeOfRow({ state, error, lossy }: BatchRow): number {
+function exitCodeOfRow({ state, error, shortfalls }: BatchRow): number {
   if (state === 'changed' || state === 'rejected') return EXIT.wrongCall;
   if (state === 'not_queued') return EXIT.notSent;
-  if (state === 'done' && (error || lossy)) return error ? EXIT.other : EXIT.lossy;
+  if (state === 'done' && (error || shortfalls)) return error ? EXIT.other : EXIT.lossy;
   return exitCodeOf({ state });
 }
 
@@ -46,8 +47,10 @@ function tellOfRest(output: Output, { rows, prefix }: BatchResult, codes: Set<nu
 
 export async function batch(output: Output, file: string, flags: BatchFlags): Promise<void> {
   const { sendBy, timeout, detach, marker, ...shared } = flags;
-  const isInFile = flags.template !== undefined && !flags.template.includes('{') && existsSync(flags.template);
-  const template = isInFile ? await readPrompt(undefined, flags.template) : flags.template;
+  const given = flags.template;
+  const template =
+    given !== undefined && !given.includes('{') && existsSync(given) ? await readPromptFile(given) : given;
+  const ctrlC = new AbortController();
   const waits = new TurnFollower(output, {});
   let activity: Parameters<typeof progressText>[1];
   const result = await withClient((client) =>
@@ -59,9 +62,10 @@ export async function batch(output: Output, file: string, flags: BatchFlags): Pr
       sendByMs: sendBy,
       timeoutMs: detach ? 0 : timeout,
       signal: output.ending,
+      withdrawSignal: ctrlC.signal,
       onChecked(plan) {
         tellOfPlan(output, plan);
-        output.interruption();
+        hearCtrlC(output, ctrlC);
       },
       onProgress(progress) {
         const { row, next } = progress;

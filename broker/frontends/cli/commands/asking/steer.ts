@@ -1,24 +1,28 @@
 import { checkWaitFlags, TurnFollower, type WaitFlags } from '../../follow-turn.js';
-import { readPrompt } from '../../read-prompt.js';
+import { followOwnTurn, hearCtrlC } from '../../own-turn.js';
+import { type InputFlags, readInput } from '../../read-prompt.js';
 import type { Output } from '../../terminal/output.js';
+import { secretNotes } from '../../views/dry-run.js';
 import { withClient } from '../../with-client.js';
 
-interface SteerFlags extends WaitFlags {
+interface SteerFlags extends WaitFlags, InputFlags {
   key?: string;
-  promptFile?: string;
+  allowSecrets?: boolean;
 }
 
 export async function steer(
   output: Output,
-  key: string,
+  runningKey: string,
   argument: string | undefined,
   flags: SteerFlags,
 ): Promise<void> {
   checkWaitFlags(flags);
-  const prompt = await readPrompt(argument, flags.promptFile);
-  output.interruption();
+  const { prompt, promptSource, stdin } = await readInput(output, argument, flags);
+  const { key, allowSecrets } = flags;
+  const ctrlC = hearCtrlC(output);
   await withClient(async (client) => {
-    const turn = await client.steer(key, prompt, { key: flags.key });
-    await new TurnFollower(output, flags).begin(client, turn);
+    const turn = await client.steer(runningKey, prompt, { key, promptSource, stdin, allowSecrets });
+    for (const line of secretNotes(turn.secrets ?? [])) output.say(line);
+    await followOwnTurn(client, new TurnFollower(output, flags), turn, ctrlC);
   });
 }
