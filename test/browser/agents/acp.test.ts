@@ -162,7 +162,7 @@ test("an unknown delivery has a code of its own, and the editor's retry sends no
 
 test('a signed-out browser is the auth-required error, and the prompt goes once after signing in', async () => {
   rig.site.configure({ session: 'signedOut' });
-  rmSync(join(rig.home, 'acp-models.txt'), { force: true });
+  rmSync(join(rig.home, 'acp-choices.json'), { force: true });
   await rig.restartBrowser({ urls: [rig.site.url] });
   const editor = await startEditor(rig);
   const authenticate = () => editor.agent.request('authenticate', { methodId: editor.greeting.authMethods[0].id });

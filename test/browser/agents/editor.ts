@@ -6,8 +6,8 @@ import { client, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk
 import { onTestFinished } from 'vitest';
 import { CLI } from '../../support/rig.js';
 
-export async function startEditor(rig) {
-  const child = spawn(process.execPath, [CLI, 'acp'], {
+export async function startEditor(rig, flags = []) {
+  const child = spawn(process.execPath, [CLI, 'acp', ...flags], {
     env: { ...rig.env, TMPDIR: rig.scratch },
     stdio: ['pipe', 'pipe', 'inherit'],
   });
