@@ -117,6 +117,12 @@ export function declareUnknown(journal: Journal, turn: TurnRecord, searches?: nu
   move(journal, turn, 'unknown', { searches, error, endedAt: turn.endedAt ?? Date.now() }, step);
 }
 
+/** Repairs a turn of a journal that has gone backwards. It stands for the moves that were lost, so it skips `NEXT_STATES`. */
+export function presumePressed(journal: Journal, turn: TurnRecord, changes: TurnChanges): void {
+  const state = isIn(turn, 'not_sent', 'stopped', 'failed') ? 'failed' : 'unknown';
+  journal.turns.write(turn, { ...changes, state }, { type: state, detail: { code: changes.error?.code } });
+}
+
 /** From now on the prompt is the other key's, and this turn is not looked for again. */
 export function handOver(journal: Journal, turn: TurnRecord, resentAs: string): void {
   const cause = turn.refused && turn.error ? turn.error : describeError('resent', 'Its prompt was lost on the way.');

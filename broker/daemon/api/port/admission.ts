@@ -8,7 +8,7 @@ import { TOPICS } from '../../signals.js';
 import { errorOf, type Wait } from '../../turns/wait.js';
 import type { Services } from '../services.js';
 
-type Uses = Pick<Services, 'settings' | 'signals' | 'registry' | 'pacing' | 'slots'>;
+type Uses = Pick<Services, 'journal' | 'settings' | 'signals' | 'registry' | 'pacing' | 'slots'>;
 
 /** How long a call waits for pacing before it is refused. */
 const PACING_WAIT_MS = 10_000;
@@ -110,6 +110,8 @@ export class Admission {
   private waitOf({ account, targetId, mode, model }: Applicant): Wait | undefined {
     const { slots, registry, pacing } = this.uses;
     if (pacing.isPaused) return { waitingFor: 'resume' };
+ const error = this.uses.journal.custody.fault();
+ if (error) return { waitingFor: 'resume', error };
     if (account === undefined || registry.connected(account).length === 0) {
       return { waitingFor: 'browser', error: toErrorInfo(disconnected()) };
     }
