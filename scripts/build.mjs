@@ -63,31 +63,11 @@ const [, ...bundles] = await Promise.all([
     },
     entryPoints: {
       index: 'broker/index.ts',
-      program: 'broker/frontends/cli/program.ts',
+      cli: 'broker/frontends/cli/main.ts',
       daemon: 'broker/daemon/main.ts',
       host: 'broker/host/main.ts',
       simulator: 'simulator/index.ts',
     },
-  }),
-  // One script with no `import`, which is what V8 can cache.
-  build({
-    ...forNode,
-    format: 'cjs',
-    outfile: 'dist/node/ask-program.cjs',
-    minify: true,
-    external,
-    supported: { 'dynamic-import': false },
-    define: { ...define, 'import.meta.url': 'bundleUrl' },
-    banner: { js: "'use strict';" },
-    entryPoints: ['broker/frontends/cli/ask-program.ts'],
-  }),
-  // One file, since `status` pays for each module that it loads.
-  build({
-    ...forNode,
-    outfile: 'dist/node/cli.js',
-    minify: true,
-    external: ['./program.js'],
-    entryPoints: ['broker/frontends/cli/main.ts'],
   }),
 ]);
 cpSync('extension/ui/static', 'dist/extension/ui', { recursive: true });

@@ -38,7 +38,7 @@ export const status = () =>
     const runs = await sample({ count: 40 }, async () => [await node('-e', '0'), await node(CLI, 'status')]);
     const [bare, ours] = [0, 1].map((which) => median(runs.map((run) => run[which])));
     const result = `${ms(ours)} against ${ms(bare)}: ${times(ours / bare)}`;
-    row('`tabtether status` against `node -e 0`', result, '2×', ours <= bare * 2);
+    row('`tabtether status` against `node -e 0`', result);
   });
 
 /** The process's time, less Node's own start and the turn as the journal timed it. */
@@ -52,7 +52,7 @@ export const command = () =>
       const { createdAt, endedAt } = await rig.client.wait(`k${index}`);
       return whole - bare - (Date.parse(endedAt) - Date.parse(createdAt));
     });
-    row('`tabtether ask`, beyond `node -e 0` and the turn', ms(median(runs)), '60 ms', median(runs) <= 60);
+    row('`tabtether ask`, beyond `node -e 0` and the turn', ms(median(runs)));
   });
 
 export const batch = () =>

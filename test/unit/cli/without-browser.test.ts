@@ -1,8 +1,7 @@
-import { existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, stopBroker } from '../../../broker/index.js';
-import { CLI } from '../../support/rig.js';
 import { runCli, runJson, startCli } from './process.js';
 import { scratchFolder } from './scratch.js';
 
@@ -104,25 +103,4 @@ test('a batch is queued whole or not at all, is withdrawn by its prefix, and joi
   expect(await run('moved')).toMatchObject({ prefix, counts: { queued: 2 } });
   expect((await client.list()).turns).toMatchObject([{ state: 'queued' }, { state: 'queued' }]);
   await client.close();
-});
-
-test('ask keeps its compiled code, and replaces a copy that is of other source or cut short', async () => {
-  const home = scratchHome();
-  const cache = join(home, 'ask.cache');
-  const bundle = readFileSync(join(CLI, '../ask-program.cjs'));
-  const ask = async () => {
-    expect(await runCli(home, ['ask', '--key', 'k', '--detach', 'Hi'])).toMatchObject({ code: 0, stdout: 'k\n' });
-    return statSync(cache).ino;
-  };
-  await runCli(home, ['ask', '--help']);
-  expect(existsSync(cache)).toBe(false);
-  expect(await ask()).toBe(await ask());
-
-  const whole = readFileSync(cache);
-  for (const spoiled of [Buffer.from(whole).fill('x', 0, 1), whole.subarray(0, bundle.length + 1000)]) {
-    writeFileSync(cache, spoiled);
-    const before = statSync(cache).ino;
-    expect(await ask()).not.toBe(before);
-    expect(readFileSync(cache).subarray(0, bundle.length).equals(bundle)).toBe(true);
-  }
 });
