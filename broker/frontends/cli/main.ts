@@ -20,7 +20,7 @@ Examples:
 
 Exit codes:
   0  done              3  not sent           6  stopped or failed
-  1  another error     4  delivery unknown   7  done, but may lack something
+  1  another error     4  delivery unknown   7  done, but not all that was asked for
   2  a wrong call      5  still under way
 
 TABTETHER_HOME (default ~/.tabtether) holds the journal, log and config.json.`;

@@ -1,1 +1,0 @@
-export { checkOutputFile, writeOutputFile } from '../../client/answers/output-file.js';
