@@ -6,7 +6,7 @@ const ISOLATED = [
   'broker/{connection,journal,socket}',
   'cli/{grammar,terminal,without-browser}',
   'conversation/{pace,read}',
-  'platform/{home,tabs,unix}',
+  'platform/{home,self-reload,tabs,unix}',
   'setup',
   'stream/witness',
 ].map((name) => `test/unit/${name}.test.ts`);

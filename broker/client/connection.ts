@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { Caller } from '../../shared/caller.js';
-import { TabtetherError } from '../../shared/errors.js';
+import { hasCode, TabtetherError } from '../../shared/errors.js';
 import { MAX_SOCKET_LINE_BYTES } from '../../shared/limits.js';
 import { parse } from '../../shared/parse.js';
 import { BUILD, PROTOCOL_VERSION } from '../../shared/version.js';
@@ -20,6 +20,13 @@ function dueMsOf(method: Method, params: unknown): number | undefined {
   const { timeoutMs } = params as { timeoutMs?: number };
   if (method === 'wait' || method === 'progress') return timeoutMs;
   return method === 'hello' ? GREETING_MS : (timeoutMs ?? USUAL_CALL_MS);
+}
+
+/** The broker does not know a method or a parameter that this build does. */
+function isBeyondBroker(error: unknown, method: Method, params: unknown): boolean {
+  if (!hasCode(error, 'method_unknown', 'invalid_request')) return false;
+  const isOfSchema = error.code === 'method_unknown' || error.message.startsWith(`In the parameters of ${method},`);
+  return isOfSchema && METHODS[method]?.params.safeParse(JSON.parse(JSON.stringify(params))).success === true;
 }
 
 /** One socket to one broker process. It keeps the program alive only while a reply is due. */
@@ -61,6 +68,10 @@ export class Connection {
         if (dueMs !== undefined) stopWatching = this.watchdog.watch(dueMs, giveUp);
       });
       return parse(METHODS[method].result, result, `the reply to ${method}`, 'version_mismatch') as Result<Name>;
+    } catch (error) {
+      throw isBeyondBroker(error, method, params)
+        ? new TabtetherError('version_mismatch', `The broker is of another build. ${(error as Error).message}`)
+        : error;
     } finally {
       stopWatching();
       if (!this.caller.isBusy && !this.isEndAwaited) this.socket.unref();

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
-import { BUILD_VERSION } from '../../shared/version.js';
+import { BUILD, BUILD_VERSION } from '../../shared/version.js';
 import type { Check } from '../../shared/wire/page-reports.js';
 import { type Home, locateHome } from '../home.js';
 import { holds, isProgram, readJson } from '../platform/files.js';
@@ -12,8 +12,7 @@ import { checkPolicies, protectedPaths } from './obstacles.js';
 import { readRecord, type SetupRecord, servedBy, wrapperPath } from './registration.js';
 import { buildFolderOf, damagedFiles } from './runtime.js';
 
-const RUN_SETUP = 'Run `tabtether setup`.';
-export const UPGRADE = 'Run `tabtether setup` and `tabtether broker stop`, then reload the extension.';
+export const RUN_SETUP = 'Run `tabtether setup`.';
 
 const ok = (name: string, detail: string): Check => ({ name, status: 'ok', detail });
 const broken = (name: string, detail: string, fix = RUN_SETUP): Check => ({ name, status: 'broken', detail, fix });
@@ -50,11 +49,7 @@ function checkPackage(home: Home, { hostScript }: SetupRecord): Check {
   const damaged = damagedFiles(home, hostScript);
   if (damaged?.length === 0) return ok(name, `The host and the broker run from ${folder}.`);
   if (damaged) return broken(name, `The copy in ${folder} is damaged: ${damaged.slice(0, 3).join(', ')}.`);
-  const version = readVersion(join(folder, 'package.json'));
-  const detail = `The host is ${hostScript}, from another copy of tabtether`;
-  return version === BUILD_VERSION && dirname(folder) === home.runtime
-    ? ok(name, `${detail} of the same version.`)
-    : broken(name, `${detail}, version ${version ?? 'unknown'}; this is ${BUILD_VERSION}.`, UPGRADE);
+  return broken(name, `The host is ${hostScript}, from another copy of tabtether than this one, ${BUILD}.`);
 }
 
 const readVersion = (path: string): string | undefined =>
@@ -65,11 +60,11 @@ function checkExtension(copy: ExtensionCopy): Check {
   const version = readVersion(join(copy.folder, 'manifest.json'));
   if (!version) return broken(name, `The extension is missing from ${copy.folder}.`);
   if (version !== BUILD_VERSION) {
-    return broken(name, `The installed extension is version ${version}; this is ${BUILD_VERSION}.`, UPGRADE);
+    return broken(name, `The installed extension is version ${version}; this is ${BUILD_VERSION}.`);
   }
   const outdated = outdatedFiles(copy);
   if (outdated.length === 0) return ok(name, `Version ${version} is in ${copy.folder}.`);
-  return broken(name, `The installed extension differs from this build in ${outdated.join(', ')}.`, UPGRADE);
+  return broken(name, `The installed extension differs from this build in ${outdated.join(', ')}.`);
 }
 
 /** The checks that need neither a broker nor a browser. It changes nothing. */

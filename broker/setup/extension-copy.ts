@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { BUILD_FILE } from '../../shared/version.js';
 import type { Home } from '../home.js';
 import { inPackage } from '../package-root.js';
 import { browserNamed, type KnownBrowser } from '../platform/browsers.js';
@@ -38,16 +39,16 @@ export function copiesFor({ desktops }: Platform, home: Home, registrations: str
     const families = new Set<Family>(
       registrations.filter((one) => desktop.keeps(one)).map((one) => (firefox.includes(one) ? 'firefox' : 'chromium')),
     );
-    const copies = [...families].map((family) => ({ folder: extensionFolder(desktop, home, family), family }));
-    if (families.size === 0 || families.has('chromium')) return copies;
-    // Firefox was once told to load this one.
-    const folder = extensionFolder(desktop, home, 'chromium');
-    return existsSync(folder) ? [...copies, { folder, family: 'firefox' }] : copies;
+    return [...families].map((family) => ({ folder: extensionFolder(desktop, home, family), family }));
   });
 }
 
-/** The manifest comes last, so that it never names a file that is not there yet. */
-const shippedFiles = (): string[] => [...filesIn(inPackage(), BUILT), MANIFEST];
+/** In the order of copying. The manifest names only files that are there, and `BUILD_FILE` says that all are. */
+const shippedFiles = (): string[] => [
+  ...filesIn(inPackage(), BUILT).filter((file) => file !== join(BUILD_FILE)),
+  MANIFEST,
+  join(BUILD_FILE),
+];
 
 const contentOf = (file: string, family: Family): string | Buffer =>
   file === MANIFEST ? manifestFor(family) : readFileSync(inPackage(file));
@@ -57,16 +58,13 @@ export function outdatedFiles({ folder, family }: ExtensionCopy): string[] {
   return shippedFiles().filter((file) => !holds(join(folder, file), contentOf(file, family)));
 }
 
-/** File by file, since a browser may have the folder loaded. Says whether an earlier copy was changed. */
-export function copyExtension(copy: ExtensionCopy): boolean {
+/** File by file, since a browser may have the folder loaded. */
+export function copyExtension(copy: ExtensionCopy): void {
   const { folder, family } = copy;
-  const existed = existsSync(join(folder, MANIFEST));
-  const outdated = outdatedFiles(copy);
-  for (const file of outdated) putFile(join(folder, file), contentOf(file, family));
+  for (const file of outdatedFiles(copy)) putFile(join(folder, file), contentOf(file, family));
   const shipped = shippedFiles();
   const retired = filesIn(folder, BUILT).filter((file) => !shipped.includes(file) && !file.endsWith('.tmp'));
   for (const file of retired) rmSync(join(folder, file), { force: true });
-  return existed && outdated.length > 0;
 }
 
 /** Chromium's id is the start of the key's hash, written with the letters a to p. */

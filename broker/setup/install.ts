@@ -1,12 +1,13 @@
 import { TabtetherError } from '../../shared/errors.js';
-import { createHome, locateHome } from '../home.js';
+import { createHome, type Home, locateHome } from '../home.js';
 import { inPackage } from '../package-root.js';
 import { codeOf } from '../platform/files.js';
 import { platformOf } from '../platform/index.js';
+import type { Platform } from '../platform/platform.js';
 import { chooseDestinations, type SetupOptions } from './choose.js';
-import { copiesFor, copyExtension } from './extension-copy.js';
+import { handOver } from './hand-over.js';
 import { protectedPaths } from './obstacles.js';
-import { installHost, readRecord, register } from './registration.js';
+import { installBuild, readRecord, register } from './registration.js';
 import { stepsFor } from './steps.js';
 
 export interface SetupResult {
@@ -32,22 +33,14 @@ export function explainingFileErrors<Result>(work: () => Result): Result {
   }
 }
 
-/** Puts the extension, the host and the broker in the home, and registers the host. Harmless to repeat. */
-export async function setup(options: SetupOptions = {}, platform = platformOf()): Promise<SetupResult> {
-  const home = locateHome(options.home);
+function install(options: SetupOptions, home: Home, platform: Platform): SetupResult {
   return explainingFileErrors(() => {
     const { desktop, destinations, notes } = chooseDestinations(platform, options);
     // It throws if the desktop is out of reach, and nothing must be recorded then.
     desktop.folderFor(home);
     createHome(home);
-    const earlier = readRecord(home);
     const wanted = destinations.flatMap(({ registrations }) => registrations);
-    const record = installHost(platform, home, wanted);
-    if (copiesFor(platform, home, record.registrations).map(copyExtension).includes(true)) {
-      notes.push('The extension was updated: reload it in the browser, and run `tabtether broker stop`.');
-    } else if (earlier && earlier.hostScript !== record.hostScript) {
-      notes.push('The broker was updated: run `tabtether broker stop`, and the next command starts the new one.');
-    }
+    const record = installBuild(platform, home, wanted);
 
     const refusals: unknown[] = [];
     const registered = destinations.filter(({ browser, registrations }) => {
@@ -80,4 +73,22 @@ export async function setup(options: SetupOptions = {}, platform = platformOf())
       ],
     };
   });
+}
+
+/**
+ * Puts the extension, the host and the broker in the home, registers the host, and has this build take over from
+ * another that runs. Harmless to repeat.
+ */
+export async function setup(options: SetupOptions = {}, platform = platformOf()): Promise<SetupResult> {
+  const home = locateHome(options.home);
+  const countRegistrations = () => explainingFileErrors(() => readRecord(home)?.registrations.length);
+  const registeredBefore = countRegistrations();
+  const installed = install(options, home, platform);
+  const { hadBrowser, steps, notes } = await handOver(home);
+  const isOnlyUpgrade = hadBrowser && countRegistrations() === registeredBefore;
+  return {
+    ...installed,
+    steps: isOnlyUpgrade ? steps : [...steps, ...installed.steps],
+    notes: [...notes, ...installed.notes],
+  };
 }

@@ -6,11 +6,8 @@ import type { Home } from '../home.js';
 import type { KnownBrowser } from '../platform/browsers.js';
 import { isProgram, putFile, putJson, readJson } from '../platform/files.js';
 import type { Desktop, Platform } from '../platform/platform.js';
-import { extensionIds } from './extension-copy.js';
+import { copiesFor, copyExtension, extensionIds } from './extension-copy.js';
 import { copyRuntime } from './runtime.js';
-
-export { quoteForShell } from '../platform/unix/launcher.js';
-export { registrationIn } from '../platform/unix/unix.js';
 
 /** What the wrapper runs, and every registration that was made for it. */
 const SetupRecord = z.object({
@@ -42,8 +39,8 @@ function aliasesOf(node: string): string[] {
   return [...named].filter((path) => path !== node && isProgram(path) && realpathSync(path) === node);
 }
 
-/** Puts the host and the broker in the home, with the script that starts them. */
-export function installHost(platform: Platform, home: Home, registrations: string[]): SetupRecord {
+/** Puts the host, the broker and the extension in the home, with the script that starts the host. */
+export function installBuild(platform: Platform, home: Home, registrations: string[]): SetupRecord {
   const earlier = readRecord(home);
   const record: SetupRecord = {
     node: process.execPath,
@@ -54,6 +51,7 @@ export function installHost(platform: Platform, home: Home, registrations: strin
   putFile(wrapperPath(platform, home), platform.launcher(home, 'host.js', record), 0o700);
   if (platform.services) putFile(commandPath(home), platform.launcher(home, 'cli.js', record), 0o700);
   putJson(recordPath(home), record);
+  copiesFor(platform, home, record.registrations).forEach(copyExtension);
   return record;
 }
 

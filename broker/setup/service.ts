@@ -8,7 +8,7 @@ import { platformOf } from '../platform/index.js';
 import type { Platform, Service } from '../platform/platform.js';
 import { findLaunchableChromium } from './find-chromium.js';
 import { explainingFileErrors } from './install.js';
-import { commandPath, installHost } from './registration.js';
+import { commandPath, installBuild } from './registration.js';
 
 export interface ServiceOptions {
   home?: string;
@@ -51,7 +51,7 @@ export async function installServices(
   }
   return explainingFileErrors(() => {
     createHome(home);
-    installHost(platform, home, []);
+    installBuild(platform, home, []);
     for (const service of services) manager.install(home, service);
     return { installed: services.map(({ name }) => manager.fileOf(home, name)), notes: manager.notes };
   });

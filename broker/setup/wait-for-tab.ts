@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { TabtetherError } from '../../shared/errors.js';
-import type { ProviderInfo } from '../../shared/wire/status.js';
+import type { Attention, ProviderInfo } from '../../shared/wire/status.js';
 import type { Client } from '../client/client.js';
 
 const POLL_MS = 250;
@@ -15,7 +15,9 @@ export interface SignInWait {
   onProgress?: (message: string) => void;
 }
 
-function whatIsMissing(connected: ProviderInfo[]): TabtetherError {
+function whatIsMissing(connected: ProviderInfo[], attention: Attention[]): TabtetherError {
+  const mismatch = attention.find(({ code }) => code === 'version_mismatch');
+  if (connected.length === 0 && mismatch) return TabtetherError.from(mismatch);
   if (connected.length === 0)
     return new TabtetherError('provider_disconnected', 'The extension has not connected yet.');
   if (connected.some((provider) => provider.signedIn === false)) {
@@ -32,11 +34,11 @@ export async function waitForSignedInTab(
   const deadline = Date.now() + timeoutMs;
   for (let told: string | undefined; ; await pause(POLL_MS, undefined, { signal })) {
     signal?.throwIfAborted();
-    const { providers } = await client.status();
+    const { providers, attention } = await client.status();
     const connected = providers.filter(({ id, connected }) => connected && id === (providerId ?? id));
     const ready = connected.find((provider) => provider.signedIn);
     if (ready) return ready;
-    const missing = whatIsMissing(connected);
+    const missing = whatIsMissing(connected, attention);
     if (Date.now() >= deadline) throw missing;
     if (missing.message !== told) onProgress?.(missing.message);
     told = missing.message;

@@ -5,6 +5,7 @@ import { lineOf } from '../port-line.js';
 import { Provider } from './provider.js';
 import { realTabs } from './real-tabs.js';
 import { startScreens } from './screens/index.js';
+import { reloadAfterUpgrade } from './self-reload.js';
 
 const BACKSTOP_ALARM = 'reconnect';
 
@@ -45,4 +46,5 @@ browser.runtime.onInstalled.addListener(wake);
 browser.alarms.onAlarm.addListener(wake);
 void browser.alarms.create(BACKSTOP_ALARM, { periodInMinutes: 0.5 });
 
+reloadAfterUpgrade(provider.link);
 startScreens(provider.link);

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { toErrorInfo } from '../../shared/errors.js';
 import { type Line, SeenIds } from '../../shared/line.js';
-import { BUILD_VERSION, PROTOCOL_VERSION } from '../../shared/version.js';
-import { ComposerOptions } from '../../shared/wire/composer-options.js';
+import { BUILD, PROTOCOL_VERSION } from '../../shared/version.js';
 import { type Reply, Request } from '../../shared/wire/envelope.js';
 import { DocumentState } from '../../shared/wire/page-reports.js';
 import type { PageSettings } from '../../shared/wire/provider/command-parts.js';
@@ -22,9 +21,6 @@ export interface Surroundings {
   providerId: Promise<string>;
   browserProduct: string;
 }
-
-/** An older extension would drop an option that it does not know, so the broker asks first. */
-const CAPABILITIES = [...Object.keys(COMMANDS), ...Object.keys(ComposerOptions.shape).map((name) => `option:${name}`)];
 
 const FromPage = z.union([
   z.object({ document: DocumentState }),
@@ -79,11 +75,11 @@ export class Provider {
     const [providerId] = await Promise.all([surroundings.providerId, book.ready]);
     const { settings } = await connection.provide('register', {
       protocol: PROTOCOL_VERSION,
-      build: BUILD_VERSION,
+      build: BUILD,
       providerId,
       providerInstanceId: book.runId,
       browserProduct: surroundings.browserProduct,
-      capabilities: CAPABILITIES,
+      capabilities: Object.keys(COMMANDS),
     });
     const heartbeats = new Heartbeats(connection, book, providerId);
     this.heartbeats = heartbeats;

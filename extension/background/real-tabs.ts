@@ -1,8 +1,8 @@
 import browser, { type Tabs } from 'webextension-polyfill';
 import { CHATGPT_HOME } from '../../shared/place.js';
 import type { BrowserTab, BrowserTabs } from './browser-tabs.js';
+import { keepOutOfCollapsedGroups } from './collapsed-groups.js';
 import { loadClaims, ownedTabIds, saveClaims, savePositions } from './stored-claims.js';
-import { keepOutOfCollapsedGroups } from './tab-group.js';
 
 /** Not `console.warn`, which lights "Errors" on the extension's card for a tab that has merely closed. */
 export function warn(error: unknown): void {

@@ -5,19 +5,18 @@ import type { BrowserTab, Claim, StoredClaims } from './browser-tabs.js';
 export interface Owned {
   tabId: number;
   place: string;
-  /** Its position in its window. Older versions kept a group instead. */
+  /** Its position in its window. */
   index?: number;
   claim: Claim;
 }
 
-export type FoundTab = BrowserTab & { index?: number; isInOldGroup?: boolean };
+export type FoundTab = BrowserTab & { index?: number };
 
 export const placeOfTab = ({ url }: BrowserTab): string => conversationIdOf(url) ?? url;
 
 /** The same position, and some sign that the person has not just opened it there. */
 function standsFor(tab: FoundTab, { tabId, index }: Owned): boolean {
-  if (index === undefined) return tab.isInOldGroup === true;
-  if (tab.index !== index) return false;
+  if (index === undefined || tab.index !== index) return false;
   // Only the extension has restarted, or the browser has restored the tab and not loaded it.
   if (tab.tabId === tabId || tab.status === 'dormant') return true;
   // ChatGPT's home may be a start page, but hardly a conversation that tabtether had open.

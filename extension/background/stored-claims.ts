@@ -1,7 +1,6 @@
 import browser from 'webextension-polyfill';
 import type { BrowserTab, StoredClaims } from './browser-tabs.js';
 import { type Owned, placeOfTab, reclaim } from './reclaim.js';
-import { tabsInOldGroup, ungroup } from './tab-group.js';
 
 /** One at a time, so that the newest list is the one that stays. */
 let saving: Promise<unknown> = Promise.resolve();
@@ -27,15 +26,9 @@ export async function loadClaims(tabs: BrowserTab[]): Promise<StoredClaims> {
   const run = await storedRun();
   if (run) return run;
   const [owned, indexes] = await Promise.all([storedOwned(), positions()]);
-  const grouped = owned.some(({ index }) => index === undefined) ? await tabsInOldGroup() : [];
-  const found = tabs.map((tab) => ({
-    ...tab,
-    index: indexes.get(tab.tabId),
-    isInOldGroup: grouped.includes(tab.tabId),
-  }));
+  const found = tabs.map((tab) => ({ ...tab, index: indexes.get(tab.tabId) }));
   const fresh = { runId: crypto.randomUUID(), claims: reclaim(found, owned) };
   await browser.storage.session.set({ run: fresh });
-  ungroup(grouped);
   injectInto(tabs);
   return fresh;
 }

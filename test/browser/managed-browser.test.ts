@@ -1,17 +1,26 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { confinementFlags } from '../../simulator/index.js';
-import { releasedBuild } from '../support/released.js';
+import { installOtherBuild, THIS_BUILD } from '../support/other-build.js';
 import { CLI, startRig } from '../support/rig.js';
 import { startProgram } from './agents/program.js';
 
-test('the managed browser takes a label, serves turns through a SIGKILL, and leaves nothing running', async () => {
+test('the managed browser takes a label, serves turns through an upgrade and a SIGKILL, and leaves nothing running', async () => {
   const rig = await startRig({ browser: false });
   onTestFinished(() => rig.close());
-  const args = [CLI, 'browser', '--json', '--headless', '--account', 'work', '--', ...confinementFlags(rig.site)];
+  const args = [
+    installOtherBuild(join(rig.scratch, 'package')),
+    'browser',
+    '--json',
+    '--headless',
+    '--account',
+    'work',
+    '--',
+    ...confinementFlags(rig.site),
+  ];
   const managed = startProgram(process.execPath, args, { env: { ...rig.env, TMPDIR: rig.scratch } });
   const pids = () => [...managed.seen.stderr.matchAll(/running as process (\d+)/g)].map(([, pid]) => Number(pid));
   const browserProcesses = () =>
@@ -24,6 +33,10 @@ test('the managed browser takes a label, serves turns through a SIGKILL, and lea
   expect(providers).toMatchObject([{ account: 'work', connected: true }]);
   const first = await rig.turn({ key: 'first', prompt: 'Hello', account: 'work' });
   expect(first.answer.markdown).toBe(rig.site.messages[0].answer);
+
+  const upgrade = await rig.cli(['setup', '--user-data-dir', join(rig.home, 'profiles/account-work'), '--json']);
+  expect(upgrade.json.steps).toEqual([]);
+  expect((await rig.client.status()).providers).toMatchObject([{ build: THIS_BUILD, connected: true }]);
 
   const writing = rig.site.nextTurn().write('Before, ');
   await rig.client.ask({ key: 'second', prompt: 'Go on', after: 'first' });
@@ -45,14 +58,15 @@ test('the managed browser takes a label, serves turns through a SIGKILL, and lea
   await expect.poll(async () => (await rig.client.status()).providers).toMatchObject([{ connected: false }]);
 });
 
-test('a profile that the release made keeps its cookies, and --sign-in opens a profile plainly', async () => {
+test('a profile from before the keychain keeps its cookies, and --sign-in opens a profile plainly', async () => {
   const rig = await startRig({ browser: false });
   onTestFinished(() => rig.close());
   const env = { ...rig.env, TMPDIR: rig.scratch };
-  async function inManagedPage(cli, script) {
+  async function inManagedPage(script) {
     const flags = [...confinementFlags(rig.site), '--remote-debugging-port=0'];
-    const managed = startProgram(process.execPath, [cli, 'browser', '--headless', '--', ...flags], { env });
+    const managed = startProgram(process.execPath, [CLI, 'browser', '--headless', '--', ...flags], { env });
     await expect.poll(() => managed.seen.stderr).toContain('is signed in');
+    expect(managed.seen.stderr).toContain("outside the system's keychain");
     const [port] = readFileSync(join(rig.home, 'profiles/default/DevToolsActivePort'), 'utf8').split('\n');
     const browser = await chromium.connectOverCDP(`http://127.0.0.1:${port}`);
     const page = browser
@@ -64,11 +78,10 @@ test('a profile that the release made keeps its cookies, and --sign-in opens a p
     await managed.kill('SIGINT');
     return value;
   }
-  await inManagedPage(
-    join(await releasedBuild(), 'dist/node/cli.js'),
-    'document.cookie = "session=kept; max-age=9999"',
-  );
-  expect(await inManagedPage(CLI, 'document.cookie')).toContain('session=kept');
+  // Such a profile has a browser's data, and no mark of the keychain.
+  mkdirSync(join(rig.home, 'profiles/default/Default'), { recursive: true });
+  await inManagedPage('document.cookie = "session=kept; max-age=9999"');
+  expect(await inManagedPage('document.cookie')).toContain('session=kept');
 
   const program = join(rig.scratch, 'browser');
   writeFileSync(program, '#!/bin/sh\necho "$@" > "$0.flags"\n', { mode: 0o755 });

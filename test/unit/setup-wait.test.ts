@@ -2,7 +2,9 @@ import { expect, test } from 'vitest';
 import { waitForSignedInTab } from '../../broker/setup/index.js';
 
 /** A client that gives each list of providers once, and then stays on the last. */
-const reporting = (...lists) => ({ status: async () => ({ providers: lists.length > 1 ? lists.shift() : lists[0] }) });
+const reporting = (...lists) => ({
+  status: async () => ({ providers: lists.length > 1 ? lists.shift() : lists[0], attention: [] }),
+});
 const provider = (fields = {}) => ({ id: 'p1', connected: true, ...fields });
 
 test('it says each missing thing once, until a connected tab is signed in', async () => {

@@ -157,7 +157,7 @@ describe('with Chromium installed', () => {
     const before = inodes();
     const changed = put('.tabtether/extension/dist/extension/ui/popup.js', 'older');
     const retired = put('.tabtether/extension/dist/extension/retired.js');
-    expect((await setup()).notes).toEqual([expect.stringContaining('reload')]);
+    expect(await setup()).toEqual(first);
     expect(readFileSync(changed, 'utf8')).toBe(readFileSync('dist/extension/ui/popup.js', 'utf8'));
     expect(existsSync(retired)).toBe(false);
     expect(inodes()).toEqual(before);

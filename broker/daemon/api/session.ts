@@ -3,10 +3,9 @@ import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { parse } from '../../../shared/parse.js';
 import { type Reply, Request } from '../../../shared/wire/envelope.js';
 import { METHODS, type Method } from '../../../shared/wire/methods.js';
-import { PROVIDER_METHODS, type ProviderMethod } from '../../../shared/wire/provider/provider.js';
+import { Introduction, PROVIDER_METHODS, type ProviderMethod } from '../../../shared/wire/provider/provider.js';
 import type { Provider } from '../providers/provider.js';
-import { CLIENT_METHODS, checkProtocol, type Handler } from './client-methods.js';
-import { resultFor } from './older-builds.js';
+import { CLIENT_METHODS, type Handler } from './client-methods.js';
 import { type AfterRegister, PROVIDER_HANDLERS, type ProviderHandler } from './provider-methods.js';
 import type { Services } from './services.js';
 
@@ -20,8 +19,6 @@ export function failed(id: Reply['id'], error: unknown): Reply {
 export class Session {
   private readonly leaving = new AbortController();
   private provider?: Provider;
-  /** Of the other end, once it has said. */
-  private build?: string;
 
   constructor(private readonly services: Services) {
     setMaxListeners(0, this.leaving.signal);
@@ -38,9 +35,7 @@ export class Session {
     try {
       const { method, params } = parse(Request, message, 'the request');
       during = method;
-      if (method === 'hello' || method === 'register') this.build = METHODS.hello.params.safeParse(params).data?.build;
-      const result = await this.call(method, params ?? {});
-      return { id, ok: true, result: resultFor(this.build, result) };
+      return { id, ok: true, result: await this.call(method, params ?? {}) };
     } catch (error) {
       if (!(error instanceof TabtetherError) || error.code.startsWith('journal_'))
         this.services.log.fault(during, error);
@@ -72,8 +67,8 @@ export class Session {
   }
 
   private register(given: unknown): unknown {
-    checkProtocol(parse(METHODS.hello.params, given, 'the registration'));
     if (this.provider) throw new TabtetherError('invalid_request', 'This connection has registered already.');
+    this.services.registry.otherBuilds.check(parse(Introduction, given, 'the registration'));
     const { provider, reply } = this.services.registry.register(
       parse(PROVIDER_METHODS.register.params, given, 'the registration'),
     );

@@ -80,9 +80,6 @@ export class Provider {
   run<Kind extends CommandKind>(order: Order<Kind>, tab?: TabReport, extraMs = 0): Promise<ResultOf<Kind>> {
     return new Promise((resolve, reject) => {
       if (this.isGone) throw disconnected();
-      if (!this.registration.capabilities.includes(order.kind)) {
-        throw new TabtetherError('version_mismatch', `The extension is too old for the command ${order.kind}.`);
-      }
       const commandId = randomUUID();
       const settle: Pending['settle'] = (outcome) => {
         cancel();

@@ -1,4 +1,5 @@
 import { type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import { BUILD } from '../../../shared/version.js';
 import type { PageSettings } from '../../../shared/wire/provider/command-parts.js';
 import type { ProviderParams, ProviderResult, TabReport } from '../../../shared/wire/provider/provider.js';
 import type { ProviderInfo } from '../../../shared/wire/status.js';
@@ -41,7 +42,7 @@ export class Registry {
     this.connections.set(id, provider);
     this.base.log.note('provider connected', { id, generation, build, browserProduct });
     this.base.signals.fire(TOPICS.providers);
-    return { provider, reply: { generation, settings: this.pageSettings() } };
+    return { provider, reply: { build: BUILD, generation, settings: this.pageSettings() } };
   }
 
   disconnect(provider: Provider): void {

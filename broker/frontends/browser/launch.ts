@@ -1,11 +1,15 @@
+import { unwatchFile, watchFile } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { BrowserContext } from 'playwright-core';
 import { TabtetherError } from '../../../shared/errors.js';
+import { BUILD_FILE } from '../../../shared/version.js';
 import { platformOf } from '../../platform/index.js';
 import { type Profile, profileInUse, WITHOUT_KEYCHAIN } from './profile.js';
 
 const START_LIMIT_MS = 60_000;
 const POLL_MS = 100;
+const BUILD_POLL_MS = 2000;
 const READ_PROVIDER_ID = "globalThis.chrome?.storage?.local.get('providerId').then((stored) => stored.providerId)";
 
 const IN_USE = /ProcessSingleton|already in use|existing browser session/i;
@@ -69,6 +73,15 @@ async function readProviderId(context: BrowserContext, extensionId: string): Pro
   throw new TabtetherError('provider_disconnected', 'The extension did not start in the managed browser.');
 }
 
+function onNewBuild(extensionDir: string, context: BrowserContext, listener: () => void): void {
+  const path = join(extensionDir, BUILD_FILE);
+  watchFile(path, { interval: BUILD_POLL_MS, persistent: false }, (now, before) => {
+    // `setup` replaces the file only for another build.
+    if (now.isFile() && now.ino !== before.ino) listener();
+  });
+  context.once('close', () => unwatchFile(path));
+}
+
 export async function launchBrowser(plan: LaunchPlan): Promise<ManagedBrowser> {
   const context = await startContext(plan);
   // With no listener, Playwright would answer the page's dialogs in the person's place.
@@ -82,7 +95,11 @@ export async function launchBrowser(plan: LaunchPlan): Promise<ManagedBrowser> {
       const session = await context.browser()?.newBrowserCDPSession();
       if (!session) throw new TabtetherError('internal_error', 'The managed browser offers no DevTools session.');
       // Branded Chrome ignores --load-extension; this way works in every build.
-      const { id } = await session.send('Extensions.loadUnpacked', { path: plan.extensionDir });
+      const load = () => session.send('Extensions.loadUnpacked', { path: plan.extensionDir });
+      const { id } = await load();
+      // An extension that was loaded this way does not come back from its own reload after an upgrade.
+      // If this load fails, `setup` and `status` say that the extension is missing.
+      onNewBuild(plan.extensionDir, context, () => void load().catch(() => {}));
       const { processInfo } = await session.send('SystemInfo.getProcessInfo');
       const pid = processInfo.find(({ type }) => type === 'browser')?.id;
       return { pid, providerId: await readProviderId(context, id) };

@@ -7,7 +7,7 @@ export const ok = (name: string, detail: string): Check => ({ name, status: 'ok'
 export const skipped = (name: string, detail: string): Check => ({ name, status: 'skipped', detail });
 export const broken = (name: string, detail: string, fix: string): Check => ({ name, status: 'broken', detail, fix });
 
-export function failed(name: string, { code, message, fix }: ErrorInfo): Check {
+export function failed(name: string, { code, message, fix }: Omit<ErrorInfo, 'retryable'>): Check {
   return broken(code === 'config_invalid' ? 'config' : name, message, fix);
 }
 

@@ -1,19 +1,20 @@
 import { release } from 'node:os';
 import { setTimeout as pause } from 'node:timers/promises';
 import { hasCode } from '../../../shared/errors.js';
-import { BUILD_VERSION } from '../../../shared/version.js';
+import { BUILD } from '../../../shared/version.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
 import type { ProviderInfo, Status } from '../../../shared/wire/status.js';
 import { type Client, connect } from '../../client/client.js';
-import { UPGRADE } from '../../setup/check.js';
+import { RUN_SETUP } from '../../setup/check.js';
 import { checkHost, checkInstallation } from '../../setup/index.js';
 import { broken, failed, ok, orBroken, skipped } from './checks.js';
 import { type PersonalWords, wordsOfThisMachine } from './privacy.js';
 import { type RoundTrip, roundTrip } from './round-trip.js';
 
 const TITLES_LIMIT_MS = 2000;
+const LOADED_EXTENSION = 'loaded extension';
 /** With one of these broken, a prompt could only wait. */
-const NEEDED_TO_SEND = ['config', 'browser', 'sign-in', 'layout'];
+const NEEDED_TO_SEND = ['config', 'journal file', 'browser', 'sign-in', 'layout'];
 
 export interface Examination {
   conversation?: string;
@@ -36,15 +37,14 @@ export interface Findings {
   personal: PersonalWords;
 }
 
-function statusChecks({ brokerPid, build, configError, providers }: Status): Check[] {
-  const running = `Version ${build} runs as pid ${brokerPid}`;
-  const older = providers.filter((provider) => provider.connected && provider.build !== BUILD_VERSION);
+function statusChecks({ brokerPid, build, configError, attention }: Status): Check[] {
+  const running = `Build ${build} runs as pid ${brokerPid}`;
+  const journalFault = attention.find(({ code }) => code.startsWith('journal_'));
   return [
-    build.startsWith(BUILD_VERSION)
-      ? ok('broker', `${running}.`)
-      : broken('broker', `${running}; this is ${BUILD_VERSION}.`, UPGRADE),
+    build === BUILD ? ok('broker', `${running}.`) : broken('broker', `${running}; this is ${BUILD}.`, RUN_SETUP),
     configError ? failed('config', configError) : ok('config', 'The settings are valid.'),
-    ...older.map((one) => broken('loaded extension', `${one.browserProduct} runs version ${one.build}.`, UPGRADE)),
+    journalFault ? failed('journal file', journalFault) : ok('journal file', 'The journal is in order.'),
+    ...attention.filter(({ code }) => code === 'version_mismatch').map((need) => failed(LOADED_EXTENSION, need)),
   ];
 }
 
@@ -58,19 +58,23 @@ function openTitles(client: Client): Promise<Seen['titles']> {
 
 async function checkRunningParts(client: Client, examination: Examination, seen: Seen): Promise<Check[]> {
   const { conversation, account, capture, send } = examination;
-  const own = statusChecks(await client.status());
   const ofPage = await orBroken('browser', async () => {
     const found = await client.diagnose({ conversation, account, capture });
     seen.capture = found.capture;
     return found.checks;
   });
   // Only now, since a browser takes a moment to find a broker that has just started.
-  [{ providers: seen.providers }, seen.titles] = await Promise.all([client.status(), openTitles(client)]);
-  const checks = [...own.filter(({ name }) => !ofPage.some((check) => check.name === name)), ...ofPage];
+  const [status, titles] = await Promise.all([client.status(), openTitles(client)]);
+  Object.assign(seen, { providers: status.providers, titles });
+  const own = statusChecks(status).filter(({ name }) => !ofPage.some((check) => check.name === name));
+  // A browser whose extension was refused is running, so the advice to start one would mislead.
+  const isRefused = own.some(({ name }) => name === LOADED_EXTENSION) && !status.providers.some((one) => one.connected);
+  const checks = [...own, ...(isRefused ? [skipped('browser', 'Its extension is of another build.')] : ofPage)];
   if (!send) return checks;
   if (send.signal.aborted)
     return [...checks, broken('send', 'It was interrupted, and nothing was sent.', 'Run it again.')];
-  const lacking = checks.find(({ name, status }) => status === 'broken' && NEEDED_TO_SEND.includes(name));
+  const needed = isRefused ? [LOADED_EXTENSION] : NEEDED_TO_SEND;
+  const lacking = checks.find(({ name, status }) => status === 'broken' && needed.includes(name));
   if (lacking) return [...checks, skipped('send', `Nothing was sent, since "${lacking.name}" is broken.`)];
   return [...checks, ...(await orBroken('send', () => roundTrip(client, { ...send, account })))];
 }
@@ -97,7 +101,7 @@ export async function examine(examination: Examination): Promise<Findings> {
     checks: [...installed, ...host, ...running],
     capture: seen.capture,
     system: {
-      tabtether: BUILD_VERSION,
+      tabtether: BUILD,
       node: process.version,
       os: `${process.platform} ${process.arch} ${/^[\d.]*/.exec(release())?.[0]}${process.env.WSL_DISTRO_NAME ? ' (WSL)' : ''}`,
       browsers: connected.map(({ browserProduct }) => browserProduct),

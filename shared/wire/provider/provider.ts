@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { BUILD } from '../../version.js';
 import { Name } from '../fields.js';
 import { Identity } from '../identity.js';
 import { DocumentState, Sighting } from '../page-reports.js';
@@ -34,16 +35,15 @@ export type Introduction = z.output<typeof Introduction>;
 /** Every method that the extension calls, besides those of any client. */
 export const PROVIDER_METHODS = {
   register: {
-    params: z.object({
+    params: z.extend(Introduction, {
       protocol: z.number(),
-      build: z.string(),
-      providerId: Name,
       /** New with each run of the browser, as tab ids are. */
       providerInstanceId: z.string(),
-      browserProduct: z.string(),
+      /** The kinds of command that it carries out. `status` shows them. */
       capabilities: z.array(z.string()),
     }),
-    result: z.object({ generation: z.number(), settings: PageSettings }),
+    /** The extension, too, refuses a broker of another build. */
+    result: z.object({ build: z.literal(BUILD), generation: z.number(), settings: PageSettings }),
   },
   heartbeat: {
     params: z.object({

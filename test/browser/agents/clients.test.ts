@@ -1,11 +1,11 @@
-import { execFileSync } from 'node:child_process';
+import { execFile, execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { releasedBuild } from '../../support/released.js';
 import { startRig } from '../../support/rig.js';
 
 let rig;
@@ -37,22 +37,17 @@ test('500 waits that end at once for a client that does not read cost little, an
   expect(answered.size).toBe(500);
 });
 
-test('the released library is told of a wait for approval in a word that it knows', async () => {
-  const released = await import(pathToFileURL(join(await releasedBuild(), 'dist/node/index.js')).href);
-  const client = await released.connect({ home: rig.home });
-  onTestFinished(() => client.close());
-  const request = { key: 'asks', prompt: 'Use the app' };
-  rig.site.nextTurn().askApproval({ app: 'Tracker' });
-  await client.ask(request);
-  await rig.awaitTurn('asks', ({ waitingFor }) => waitingFor === 'approval');
-  const turns = [
-    await client.ask(request),
-    await client.wait('asks', { timeoutMs: 0 }),
-    await client.cancel('asks'),
-    (await client.show('asks')).turn,
-    (await client.list()).turns[0],
-    (await client.stream('asks').next()).value.turn,
-  ];
-  expect(turns.map(({ waitingFor }) => waitingFor)).toEqual(Array(6).fill('conversation'));
-  expect((await client.status()).turns.generating).toBe(1);
-});
+const hasPython = !spawnSync('python3', ['--version']).error;
+
+test.skipIf(!hasPython)(
+  "the manual's Python client prints the answer, and sends nothing when it is run again",
+  async () => {
+    const page = readFileSync(new URL('../../../docs/socket.md', import.meta.url), 'utf8');
+    const [, program] = /```python\n(.*?)```/s.exec(page);
+    const run = async () => (await promisify(execFile)('python3', ['-c', program], { env: rig.env })).stdout;
+    const sentBefore = rig.site.requests.length;
+    rig.site.script('Recovery, replication and audits.');
+    expect([await run(), await run()]).toEqual(Array(2).fill('Recovery, replication and audits.\n'));
+    expect(rig.site.requests).toHaveLength(sentBefore + 1);
+  },
+);

@@ -5,7 +5,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { readFrames, toFrames } from '../../../broker/host/frames.js';
-import { quoteForShell, registrationIn } from '../../../broker/setup/registration.js';
+import { quoteForShell } from '../../../broker/platform/unix/launcher.js';
+import { registrationIn } from '../../../broker/platform/unix/unix.js';
 import { until } from '../../support/rig.js';
 
 const PIPE = `const socket = require('net').connect(process.argv[1]);

@@ -109,9 +109,7 @@ test('an upgrade keeps the build before it, and drops older ones', async () => {
     join(home, 'setup.json'),
     JSON.stringify({ ...record, hostScript: join(previous, 'dist/node/host.js') }),
   );
-  expect((await setup({ home, userDataDir: join(home, 'profile') })).notes).toEqual([
-    expect.stringContaining('broker stop'),
-  ]);
+  await setup({ home, userDataDir: join(home, 'profile') });
   expect([oldest, previous, record.hostScript].map(existsSync)).toEqual([false, true, true]);
   expect(readdirSync(join(home, 'runtime'))).toHaveLength(5);
 });

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { keepOutOfCollapsedGroups } from '../../../extension/background/collapsed-groups.js';
 import { reclaim } from '../../../extension/background/reclaim.js';
-import { keepOutOfCollapsedGroups, tabsInOldGroup } from '../../../extension/background/tab-group.js';
 
 const HOME = 'https://chatgpt.com/';
 const CHAT = `${HOME}c/abc`;
@@ -8,7 +8,6 @@ const claim = { ownerToken: 'token', clients: [], openedFor: { namespace: 'chatg
 
 afterEach(() => {
   vi.unstubAllGlobals();
-  vi.useRealTimers();
 });
 
 test.for([
@@ -16,8 +15,7 @@ test.for([
   ['restored and loaded', {}, {}, true],
   ['left open by a reload of the extension', { place: HOME }, { tabId: 1, url: HOME, active: true }, true],
   ['restored from before its chat had an id', {}, { url: HOME, status: 'dormant' }, true],
-  ["in an older version's group", { index: undefined }, { isInOldGroup: true }, true],
-  ["outside an older version's group", { index: undefined }, { status: 'dormant' }, false],
+  ['whose position was not stored', { index: undefined }, { status: 'dormant' }, false],
   ['in another position', {}, { index: 2, status: 'dormant' }, false],
   ['with another conversation', {}, { url: `${HOME}c/other`, status: 'dormant' }, false],
   ['that the person has just opened', {}, { active: true }, false],
@@ -30,13 +28,13 @@ test.for([
 
 test.for([
   ['are missing', undefined],
-  ['never answer', { query: () => new Promise(() => {}) }],
   ['fail', { query: () => Promise.reject(new Error('No.')) }],
-])('tab groups that %s hold nothing up', async ([, tabGroups]) => {
-  vi.useFakeTimers();
-  vi.stubGlobal('chrome', { tabGroups, tabs: { onUpdated: { addListener() {} } } });
-  keepOutOfCollapsedGroups(async () => []);
-  const tabs = tabsInOldGroup();
-  await vi.advanceTimersByTimeAsync(1000);
-  expect(await tabs).toEqual([]);
+])('where tab groups %s, a change of group is let pass', async ([, tabGroups]) => {
+  const [addListener, ungroup] = [vi.fn(), vi.fn()];
+  vi.stubGlobal('chrome', { tabGroups, tabs: { onUpdated: { addListener }, ungroup } });
+  keepOutOfCollapsedGroups(async () => [1]);
+  addListener.mock.calls[0][0](1, { groupId: 5 });
+  // A rejection that nobody handles would fail the run by now.
+  await new Promise(setImmediate);
+  expect(ungroup).not.toHaveBeenCalled();
 });

@@ -1,15 +1,23 @@
 import { setTimeout as pause } from 'node:timers/promises';
-import { hasCode } from '../../../../shared/errors.js';
+import { hasCode, TabtetherError } from '../../../../shared/errors.js';
 import { stopBroker } from '../../../client/client.js';
 import { runBrokerHere } from '../../../client/reach-broker.js';
 import { type Home, locateHome } from '../../../home.js';
+import { readRecord } from '../../../setup/registration.js';
 import type { Output } from '../terminal/output.js';
 
 const RETRY_MS = 1000;
 
 /** A browser or a command may have started a broker first, and a service then takes over when that one ends. */
 async function runWhenFree(output: Output, home: Home): Promise<void> {
+  const installed = readRecord(home)?.hostScript;
   for (let tries = 0; ; tries++) {
+    // Otherwise this process would bring back the earlier build. A service is started again, from the new one.
+    if (readRecord(home)?.hostScript !== installed) {
+      throw new TabtetherError('version_mismatch', 'Another build was set up while this broker waited.', {
+        fix: 'Run the command again.',
+      });
+    }
     try {
       return await runBrokerHere(home);
     } catch (error) {

@@ -1,11 +1,11 @@
 import { relative, resolve } from 'node:path';
 import { parseTypedConversation } from '../../../../shared/identity.js';
 import type { Check } from '../../../../shared/wire/page-reports.js';
+import { checkOutputFile, writeOutputFile } from '../../../client/answers/output-file.js';
 import { broken, ok } from '../../doctor/checks.js';
 import { examine } from '../../doctor/index.js';
 import { scrubber } from '../../doctor/privacy.js';
 import { EXIT } from '../exit-codes.js';
-import { checkOutputFile, writeOutputFile } from '../../../client/answers/output-file.js';
 import type { Output } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';

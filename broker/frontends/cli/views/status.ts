@@ -1,3 +1,4 @@
+import { BUILD } from '../../../../shared/version.js';
 import type { Status } from '../../../../shared/wire/status.js';
 import { explain } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
@@ -8,15 +9,19 @@ export function statusView(current: Status, columns: number): Text {
   const { brokerPid, build, paused, providers, turns, attention, configError } = current;
   const counts = Object.entries(turns).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
   const needs: Status['attention'] = configError ? [configError, ...attention] : attention;
-  const hasGone = providers.length > 0 && providers.every(({ connected }) => !connected);
+  const isRefused = attention.some(({ code }) => code === 'version_mismatch');
+  const hasGone = !isRefused && providers.length > 0 && providers.every(({ connected }) => !connected);
   return [
     table([
-      ['Broker', `running, pid ${brokerPid}, version ${build}`],
+      ['Broker', `running, pid ${brokerPid}, build ${build}`],
+      ...(build === BUILD
+        ? []
+        : [['Command', styled('yellow', `build ${BUILD}; \`tabtether setup\` upgrades the broker to it`)]]),
       ['Sending', paused ? styled('yellow', 'paused; `tabtether resume` goes on') : 'on'],
       ['Turns', counts.join(', ') || 'none'],
     ]),
     '\n',
-    providersView(providers, columns),
+    isRefused && providers.length === 0 ? '' : providersView(providers, columns),
     hasGone ? '\nThe browser has gone. Start it again; turns wait for it.\n' : '',
     needs.map((need) => ['\n', styled('yellow', need.key ?? 'needs you'), ': ', explain(need, need.key), '\n']),
   ];
