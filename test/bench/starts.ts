@@ -45,7 +45,13 @@ export const status = () =>
 export const command = () =>
   withRig({}, async (rig) => {
     const env = { ...rig.env, NODE_EXTRA_CA_CERTS: undefined };
-    const node = (...args) => timed(() => promisify(execFile)(process.execPath, args, { env }));
+    const node = (...args) =>
+      timed(() => {
+        const running = promisify(execFile)(process.execPath, args, { env });
+        // `ask` reads piped input to its end.
+        running.child.stdin.end();
+        return running;
+      });
     const { url } = newConversation(rig.site);
     const runs = await sample({ count: 30, warmUp: 3 }, async (index) => {
       const [bare, whole] = [await node('-e', '0'), await node(CLI, 'ask', '-k', `k${index}`, '-c', url, 'Hello')];

@@ -8,7 +8,7 @@ import { useConnected } from '../parts/snapshot.js';
 import { adviceFor, asSentence, clip, describeActivity, withoutCode } from '../parts/wording.js';
 import { changesFor, isStalled } from './controls.js';
 
-const CHOSEN = ['cancelled', 'stopped', 'abandoned', 'resent'];
+const CHOSEN = ['cancelled', 'withdrawn', 'stopped', 'abandoned', 'resent'];
 
 interface Props {
   report: TurnReport;

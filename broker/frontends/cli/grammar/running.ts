@@ -88,11 +88,13 @@ export function defineRunning(program: Command, output: Output): void {
   program
     .command('mcp')
     .description('an MCP server on standard input and output')
+    .option('--allow-secrets', 'let an agent send a key, token or password, if its call asks to')
     .addHelpText('after', examples('claude mcp add --scope user tabtether -- tabtether mcp'))
-    .action(async () => (await import('../../mcp/index.js')).serveMcp());
+    .action(async ({ allowSecrets }) => (await import('../../mcp/index.js')).serveMcp({ allowSecrets }));
 
   program
     .command('acp')
     .description('an ACP agent on standard input and output')
-    .action(async () => (await import('../../acp/index.js')).serveAcp());
+    .option('--allow-secrets', 'send a prompt or file that holds a key, token or password')
+    .action(async ({ allowSecrets }) => (await import('../../acp/index.js')).serveAcp({ allowSecrets }));
 }
