@@ -3,7 +3,7 @@
 import type { ErrorInfo } from '../../../shared/errors.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { EffortChange, SendMode, StoredFile } from '../../../shared/wire/provider/command-parts.js';
+import type { SendMode, StoredFile, Swap } from '../../../shared/wire/provider/command-parts.js';
 import type { ChatChange, TurnState } from '../../../shared/wire/turn.js';
 
 /** Whose a turn or target is. With a `providerId`, it follows that provider when it is given another label. */
@@ -154,9 +154,16 @@ export interface PaceRecord {
   caps?: [model: string, rest: Rest][];
 }
 
-/** The effort that an account had before tabtether chose another. */
-export interface EffortRecord extends EffortChange {
+export interface SwapRecord extends Swap {
+  /** When a page last said that its picker shows `ours`. */
+  notedAt: number;
+  /** When ChatGPT took a message with another choice. A page that is loaded later does not inherit `ours`. */
   undoneAt?: number;
+}
+
+/** What tabtether has chosen in one account. Older journals hold a single effort in place of `swaps`. */
+export interface EffortRecord extends Partial<Pick<SwapRecord, 'usual' | 'ours' | 'undoneAt'>> {
+  swaps?: SwapRecord[];
 }
 
 /** Work on a conversation that sends nothing, and is safe to repeat. With a `key`, it was asked for with that turn. */

@@ -13,7 +13,8 @@ export class Efforts {
   /** A page that was loaded after the effort was put back shows a person's own choice. */
   toUndo(account: string, loadedAt = 0): EffortChange | undefined {
     const record = this.journal.efforts.get(account);
-    if (!record || record.usual === record.ours || loadedAt > (record.undoneAt ?? Infinity)) return undefined;
+    if (!record?.usual || !record.ours || record.usual === record.ours || loadedAt > (record.undoneAt ?? Infinity))
+      return undefined;
     return { usual: record.usual, ours: record.ours };
   }
 

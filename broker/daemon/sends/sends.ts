@@ -14,6 +14,7 @@ import type { Binding } from '../targets/binding.js';
 import { TabTrouble } from '../targets/readiness.js';
 import { isIn, isPressed } from '../turns/phases.js';
 import { endUnsent, offer, revoke } from '../turns/transitions.js';
+import { Choices } from './choices.js';
 import { Efforts } from './efforts.js';
 import { fenceOf } from './fence.js';
 import { Leftovers, printOf } from './leftovers.js';
@@ -33,6 +34,7 @@ const MAX_REPLACEMENTS = 3;
 /** The one way to press Send. */
 export class Sends {
   readonly leftovers: Leftovers;
+  readonly choices: Choices;
   private readonly permits: Permits;
   private readonly efforts: Efforts;
   private readonly newChats = new Lanes();
@@ -43,6 +45,7 @@ export class Sends {
     private readonly gate: PressGate,
   ) {
     this.leftovers = new Leftovers(base.journal);
+    this.choices = new Choices(base.journal, registry);
     this.permits = new Permits(base.journal, registry, gate);
     this.efforts = new Efforts(base.journal);
   }

@@ -44,6 +44,14 @@ export type Watch = z.output<typeof Watch>;
 export const EffortChange = z.object({ usual: z.string(), ours: z.string() });
 export type EffortChange = z.output<typeof EffortChange>;
 
+/** tabtether has chosen `ours` where the person had `usual`. Both are the picker's labels. */
+export const Swap = z.object({ part: z.enum(['model', 'effort']), usual: z.string(), ours: z.string() });
+export type Swap = z.output<typeof Swap>;
+
+/** How a page's picker differs from the person's choice. `sentAs` is the attempt that ChatGPT has taken with it. */
+export const ChoiceNote = z.object({ swaps: z.array(Swap), sentAs: text });
+export type ChoiceNote = z.output<typeof ChoiceNote>;
+
 /** What the page must show at the click, so that the prompt lands where it is meant to. */
 export const PageFence = z.discriminatedUnion('shows', [
   z.object({ shows: z.literal('empty_chat') }),
