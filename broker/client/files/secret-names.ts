@@ -12,7 +12,10 @@ const NAMES: [string, RegExp][] = [
   ['the state or variables of Terraform', /\.tfstate(\.[^/]*backup)?$|\.tfvars(\.json)?$/i],
   ['credentials', new RegExp(String.raw`[/._-](credentials|secrets)(\.[\w-]+)?\.${SETTINGS}$`, 'i')],
   ['credentials', new RegExp(String.raw`/(secret|client_secret[^/]*)\.${SETTINGS}$`, 'i')],
-  ['credentials', /\/(\.?credentials|\.?secrets|kubeconfig|logins\.json|(passwords|cookies)\.(txt|csv))$/i],
+  [
+    'credentials',
+    /\/(\.?credentials|\.?secrets|kubeconfig|logins\.json|Cookies(\.sqlite)?|(passwords|cookies)\.(txt|csv))$/i,
+  ],
   ['credentials', /\/([._]netrc|\.(pgpass|htpasswd|git-credentials|pypirc|vault-token|s3cfg|my\.cnf))$/i],
   ['credentials', /\/(\.docker\/config\.json|\.kube\/config)$/i],
 ];

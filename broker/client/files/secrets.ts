@@ -21,7 +21,7 @@ const MORE_RULES: [string, RegExp][] = [
 
 /** A line of a .env file that was piped or pasted, whose value has letters and digits and is no variable or path. */
 const SETTING =
-  /^[+ -]?(?:export )?[A-Z\d_]{0,60}(?:PASSWORD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)=["']?((?![/.])[\w!#%&*+./=@^~-]{8,400})["']?$/gm;
+  /^[+ -]?(?:export )?[A-Z\d_]{0,60}(?:PASSWORD|SECRET|TOKEN|(?:API|ACCESS|SECRET|PRIVATE)_?KEY)=["']?((?![/.])[\w!#%&*+./=@^~-]{8,400})["']?(?=\s|$)/gm;
 const isMadeUp = (value: string): boolean =>
   !/\d/.test(value) || !/[a-z]/i.test(value) || /your|example|change|xxx|1234|\.\.\./i.test(value);
 
@@ -37,6 +37,9 @@ const LONG_WORD = /\S{16}/;
 /** The preset passes over a token that follows a letter, as one does in Chinese, or after the `\n` of a JSON string. */
 const LETTER_BEFORE_TOKEN = /(?:[\u0080-\uffff]|(?<=\\)[nrt])(?=[\w.-]{16})/g;
 
+/** As `git diff --color` and `grep --color` put before a token, or into it. */
+const COLOUR_CODE = /\p{Cc}\[[\d;]{0,20}[mK]/gu;
+
 function lineAt(text: string, index: number): number {
   let line = 1;
   for (const end of text.matchAll(/\r\n?|\n/g)) {
@@ -47,7 +50,8 @@ function lineAt(text: string, index: number): number {
 }
 
 /** The first secret in a text. `path` is that of its file, if it has one: some files are secret by their name. */
-export async function findSecret(text: string, path = ''): Promise<Secret | undefined> {
+export async function findSecret(given: string, path = ''): Promise<Secret | undefined> {
+  const text = given.replace(COLOUR_CODE, '');
   const byName = text && secretByName(path, text);
   if (byName) return { kind: byName, line: 1 };
   let first: { kind: string; index: number } | undefined;

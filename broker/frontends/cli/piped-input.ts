@@ -107,5 +107,7 @@ export async function readPipedInput(output: Output, timeoutMs?: number): Promis
   const stats = fstatSync(0);
   if (stats.isCharacterDevice() || stats.isDirectory()) return undefined;
   const bytes = await (stats.isFile() ? readRedirectedFile(stats) : readPipe(output, stats, timeoutMs));
-  return bytes?.some((byte) => !' \t\r\n'.includes(String.fromCharCode(byte))) ? bytes : undefined;
+  if (bytes?.some((byte) => !' \t\r\n'.includes(String.fromCharCode(byte)))) return bytes;
+  if (bytes && !stats.isSocket()) output.say(note('Standard input is empty, so the prompt goes without it.'));
+  return undefined;
 }
