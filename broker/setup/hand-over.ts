@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout as pause } from 'node:timers/promises';
 import { TabtetherError } from '../../shared/errors.js';
 import { BUILD_FILE } from '../../shared/version.js';
-import type { Status } from '../../shared/wire/status.js';
+import { refusedIds, type Status } from '../../shared/wire/status.js';
 import { Channel } from '../client/channel.js';
 import { stopBroker } from '../client/client.js';
 import { dialBroker } from '../client/reach-broker.js';
@@ -26,9 +26,6 @@ export interface HandOver {
 
 const connectedIds = ({ providers }: Status): string[] =>
   providers.flatMap(({ id, connected }) => (connected ? id : []));
-
-const refusedIds = ({ attention }: Status): string[] =>
-  attention.flatMap(({ code, providerId }) => (code === 'version_mismatch' && providerId) || []);
 
 async function restartAs(build: string, channel: Channel): Promise<void> {
   for (let restarts = 0; restarts < MAX_RESTARTS; restarts++) {

@@ -47,3 +47,7 @@ export const Status = z.object({
   configError: z.optional(ErrorInfo),
 });
 export type Status = z.output<typeof Status>;
+
+/** The providers that are running, but whose extension the broker refuses as another build. */
+export const refusedIds = ({ attention }: Status): string[] =>
+  attention.flatMap(({ code, providerId }) => (code === 'version_mismatch' && providerId) || []);

@@ -77,6 +77,7 @@ test('an extension of another build gets no command, and everything that a perso
     error: mismatch,
   });
 
+  const repeatedSetup = setUpThis();
   expect((await rig.cli(['status'])).stdout).toContain('reload tabtether');
   const { checks } = (await rig.cli(['doctor', '--json'])).json;
   expect(checks.filter(({ status }) => status === 'broken')).toMatchObject([
@@ -84,5 +85,6 @@ test('an extension of another build gets no command, and everything that a perso
   ]);
   const popup = await browser.openTab(`chrome-extension://${await browser.extensionId()}/dist/extension/ui/popup.html`);
   await expect.poll(() => browser.evaluate(popup, 'document.body.innerText')).toContain('reload tabtether');
+  expect((await repeatedSetup).steps).toEqual([expect.stringMatching(/^Reload tabtether/)]);
   expect([rig.site.pageLoads, rig.site.requests]).toEqual([[], []]);
 });

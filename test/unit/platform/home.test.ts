@@ -8,6 +8,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -18,6 +19,7 @@ import { createHome, locateHome, unusableHome } from '../../../broker/home.js';
 import { connect, stopBroker } from '../../../broker/index.js';
 import { checkHost, setup } from '../../../broker/setup/index.js';
 import { buildFolderOf } from '../../../broker/setup/runtime.js';
+import { installOtherBuild, THIS_BUILD } from '../../support/other-build.js';
 import { isRunning, until } from '../../support/rig.js';
 import { runJson } from '../cli/process.js';
 import { madeUpMachine } from './machine.js';
@@ -60,6 +62,29 @@ test("a service's broker takes over from one that was there first", async () => 
   await stopBroker({ home });
   await until(() => said.includes('listens'));
   expect(await brokerPidOf(home)).toBe(service.pid);
+});
+
+test("a service's broker that still waits gives way to an upgrade, and a forwarded broker is left alone", async () => {
+  const { home } = await setUpHome();
+  const userDataDir = join(home, 'profile');
+  const otherCli = installOtherBuild(join(home, '../package'));
+  const env = { ...process.env, TABTETHER_HOME: home };
+  spawnSync(process.execPath, [otherCli, 'setup', '--user-data-dir', userDataDir], { env });
+  const brokerPid = await brokerPidOf(home);
+
+  const remote = join(home, '../remote');
+  mkdirSync(remote);
+  symlinkSync(join(home, 'broker.sock'), join(remote, 'broker.sock'));
+  await setup({ home: remote, userDataDir: join(remote, 'profile') });
+  expect(await brokerPidOf(home)).toBe(brokerPid);
+
+  const service = spawn('/bin/sh', [join(home, 'runtime/tabtether'), 'broker', '--wait'], { env: {} });
+  onTestFinished(() => void service.kill());
+  const ended = once(service, 'exit');
+  await once(service.stderr, 'data');
+  await setup({ home, userDataDir });
+  expect(await ended).toEqual([1, null]);
+  expect((await runJson(home, ['status'])).build).toBe(THIS_BUILD);
 });
 
 test("the home's copy has every package that the managed browser loads", async () => {

@@ -8,12 +8,12 @@ function stateOf({ connected, signedIn, lastSeenAt }: ProviderInfo): Styled {
   return signedIn === false ? styled('red', 'signed out') : styled('green', 'connected');
 }
 
-export function providersView(providers: ProviderInfo[], columns: number): Text {
+export function providersView(providers: ProviderInfo[], columns: number, refusedIds: string[] = []): Text {
   if (providers.length === 0) return 'No browser has connected yet. `tabtether setup` prints the steps.\n';
   const rows = providers.map((provider) => [
     provider.id,
     provider.account === provider.id ? '(its own)' : provider.account,
-    stateOf(provider),
+    refusedIds.includes(provider.id) ? styled('red', 'another build') : stateOf(provider),
     String(provider.tabs),
     provider.browserProduct,
   ]);

@@ -1,5 +1,5 @@
 import { BUILD } from '../../../../shared/version.js';
-import type { Status } from '../../../../shared/wire/status.js';
+import { refusedIds, type Status } from '../../../../shared/wire/status.js';
 import { explain } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
@@ -9,7 +9,7 @@ export function statusView(current: Status, columns: number): Text {
   const { brokerPid, build, paused, providers, turns, attention, configError } = current;
   const counts = Object.entries(turns).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
   const needs: Status['attention'] = configError ? [configError, ...attention] : attention;
-  const isRefused = attention.some(({ code }) => code === 'version_mismatch');
+  const isRefused = refusedIds(current).length > 0;
   const hasGone = !isRefused && providers.length > 0 && providers.every(({ connected }) => !connected);
   return [
     table([
@@ -21,7 +21,7 @@ export function statusView(current: Status, columns: number): Text {
       ['Turns', counts.join(', ') || 'none'],
     ]),
     '\n',
-    isRefused && providers.length === 0 ? '' : providersView(providers, columns),
+    isRefused && providers.length === 0 ? '' : providersView(providers, columns, refusedIds(current)),
     hasGone ? '\nThe browser has gone. Start it again; turns wait for it.\n' : '',
     needs.map((need) => ['\n', styled('yellow', need.key ?? 'needs you'), ': ', explain(need, need.key), '\n']),
   ];
