@@ -17,6 +17,10 @@ export const PROVIDER_HANDLERS: { [Name in AfterRegister]: ProviderHandler<Name>
   },
   claim: (_, provider) => provider.claim(),
   arm: ({ sends }, provider, params) => sends.arm(provider.id, params),
+  note_choice({ sends }, provider, params) {
+    sends.choices.note(provider.id, params);
+    return {};
+  },
   complete({ sends }, provider, params) {
     // Its command may be long forgotten, as after a restart. The report counts all the same.
     if (params.result.kind === 'dispatch') sends.settle(provider.id, params.result);

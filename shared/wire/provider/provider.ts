@@ -3,7 +3,7 @@ import { BUILD } from '../../version.js';
 import { Name } from '../fields.js';
 import { Identity } from '../identity.js';
 import { DocumentState, Sighting } from '../page-reports.js';
-import { PageSettings } from './command-parts.js';
+import { ChoiceNote, PageSettings } from './command-parts.js';
 import { Command, CommandResult } from './commands.js';
 import { FileChunk, Permit, Receipt } from './replies.js';
 
@@ -69,6 +69,7 @@ export const PROVIDER_METHODS = {
     }),
     result: Permit,
   },
+  note_choice: { params: ChoiceNote, result: nothing },
   complete: { params: z.object({ commandId: z.string(), result: CommandResult }), result: nothing },
   report: { params: Sighting, result: Receipt },
   file_chunk: {
@@ -83,5 +84,5 @@ export type ProviderParams<Name extends ProviderMethod> = z.output<(typeof PROVI
 export type ProviderResult<Name extends ProviderMethod> = z.output<(typeof PROVIDER_METHODS)[Name]['result']>;
 
 /** The methods that the worker passes on for a content script. */
-export const RELAYED_METHODS = ['arm', 'complete', 'report', 'file_chunk', 'put_chunk'] as const;
+export const RELAYED_METHODS = ['arm', 'note_choice', 'complete', 'report', 'file_chunk', 'put_chunk'] as const;
 export type RelayedMethod = (typeof RELAYED_METHODS)[number];
