@@ -46,7 +46,9 @@ export const ERROR_CODES = {
 
   config_invalid: final('Correct config.json, or delete it to get the defaults.'),
   home_invalid: final('Set TABTETHER_HOME to a short path of a folder that is yours.'),
-  journal_damaged: final('Restore journal.db from a backup. If there is none, move it away and run `tabtether setup --new-journal`.'),
+  journal_damaged: final(
+    'Restore journal.db from a backup. If there is none, move it away and run `tabtether setup --new-journal`.',
+  ),
   journal_lost: final('Put the newest journal.db back. If it is gone for good, run `tabtether setup --new-journal`.'),
   text_erased: final('`tabtether read KEY` gives the conversation, if ChatGPT still has it.'),
   journal_newer: final('Upgrade tabtether to the version that wrote this journal.'),

@@ -7,12 +7,11 @@ import { RESEARCH_NAME } from './research.js';
 const MAX_PILLS = 2;
 
 /**
- * Shell writes a pill into the text as a link, at the start or, with a space after it, at the end. Any other such link
- * was typed, and so were all of them in a message that is known to have no tool.
+ * Shell writes a pill into the text as a link: at the start or, with a space after it, at the end. Any other such link
+ * was typed. So was an app's link at the start of a message that names no tool or app.
  */
 function linkedPillsOf(prompt: Message, source: string): [number, number][] {
-  const { system_hints } = metadataOf(prompt);
-  if (Array.isArray(system_hints) && system_hints.length === 0) return [];
+  const mayLead = list(metadataOf(prompt).system_hints).length > 0 || /^\[[^\]]*\]\(chatgpt-system-hint:/.test(source);
   const isBlank = (side: string): boolean => side.replace(APP_LINK, '').trim() === '';
   const links = [...source.matchAll(APP_LINK)].map(({ 0: link, index }): [number, number] => [
     index,
@@ -20,7 +19,7 @@ function linkedPillsOf(prompt: Message, source: string): [number, number][] {
   ]);
   const [leading, trailing] = [links.slice(0, MAX_PILLS), links.slice(-MAX_PILLS)];
   return [
-    ...leading.filter(([start]) => isBlank(source.slice(0, start))),
+    ...leading.filter(([start]) => mayLead && isBlank(source.slice(0, start))),
     ...trailing.filter(([, end]) => /[ \u00a0]/.test(source[end] ?? '') && isBlank(source.slice(end))),
   ];
 }

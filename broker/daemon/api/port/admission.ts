@@ -110,8 +110,8 @@ export class Admission {
   private waitOf({ account, targetId, mode, model }: Applicant): Wait | undefined {
     const { slots, registry, pacing } = this.uses;
     if (pacing.isPaused) return { waitingFor: 'resume' };
- const error = this.uses.journal.custody.fault();
- if (error) return { waitingFor: 'resume', error };
+    const error = this.uses.journal.custody.fault();
+    if (error) return { waitingFor: 'resume', error };
     if (account === undefined || registry.connected(account).length === 0) {
       return { waitingFor: 'browser', error: toErrorInfo(disconnected()) };
     }
