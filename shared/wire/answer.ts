@@ -12,8 +12,6 @@ export const Artifact = z.object({
   mimeType: text,
   /** Where it is: in the home, or in the folder that the caller has saved it to. */
   path: text,
-  /** Only in the journal: its name in the turn's folder. `path` is made from it, so that a home can move. */
-  keptAs: text,
   /** Why it has no `path`. */
   problem: text,
 });

@@ -108,7 +108,7 @@ test('an answer that is only an image leaves the output file alone, and is saved
   rig.site.nextTurn().finishWithImages(image);
   writeFileSync(inScratch('kept.md'), 'old');
   const asked = await cli('ask', '--key', 'picture', '--output', 'kept.md', 'Draw');
-  expect(asked.stderr).toMatch(/only an image.*tabtether files picture --save DIR/s);
+  expect(asked).toMatchObject({ code: 7, stderr: expect.stringMatching(/only an image.*saved: .*\.png/s) });
   expect(readFileSync(inScratch('kept.md'), 'utf8')).toBe('old');
   const { code, json } = await cli('wait', 'picture', '--save', 'pictures', '--json');
   expect(json.answer.artifacts.map(({ problem }) => problem)).toEqual([undefined]);

@@ -13,6 +13,9 @@ export const MADE_FOLDER = 'made';
 /** No kept file's name starts with a dot. A turn's files come one at a time, so one draft is enough. */
 const DRAFT = '.draft';
 
+/** As the journal holds it. It has the name in the turn's folder and no `path`, so that a home can be moved. */
+type Stored = Artifact & { keptAs?: string };
+
 const MOVED = 'Its copy in the home was moved or changed.';
 const NOT_YET = 'It has not arrived yet.';
 
@@ -49,7 +52,7 @@ export class MadeFiles {
   }
 
   /** `described` gives the name and type, which the page tells only after the last byte. It overwrites nothing. */
-  async store(turn: TurnRecord, bytes: AsyncIterable<Buffer>, described: Promise<Artifact>): Promise<Artifact> {
+  async store(turn: TurnRecord, bytes: AsyncIterable<Buffer>, described: Promise<Artifact>): Promise<Stored> {
     const folder = join(this.dir, folderNameOf(turn));
     try {
       const [written, artifact] = await Promise.all([writeDraft(folder, bytes), described]);
@@ -66,9 +69,10 @@ export class MadeFiles {
   }
 
   /** A stored artifact as callers see it: with its `path`, or else without the fields that promise its bytes. */
-  locate(turn: TurnRecord, { keptAs, ...artifact }: Artifact): Artifact {
-    const { size, sha256, ...unkept } = artifact;
-    if (!sha256) return artifact;
+  locate(turn: TurnRecord, { keptAs, path: _, ...artifact }: Stored): Artifact {
+    const { size, sha256 = '', ...unkept } = artifact;
+    // The list of artifacts comes from the page, which must not be able to name a file on this disk.
+    if (!/^[\da-f]{64}$/.test(sha256)) return unkept;
     // Homes from before the `made` folder hold the bytes under their digest.
     const path = keptAs ? join(this.dir, folderNameOf(turn), keptAs) : join(this.filesDir, sha256);
     const isThere = statSync(path, { throwIfNoEntry: false })?.size === size;

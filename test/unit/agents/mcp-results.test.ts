@@ -72,3 +72,13 @@ test.for([
 ])('after %j an agent is told %j', ([turn, words]) => {
   expect(nextStep({ key: 'k', ...turn })).toContain(words);
 });
+
+test('a turn whose text has gone is an error, though it is done', () => {
+  const { isError, structuredContent } = turnResult({
+    key: 'k',
+    state: 'done',
+    pruned: true,
+    error: { code: 'text_erased' },
+  });
+  expect([isError, structuredContent.error.code]).toEqual([true, 'text_erased']);
+});
