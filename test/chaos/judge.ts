@@ -1,6 +1,8 @@
 // What the supervisors were told, against what the simulator received.
 import { isDeepStrictEqual } from 'node:util';
+import { shortfallsOf } from '../../shared/shortfall.js';
 import { isUnderWay } from '../../shared/wire/turn.js';
+import { contentsOf } from './outputs.js';
 
 /** Without the marker, and a tool's pill. */
 export const promptIn = (text) => /Question \d+/.exec(text)?.[0];
@@ -59,6 +61,15 @@ export function findViolations(site, calls) {
     'wrong artifacts': keysOf(
       ({ request, output, artifacts }) =>
         artifacts && !isDeepStrictEqual(artifacts.saved, [output.bytesOf(request.prompt)]),
+    ),
+    'unreported losses': keysOf(({ request, output, replies }) =>
+      replies.some(
+        ({ answer }) =>
+          output?.bytesOf &&
+          answer &&
+          shortfallsOf(answer).length === 0 &&
+          !isDeepStrictEqual(contentsOf(answer), [output.bytesOf(request.prompt)]),
+      ),
     ),
     'unrecovered deliveries': keysOf(
       (call, message) => message && call.replies.at(-1).state !== 'done' && !isLostWithTab(call),

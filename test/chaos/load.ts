@@ -2,7 +2,7 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { defaultAnswer } from '../../simulator/index.js';
 import { promptIn } from './judge.js';
-import { outputFor, saveArtifacts } from './outputs.js';
+import { collectArtifacts, outputFor } from './outputs.js';
 import { randomFor } from './random.js';
 
 const LONGEST_ANSWER_MS = 400;
@@ -57,7 +57,7 @@ const uploadFor = (number) => ({
 
 /** Takes turn numbers until none is left, and notes each request with every reply that it got. */
 export async function supervise(client, options, nextNumber, calls) {
-  const { seed, hasFiles, scratch } = options;
+  const { seed, hasFiles } = options;
   let conversation;
   for (let number = await nextNumber(); number !== undefined; number = await nextNumber()) {
     const random = randomFor(seed, `turn ${number}`);
@@ -83,8 +83,8 @@ export async function supervise(client, options, nextNumber, calls) {
     };
     await Promise.all([askAndWait(0), call.isDoubled && askAndWait(random.below(LONGEST_ANSWER_MS))]);
     await awaitWithResends(client, call, call.replies.at(-1));
-    const { key, state, conversationUrl } = call.replies.at(-1);
-    if (output?.bytesOf && state === 'done') call.artifacts = await saveArtifacts(client, key, scratch);
+    const { state, conversationUrl } = call.replies.at(-1);
+    if (output?.bytesOf && state === 'done') call.artifacts = await collectArtifacts(client, call.replies.at(-1));
     conversation = conversationUrl ?? conversation;
   }
 }

@@ -159,7 +159,7 @@ const rig = await startRig({ config, ...options.browser });
 // The broker is detached, so an interrupted run has to stop it.
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => rig.close().finally(() => process.exit(1)));
 try {
-  const outcome = await run(rig, { ...options, scratch: rig.scratch });
+  const outcome = await run(rig, options);
   await settle(rig, outcome.calls);
   process.exitCode = (await report(rig, outcome)) ? 0 : 1;
 } finally {

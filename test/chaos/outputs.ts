@@ -1,7 +1,5 @@
 // Turns that give more than text: a file, an image that comes after the stream's end, or a research report.
-import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { makeImage } from '../../simulator/index.js';
 import { randomFor } from './random.js';
@@ -51,14 +49,16 @@ export function outputFor({ seed, hasOutputs }, prompt) {
   return hasOutputs && random.percent(50) ? random.pick(OUTPUTS) : undefined;
 }
 
-/** Gives each artifact's bytes or its problem. A kill can spoil a try, so the caller asks again. */
-export async function saveArtifacts(client, key, scratch) {
-  for (let tries = 1; ; tries++) {
-    const saved = await client.files(key, { save: join(scratch, randomUUID()) }).then(
-      ({ artifacts }) => artifacts.map(({ path, problem }) => (path ? readFileSync(path) : problem)),
-      ({ message }) => [message],
-    );
-    if (saved.every(Buffer.isBuffer) || tries === MAX_SAVE_TRIES) return { saved, tries };
+export const contentsOf = ({ artifacts = [] }) =>
+  artifacts.map(({ path, problem }) => (path ? readFileSync(path) : problem));
+
+/** Gives each artifact's bytes or its problem. A kill can spoil the fetch that goes with the answer, so the caller asks again. */
+export async function collectArtifacts(client, { key, answer }) {
+  let saved = contentsOf(answer);
+  let tries = 1;
+  for (; !(saved.length > 0 && saved.every(Buffer.isBuffer)) && tries < MAX_SAVE_TRIES; tries++) {
     await pause(SAVE_PAUSE_MS);
+    saved = await client.files(key, { fetch: true }).then(contentsOf, ({ message }) => [message]);
   }
+  return { saved, tries };
 }
