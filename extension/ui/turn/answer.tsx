@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { shortfallsOf } from '../../../shared/shortfall.js';
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import { Notice } from '../parts/notice.js';
@@ -30,13 +31,7 @@ export function AnswerText({ turn: { answer, partial, state, steered } }: { turn
   const heading = answer ? 'Answer' : isGrowing ? 'Answer so far' : 'Partial answer';
   return (
     <LongText heading={heading} text={answer?.markdown ?? partial ?? ''} isGrowing={isGrowing}>
-      {answer?.lossy && (
-        <Notice tone="warn" title="This answer may lack something.">
-          {clip(answer.lossy)}
-        </Notice>
-      )}
-      {answer?.modelMismatch && <Notice tone="warn" title="Another model answered than the one that was asked for." />}
-      {answer?.toolIgnored && <Notice tone="warn" title="Research was asked for, and ChatGPT started none." />}
+      {answer && shortfallsOf(answer).map((sentence) => <Notice key={sentence} tone="warn" title={sentence} />)}
       {steered && <Notice tone="info" title="A message was added while it ran, so this answers both." />}
     </LongText>
   );

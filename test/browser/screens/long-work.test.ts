@@ -77,7 +77,7 @@ test('research shows its steps, and then its report with its sources', async () 
 test('Fetch stores what ChatGPT made; an image of several pieces shows, and an SVG does not', async () => {
   const drawing = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"/>');
   rig.site.nextTurn().showImages(makeImage('large', 600)).attach('logo.svg', drawing).finish();
-  await rig.turn({ key: 'drawn', prompt: 'Draw it' });
+  await rig.turn({ key: 'drawn', prompt: 'Draw it', fetchFiles: false });
   const page = await screens.open('dashboard', 'drawn');
   await button(page, 'Fetch').click();
   await page.getByText(`${drawing.length} bytes`).waitFor();
