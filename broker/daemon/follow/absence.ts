@@ -9,7 +9,7 @@ import { watchOf } from '../sends/message.js';
 import type { Binding } from '../targets/binding.js';
 import { conversationOf, destinationOf } from '../turns/destination.js';
 import { errorOf, OTHER_ACCOUNT } from '../turns/wait.js';
-import { type ChatList, isAnothersChat, listBackTo, reachesBackTo } from './chat-list.js';
+import { type ChatList, isAnothersChat, listBackTo, newestIdsFirst, reachesBackTo } from './chat-list.js';
 import type { Evidence } from './evidence.js';
 import { NEWEST_CHATS, type Search } from './search.js';
 
@@ -74,7 +74,7 @@ export class Absence {
     const lastShown = this.search.shownInOwnTab(turn, provider);
     const lists = await this.listsSince(turn, provider, since);
     const recent = lists.flatMap(({ chats }) => chats).filter(({ updatedAt = '' }) => !(Date.parse(updatedAt) < since));
-    const ids = [...new Set([...lastShown, ...recent.map(({ conversationId }) => conversationId)])];
+    const ids = [...new Set([...lastShown, ...newestIdsFirst(recent)])];
     const candidates = ids.filter((id) => !isAnothersChat(this.journal, turn, id));
 
     // A refused prompt was not stored, so the look is only for a person's own Retry, among the newest chats.

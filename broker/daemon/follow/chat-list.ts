@@ -1,4 +1,5 @@
 import { LIST_EXTRA_MS, MOST_LISTED_CHATS } from '../../../shared/limits.js';
+import type { Chat } from '../../../shared/wire/chat.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Journal } from '../journal/journal.js';
@@ -10,6 +11,12 @@ export type ChatList = ResultOf<'list_chats'>;
 
 export const reachesBackTo = ({ isListed, completeSince = Infinity }: ChatList, time: number): boolean =>
   isListed === true && completeSince <= time;
+
+/** The sidebar has pinned chats first and Work's last, however old. A chat without a time may be the newest. */
+export function newestIdsFirst(chats: Chat[]): string[] {
+  const timeOf = ({ updatedAt = '' }: Chat): number => Date.parse(updatedAt) || Number.MAX_SAFE_INTEGER;
+  return [...chats].sort((one, other) => timeOf(other) - timeOf(one)).map(({ conversationId }) => conversationId);
+}
 
 /** One command loads pages only for a few seconds, so it is repeated while the list grows. */
 export async function listBackTo(page: Binding, identity: Identity, backTo: number): Promise<ChatList> {

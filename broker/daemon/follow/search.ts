@@ -19,7 +19,7 @@ import { UNAVAILABLE } from '../targets/readiness.js';
 import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf, destinationOf, isNewChat } from '../turns/destination.js';
-import { isAnothersChat } from './chat-list.js';
+import { isAnothersChat, newestIdsFirst } from './chat-list.js';
 import type { Evidence } from './evidence.js';
 import type { ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
@@ -160,7 +160,7 @@ export class Search {
     const lastShown = this.shownInOwnTab(turn, provider);
     const { chats } = await this.inList(turn, provider, (page, identity) => page.run({ kind: 'list_chats', identity }));
     const isCandidate = (id: string): boolean => !isAnothersChat(this.base.journal, turn, id);
-    const ids = new Set([...lastShown, ...chats.map(({ conversationId }) => conversationId)]);
+    const ids = new Set([...lastShown, ...newestIdsFirst(chats)]);
     for (const conversationId of [...ids].filter(isCandidate).slice(0, NEWEST_CHATS)) {
       if (progress?.isRuledOut(conversationId) || !isCandidate(conversationId)) continue;
       const finding = await this.inChat(turn, provider, conversationId, (page) =>

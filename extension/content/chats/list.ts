@@ -30,6 +30,12 @@ const wasListRefused = (): boolean => listStatuses().some(([, status]) => status
 const hasMainListCome = ({ layout }: View): boolean =>
   layout.name === 'classic' || listStatuses().some(([address]) => !/[?&]conversation_origin=/.test(address));
 
+/** The main, pinned and Work lists come one by one, and a search must not stop at the first. */
+function haveAllCome({ page, stream }: Witnesses): boolean {
+  const [heard, view] = [stream.chats(), page.view()];
+  return heard ? heard.completeSince !== undefined : !view || hasMainListCome(view);
+}
+
 /** The account's chats from both witnesses. */
 class Listing {
   /** Rows go when the sidebar closes, or scrolls far. */
@@ -85,9 +91,7 @@ class Listing {
 async function listAccount(witnesses: Witnesses, view: View, extent: Extent): Promise<ResultOf<'list_chats'>> {
   const listing = new Listing(witnesses);
   const heard = () => witnesses.stream.chats();
-  // The lists come one by one, and a search must not stop at the first.
-  const haveAllCome = (): boolean => (heard() ? heard()?.completeSince !== undefined : hasMainListCome(view));
-  const isReady = (): boolean => listing.isListed() && (extent.backTo === undefined || haveAllCome());
+  const isReady = (): boolean => listing.isListed() && (extent.backTo === undefined || haveAllCome(witnesses));
   let [isGrowing, isPaged] = [true, false];
   if (!isReady() || listing.lacks(extent)) {
     const endAt = Date.now() + PAGING_MS;
@@ -123,6 +127,7 @@ async function listNewest(witnesses: Witnesses): Promise<ResultOf<'list_chats'>>
   const known = new Map<string, Chat>();
   const look = async (): Promise<boolean> => {
     const isListed = await witnesses.until(hasList, LIST_WAIT_MS);
+    if (isListed && listing) await witnesses.until(() => haveAllCome(witnesses), LIST_WAIT_MS);
     for (const conversationId of page.listedConversations()) known.set(conversationId, { conversationId, title: '' });
     for (const chat of listing?.chats() ?? []) known.set(chat.conversationId, chat);
     return isListed;
