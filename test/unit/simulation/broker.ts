@@ -76,18 +76,24 @@ export class RestartableBroker {
     return theirs;
   }
 
+  /** The reply, or nothing if none comes in time. */
+  async callOnce(method, params, timeoutMs = 20_000) {
+    const line = this.accept();
+    line.send({ id: 1, method, params });
+    const reply = await new Promise((resolve) => {
+      const timer = setTimeout(resolve, timeoutMs);
+      const settle = (message) => resolve(clearTimeout(timer) ?? message);
+      line.onMessage(settle);
+      line.onClose(settle);
+    });
+    line.close();
+    return reply;
+  }
+
   /** A client's call, made again whenever it goes unanswered, as real clients do. */
   async call(method, params) {
     for (;;) {
-      const line = this.accept();
-      line.send({ id: 1, method, params });
-      const reply = await new Promise((resolve) => {
-        const timer = setTimeout(resolve, 20_000);
-        const settle = (message) => resolve(clearTimeout(timer) ?? message);
-        line.onMessage(settle);
-        line.onClose(settle);
-      });
-      line.close();
+      const reply = await this.callOnce(method, params);
       if (reply?.ok) return reply.result;
       // The person may never come back to that account.
       if (reply && (!reply.error.retryable || reply.error.code === 'account_changed')) return { refused: reply.error };

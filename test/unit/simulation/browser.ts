@@ -12,6 +12,8 @@ export class FakeBrowser {
   drafts = new Map();
   tabs = new Map();
   isRunning = false;
+  /** The native host cannot be started. */
+  isCutOff = false;
   account = FIRST_ACCOUNT;
   #nextTabId;
   #worker;
@@ -73,6 +75,12 @@ export class FakeBrowser {
     this.#tell(tab);
   }
 
+  /** The person looks at it from now on. */
+  viewTab(tab) {
+    tab.isActive = true;
+    this.#tell(tab);
+  }
+
   reloadTab(tab) {
     this.#load(tab, tab.url);
   }
@@ -91,7 +99,7 @@ export class FakeBrowser {
 
   #load(tab, url) {
     this.#unload(tab);
-    const document = new FakeDocument(this.world, this, url, () => {
+    const document = new FakeDocument(this.world, this, tab, url, () => {
       tab.url = document.url;
       this.#tell(tab);
     });
@@ -109,6 +117,9 @@ export class FakeBrowser {
       tab.lines.push(inPage);
       worker.lines.push(inWorker);
       worker.provider.acceptPage(tab.tabId, inWorker);
+      inPage.onMessage((message) => {
+        if (message.command?.kind === 'list_chats') document.isListing = true;
+      });
       const send = (message) => {
         if (message.method === 'arm') document.attemptId = message.params.attemptId;
         inPage.send(message);
@@ -122,7 +133,7 @@ export class FakeBrowser {
 
   #describe = (tabId) => {
     const tab = this.tabs.get(tabId);
-    return tab && { tabId, windowId: 1, url: tab.url, title: '', active: false, status: tab.status };
+    return tab && { tabId, windowId: 1, url: tab.url, title: '', active: !!tab.isActive, status: tab.status };
   };
 
   #tell({ tabId }) {
@@ -134,8 +145,9 @@ export class FakeBrowser {
     const worker = { lines: [] };
     this.#worker = worker;
     const connectNative = () => {
-      const line = this.#worker === worker ? this.world.broker.accept() : DEAD_LINE;
+      const line = this.#worker === worker && !this.isCutOff ? this.world.broker.accept() : DEAD_LINE;
       worker.lines.push(line);
+      if (this.isCutOff) setTimeout(() => this.#worker === worker && this.killWorker(), ALARM_MS);
       return line;
     };
     const providerId = Promise.resolve(this.providerId);

@@ -4,39 +4,56 @@ const EPOCH = Date.UTC(2026, 0, 1);
 
 /** Virtual time for everything in this process, so that hours of deadlines pass in milliseconds. */
 export function installClock() {
-  const real = { setTimeout, clearTimeout, dateNow: Date.now, now: performance.now };
+  const undos = [];
   let timers = [];
-  let now = 0;
-  let slept = 0;
+  let awake = 0;
+  const slept = { wall: 0, monotonic: 0 };
 
-  globalThis.setTimeout = (action, ms = 0) => {
-    const timer = { at: now + Math.max(Math.ceil(ms), 1), action };
-    timers.splice(timers.findLastIndex(({ at }) => at <= timer.at) + 1, 0, timer);
-    return timer;
-  };
-  globalThis.clearTimeout = (timer) => {
-    timers = timers.filter((other) => other !== timer);
-  };
-  Date.now = () => EPOCH + now + slept;
-  performance.now = () => now;
+  /** Replaces properties of a global object until `uninstall`. */
+  function replace(object, properties) {
+    for (const [name, value] of Object.entries(properties)) {
+      const own = Object.getOwnPropertyDescriptor(object, name);
+      undos.push(() => (own ? Object.defineProperty(object, name, own) : delete object[name]));
+      object[name] = value;
+    }
+  }
+
+  replace(globalThis, {
+    setTimeout(action, ms = 0) {
+      const timer = { at: awake + Math.max(Math.ceil(ms), 1), action };
+      timers.splice(timers.findLastIndex(({ at }) => at <= timer.at) + 1, 0, timer);
+      return timer;
+    },
+    clearTimeout(timer) {
+      timers = timers.filter((other) => other !== timer);
+    },
+  });
+  replace(Date, { now: () => EPOCH + awake + slept.wall });
+  replace(performance, { now: () => awake + slept.monotonic });
 
   return {
-    /** The wall clock jumps and the monotonic one does not, as when a laptop's lid is shut. */
-    sleep(ms) {
-      slept += ms;
+    replace,
+    /**
+     * The wall clock jumps, as when a laptop's lid is shut. The monotonic one `stands still` on Linux. On macOS and
+     * Windows it `runs on`, so the timers that fell due meanwhile all fire late, on waking.
+     */
+    sleep(ms, monotonic = 'stands still') {
+      slept.wall += ms;
+      if (monotonic === 'stands still') return;
+      slept.monotonic += ms;
+      for (const timer of timers) timer.at = Math.max(timer.at - ms, awake);
     },
+    /** `limitMs` counts only the time awake. */
     async runUntil(isDone, limitMs) {
-      const end = now + limitMs;
+      const end = awake + limitMs;
       for (await afterMicrotasks(); !isDone() && timers[0]?.at <= end; await afterMicrotasks()) {
         const timer = timers.shift();
-        now = timer.at;
+        awake = timer.at;
         timer.action();
       }
     },
     uninstall() {
-      Object.assign(globalThis, { setTimeout: real.setTimeout, clearTimeout: real.clearTimeout });
-      Date.now = real.dateNow;
-      performance.now = real.now;
+      while (undos.length > 0) undos.pop()();
     },
   };
 }

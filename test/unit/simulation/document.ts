@@ -1,4 +1,18 @@
-import { CHATGPT_HOME, conversationIdOf, conversationUrlOf } from '../../../shared/place.js';
+import { typedTextOf } from '../../../extension/witness/reply/prompt.js';
+import { CHATGPT_HOME, conversationIdOf, conversationUrlOf, TEMPORARY_CHAT_URL } from '../../../shared/place.js';
+import { FakeSidebar } from './sidebar.js';
+import { asStored, LOAD_LENGTH } from './site.js';
+
+/** With this many exchanges, the page alone cannot tell whether there are earlier ones. */
+export const LONG_THREAD = 5;
+const COLLAPSED_LENGTH = 80;
+const POSTS_AGAIN_MS = 50_000;
+
+/** A bubble draws an app's link as a pill and Markdown as styles, and collapses a long prompt. */
+function bubbleOf(prompt) {
+  const text = asStored(prompt).replace(/\[[^\]]*\]\((app|plugin):[^)]*\) ?|\*\*/g, '');
+  return { text: text.slice(0, COLLAPSED_LENGTH), isCut: text.length > COLLAPSED_LENGTH };
+}
 
 /** One load of a page: what the two witnesses would see of it, with the real site's optimism and delays. */
 export class FakeDocument {
@@ -6,29 +20,51 @@ export class FakeDocument {
   loadedAt = Date.now();
   /** The attempt that last asked for a permit from this page. */
   attemptId;
+  /** It was asked for its list. Only such a page gives a view, since the sidebar is all the markup that is modelled. */
+  isListing = false;
+  #sidebar;
+  /** The messages before those that are loaded. */
+  #older = [];
+  /** What shows that the thread is only the browser's cached copy: `parsing`, `loading` or a `failed load`. */
+  #cacheSign;
   #exchanges = [];
   #sent = [];
   #text = '';
   #hasRendered = false;
   #blocker;
   #hasStream = true;
-  #listeners = [];
+  #listeners = new Set();
 
-  constructor(world, profile, url, onNavigate) {
-    Object.assign(this, { world, profile, url, onNavigate, conversationId: conversationIdOf(url) });
+  constructor(world, profile, tab, url, onNavigate) {
+    Object.assign(this, { world, profile, tab, url, onNavigate, conversationId: conversationIdOf(url) });
     // Its requests carry the token of the account that it was loaded for.
     this.account = profile.account;
     this.#later(world.pick(5, 40, 300), () => {
       const { site } = world;
+      const chat = site.chats.get(this.conversationId);
       if (site.refusal === 'signed_out') this.#blocker = { code: 'signed_out', message: 'Sign in.' };
-      else if ((site.accounts.get(this.conversationId) ?? this.account) !== this.account)
+      else if (chat && (chat.account !== this.account || chat.isBroken))
         this.#blocker = { code: 'cannot_load', message: 'Not found.' };
-      for (const message of (!this.#blocker && site.conversations.get(this.conversationId)) || []) {
-        this.#follow({ id: message.id, text: message.text }, message);
-      }
+      else if (chat) this.#loadThread();
+      if (url === CHATGPT_HOME) this.#sidebar = new FakeSidebar(world, this.account, this.#later.bind(this));
       this.#text = profile.drafts.get(this.conversationId) ?? '';
       this.#hasRendered = true;
     });
+  }
+
+  #loadThread() {
+    const { conversations, loadTrouble: { cachedAt = Infinity, sign } = {} } = this.world.site;
+    this.#cacheSign = sign;
+    this.#older = conversations.get(this.conversationId).filter(({ storedAt = 0 }) => storedAt < cachedAt);
+    this.#loadOlder();
+  }
+
+  #loadOlder() {
+    const loaded = this.#older.splice(-LOAD_LENGTH).map((message) => {
+      const { id, text } = message;
+      return this.#follow({ id, text, conversationId: this.conversationId }, message);
+    });
+    this.#exchanges.unshift(...loaded);
   }
 
   #later(ms, change) {
@@ -54,53 +90,93 @@ export class FakeDocument {
   }
 
   #follow(exchange, message, isCut = false) {
-    if (!this.#exchanges.includes(exchange)) this.#exchanges.push(exchange);
     const ending = () => (message.isStopped ? 'stopped' : 'done');
     Object.assign(exchange, { message, status: message.isDone ? ending() : 'streaming' });
     if (isCut) exchange.status = 'broken';
     else if (!message.isDone) message.listeners.push(() => this.#later(1, () => (exchange.status = ending())));
+    return exchange;
   }
 
   #click() {
-    const { site } = this.world;
-    const { attemptId, conversationId } = this;
-    this.world.notePress(attemptId);
+    const { attemptId, tab } = this;
     const fate = this.world.fateOfPress();
-    if (fate === 'ignored') return;
-    const parentId = this.#exchanges.findLast(({ message }) => message)?.id;
+    const exchange = fate === 'ignored' ? undefined : this.#addBubble(this.#text, attemptId);
+    const lastId = this.#exchanges.findLast(({ message }) => message)?.id;
+    this.world.notePress({ attemptId, document: this, tab, exchange, lastId, at: Date.now() });
+    if (!exchange) return;
+    this.#write('');
+    if (this.url === CHATGPT_HOME) this.#navigate(conversationUrlOf(`local-chatgpt%3A${exchange.id}`));
+    this.#later(1, () => {});
+    this.#post(exchange, fate === 'posted again' ? 'lost' : fate);
+    if (fate !== 'posted again') return;
+    this.#later(POSTS_AGAIN_MS, () => this.#post(Object.assign(exchange, { status: 'pending' }), 'late'));
+  }
+
+  #addBubble(text, attemptId) {
     const exchange = {
-      id: site.newId('user'),
-      text: this.#text,
+      id: this.world.site.newId('user'),
+      text,
+      attemptId,
+      conversationId: this.conversationId,
+      parentId: this.#exchanges.findLast(({ message }) => message)?.id,
       status: 'pending',
       pressedAt: Date.now(),
       isSteer: this.#isRunning(),
+      isTemporary: this.url === TEMPORARY_CHAT_URL,
     };
     this.#exchanges.push(exchange);
-    this.#write('');
-    if (!conversationId) this.#navigate(conversationUrlOf(`local-chatgpt%3A${exchange.id}`));
-    this.#later(1, () => {});
-    // Until its request is out, a send dies with its page. From then on it does not.
-    // A slow one lands after the turn was called `unknown`, but within `confirmMs` of its page's end.
-    const delay = () => (fate === 'slow' ? 16_000 : this.world.pick(2, 30, 400));
-    this.#later(delay(), () => {
-      this.#sent.push(exchange);
-      setTimeout(() => {
-        if (fate === 'lost') return this.#later(1, () => (exchange.status = 'broken'));
-        const trouble = site.refusal && { code: site.refusal, message: 'Refused.' };
-        if (trouble) return this.#later(1, () => Object.assign(exchange, { status: 'refused', trouble }));
-        const message = site.store(
-          { ...exchange, account: this.account, attemptId, parentId, conversationId },
-          this.world.pick(3, 200, 4000),
-        );
-        if (fate === 'unanswered') return this.#later(1, () => (exchange.status = 'broken'));
-        this.#later(1, () => {
-          this.conversationId = message.conversationId;
-          this.#follow(exchange, message, fate === 'cut');
-        });
-        if (!conversationId)
-          this.#later(this.world.pick(2, 500, 16_000), () => this.#navigate(conversationUrlOf(message.conversationId)));
-      }, delay());
+    return exchange;
+  }
+
+  /**
+   * Until its request is out, a send dies with its page. From then on it does not. A `slow` one is slow to leave and to
+   * land, and a `late` one only to land. Either lands within `confirmMs` of its page's end.
+   */
+  #post(exchange, fate) {
+    const delay = (isLong) => (isLong ? 16_000 : this.world.pick(2, 30, 400));
+    this.#later(delay(fate === 'slow'), () => {
+      if (!this.#sent.includes(exchange)) this.#sent.push(exchange);
+      this.world.cue(fate === 'late' ? 'late request' : 'request');
+      setTimeout(() => this.#land(exchange, fate), delay(fate === 'slow' || fate === 'late'));
     });
+  }
+
+  #land(exchange, fate) {
+    const { site } = this.world;
+    if (fate === 'lost') return this.#later(1, () => (exchange.status = 'broken'));
+    const trouble = site.refusal && { code: site.refusal, message: 'Refused.' };
+    if (trouble) {
+      exchange.wasRefused = true;
+      return this.#later(1, () => Object.assign(exchange, { status: 'refused', trouble }));
+    }
+    const message = site.store({ ...exchange, account: this.account }, this.world.pick(3, 200, 4000));
+    this.world.cue('stored');
+    if (fate === 'unanswered') return this.#later(1, () => (exchange.status = 'broken'));
+    const { conversationId } = message;
+    const getsAddress = !exchange.conversationId && !exchange.isTemporary;
+    this.#later(1, () => {
+      if (this.#exchanges.includes(exchange)) this.conversationId = conversationId;
+      this.#follow(Object.assign(exchange, { conversationId }), message, fate === 'cut');
+    });
+    if (getsAddress)
+      this.#later(this.world.pick(2, 500, 16_000), () => this.#navigate(conversationUrlOf(conversationId)));
+  }
+
+  /** The person presses Retry under a refused prompt. Its reply does not reach the page. */
+  pressRetry() {
+    const exchange = this.#exchanges.at(-1);
+    if (exchange?.status !== 'refused') return;
+    Object.assign(exchange, { status: 'pending', trouble: undefined, isByHand: true, pressedAt: Date.now() });
+    this.#post(exchange, 'unanswered');
+  }
+
+  /** The person starts another in this page, with no load and no change of address, and may write in it. */
+  startTemporaryChat(prompt) {
+    if (this.url !== TEMPORARY_CHAT_URL) return;
+    this.#exchanges = [];
+    this.conversationId = undefined;
+    this.#changed();
+    if (prompt) this.#later(5, () => this.#post(this.#addBubble(prompt), 'answered'));
   }
 
   #isRunning = () => this.#exchanges.some(({ status }) => status === 'pending' || status === 'streaming');
@@ -113,7 +189,7 @@ export class FakeDocument {
 
   #shown = (exchange) => ({
     userMessageId: exchange.id,
-    prompt: () => ({ text: exchange.text, isCut: false }),
+    prompt: () => bubbleOf(exchange.text),
     hasReply: () => exchange.message !== undefined,
     status: () =>
       ({ done: 'done', stopped: 'stopped', broken: 'failed', refused: 'failed' })[exchange.status] ?? 'running',
@@ -129,8 +205,8 @@ export class FakeDocument {
 
   #heard = (exchange) => ({
     userMessageId: exchange.id,
-    conversationId: this.conversationId,
-    prompt: exchange.text,
+    conversationId: exchange.conversationId,
+    prompt: typedTextOf({ content: { parts: [exchange.text] } }),
     delivered: exchange.message !== undefined,
     status: exchange.status,
     partial: this.#answerSoFar(exchange),
@@ -142,7 +218,12 @@ export class FakeDocument {
     activity: 0,
   });
 
-  #onChange = (listener) => this.#listeners.push(listener);
+  #onChange = (listener) => {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  };
+
+  #hearsLoadOf = (id) => this.#hasStream && this.#hasRendered && !this.#blocker && id === this.conversationId;
 
   #composer = {
     text: () => this.#text,
@@ -164,22 +245,27 @@ export class FakeDocument {
     markupConversationId: () => undefined,
     projectTitle: () => undefined,
     fingerprint: () => (this.#hasRendered && this.#blocker?.code !== 'signed_out' ? this.account : undefined),
-    isParsing: () => false,
+    isParsing: () => this.#cacheSign === 'parsing',
+    isLoading: () => this.#cacheSign === 'loading',
     blocker: () => this.#blocker,
     stopButton: () => (this.#isRunning() && !this.#text ? { click: () => this.#stop() } : undefined),
     exchanges: () => this.#exchanges.map(this.#shown),
     lastExchange: () => this.#exchanges.slice(-1).map(this.#shown)[0],
-    showsFirstExchange: () => true,
+    showsFirstExchange: () => this.#exchanges.length < LONG_THREAD,
+    scrollTo: (end) => {
+      if (end === 'oldest' && this.#older.length > 0 && this.world.site.traits.scrollsBack)
+        this.#later(100, () => this.#loadOlder());
+    },
     activityText: () => '',
     failureText: () => '',
-    listedConversations: () => (this.url === CHATGPT_HOME ? this.world.site.newestFirst(this.account) : []),
+    listedConversations: () => this.#sidebar?.ids() ?? [],
     composer: () => (this.#hasRendered ? this.#composer : undefined),
-    view: () => undefined,
+    view: () => (this.isListing ? this.#sidebar?.view() : undefined),
     overrideSelectors() {},
     onChange: (listener) => {
       let skippingAt;
-      this.#onChange(() => skippingAt === this.url || listener());
-      return { skipMutations: () => (skippingAt = this.url), resume: () => (skippingAt = undefined), stop() {} };
+      const stop = this.#onChange(() => skippingAt === this.url || listener());
+      return { skipMutations: () => (skippingAt = this.url), resume: () => (skippingAt = undefined), stop };
     },
   };
 
@@ -188,16 +274,16 @@ export class FakeDocument {
     setEnabled: (enabled) => (this.#hasStream = enabled),
     sent: () => (this.#hasStream ? this.#sent.map(this.#heard) : []),
     conversation: (id) => {
-      if (!this.#hasStream || !this.#hasRendered || this.#blocker || id !== this.conversationId) return undefined;
+      if (!this.#hearsLoadOf(id) || this.#cacheSign) return undefined;
       const known = this.#exchanges.filter((exchange) => exchange.message || this.#sent.includes(exchange));
-      return { exchanges: known.map(this.#heard), complete: true };
+      return { exchanges: known.map(this.#heard), complete: this.#older.length === 0 };
     },
-    details: () => undefined,
-    chats: () => {
-      const items = this.world.site.newestFirst(this.account).map((conversationId) => ({ conversationId, title: '' }));
-      return this.#hasStream && this.#hasRendered ? { items, hasMore: false, completeSince: 0 } : undefined;
-    },
-    loadTrouble: () => undefined,
+    details: (id) => (this.#hearsLoadOf(id) && !this.#cacheSign ? { title: 'A chat' } : undefined),
+    chats: () => (this.#hasStream ? this.#sidebar?.heard : undefined),
+    loadTrouble: (id) =>
+      this.#hearsLoadOf(id) && this.#cacheSign === 'failed load'
+        ? { code: 'cannot_load', message: 'The load failed.' }
+        : undefined,
     onChange: this.#onChange,
   };
 }

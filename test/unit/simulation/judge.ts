@@ -1,14 +1,21 @@
 // What callers were told and what the broker journaled, against what the site stored.
 import { isUnderWay } from '../../../shared/wire/turn.js';
-import { FIRST_ACCOUNT } from './site.js';
+import { LONG_THREAD } from './document.js';
+import { asStored, FIRST_ACCOUNT, LOAD_LENGTH, PINNED_CHATS } from './site.js';
 
 /** The stated window: `freshMs`, and the longest that a dispatch and its permit may take. */
 const FORK_WINDOW_MS = 3000 + 20_000 + 5000;
+/** The stated limits of a search: how many chats it opens for an `unknown` turn, and how many for a resend. */
+const [CHATS_SEARCHED, CHATS_READ_FOR_RESEND] = [5, 20];
+const CLOCK_SKEW_MS = 10 * 60_000;
 
-const messagesOf = (world, key) =>
+export const messagesOf = (world, key) =>
   world.site.messages.filter(({ attemptId }) => world.rootOf(world.keyOf(attemptId)) === key);
 
-function newestOf(world, key) {
+const lastingIdOf = ({ site }, { conversationId }) =>
+  site.chats.get(conversationId).list === 'none' ? undefined : conversationId;
+
+export function newestOf(world, key) {
   const record = world.committed.get(key);
   return record?.resentAs ? newestOf(world, record.resentAs) : record;
 }
@@ -25,6 +32,23 @@ function mayStayUnknown(world, turns, { key, way, place, prompt }) {
   return !userMessageId && (place === 'new' || permit.baseline === undefined || turns.some(hasRival));
 }
 
+/** No load shows the message as it was sent: it is far up its conversation, far down the list, or has other text. */
+function isOutOfSight({ site, schedule }, { prompt, place }, message) {
+  const branch = site.conversations.get(message.conversationId);
+  const rank = site.newestFirst(message.account).findIndex(({ id }) => id === message.conversationId);
+  // The page alone shows no times, and has the pinned chats first.
+  const pinnedAbove = !schedule.streamWitness && site.traits.pins === 'apart' ? PINNED_CHATS : 0;
+  const isFarUp = branch.length - branch.indexOf(message) > LOAD_LENGTH;
+  return isFarUp || (place === 'new' && rank + pinnedAbove >= CHATS_SEARCHED) || asStored(prompt) !== prompt;
+}
+
+/** A temporary chat cannot be loaded, so its answer goes with its page or its stream, or when another is started there. */
+function isLostWithItsChat({ site, pressLog }, { conversationId, attemptId }) {
+  const { document, exchange } = pressLog.get(attemptId);
+  const isShown = document.isAlive && exchange.status !== 'broken' && document.conversationId === conversationId;
+  return site.chats.get(conversationId).list === 'none' && !isShown;
+}
+
 export function unfinished(world, turns) {
   // A turn of the account that the person has left waits for them to come back, and so do those behind it.
   if ([...world.committed.values()].some(({ fingerprint = FIRST_ACCOUNT }) => fingerprint !== FIRST_ACCOUNT)) return [];
@@ -33,13 +57,14 @@ export function unfinished(world, turns) {
     if (isUnderWay(state)) return `${turn.key} is still ${state}`;
     const [message] = messagesOf(world, turn.key);
     const mayBeStopped = state === 'stopped' && (message?.isStopped || world.toldToStop.has(turn.key));
-    const isOwed = message && state !== 'done' && !mayBeStopped && !mayStayUnknown(world, turns, turn);
+    if (!message || state === 'done' || mayBeStopped || isLostWithItsChat(world, message)) return [];
+    const isOwed = !mayStayUnknown(world, turns, turn) && !(state === 'unknown' && isOutOfSight(world, turn, message));
     return isOwed ? `${turn.key} was delivered, but is ${state}` : [];
   });
 }
 
 export function wrongSends(world, turns) {
-  return turns.flatMap(({ key }) => {
+  return turns.flatMap(({ key, after }) => {
     const messages = messagesOf(world, key);
     const isMissed = (hidden, { pressedAt }) => pressedAt - hidden.addedAt > FORK_WINDOW_MS;
     const faults = [
@@ -48,6 +73,9 @@ export function wrongSends(world, turns) {
         `${key} went to another account`,
       messages.some((message) => message.hides.some((hidden) => isMissed(hidden, message))) &&
         `${key} forked its conversation`,
+      after &&
+        messages.some(({ conversationId }) => conversationId !== messagesOf(world, after)[0]?.conversationId) &&
+        `${key} went to another temporary chat`,
       messages.some(({ attemptId, id, conversationId }) => {
         const { resend } = world.committed.get(world.keyOf(attemptId)).request;
         const branch = world.site.conversations.get(conversationId).map((one) => one.id);
@@ -56,6 +84,30 @@ export function wrongSends(world, turns) {
     ];
     return faults.filter(Boolean);
   });
+}
+
+/** A proof is false if the site had the prompt by then, or got it later from the same press with no person's help. */
+export function falseProofs(world) {
+  const isFalse = ({ key, stored }) =>
+    world.site.messages.some(
+      (message) => world.keyOf(message.attemptId) === key && (stored.includes(message) || !message.isByHand),
+    );
+  return world.proofs.filter(isFalse).map(({ key }) => `${key} was held for lost, but ChatGPT has it`);
+}
+
+/** The site does not have the prompt, and fresh loads can show that. Such a prompt must be resent when asked. */
+export function isPlainlyLost(world, { key, way, place }) {
+  const { site, schedule } = world;
+  const press = world.pressLog.get(world.pressesOf(newestOf(world, key).key)[0]);
+  if (!press || messagesOf(world, key).length > 0 || way === 'steer' || place === 'temporary') return false;
+  if (press.document.account !== FIRST_ACCOUNT) return false;
+  if (place !== 'new') return site.conversations.get(world.conversations[place]).at(-1).id === press.lastId;
+  // Rows show no times, so the page alone must read every chat.
+  const since = schedule.streamWitness ? press.at - CLOCK_SKEW_MS : 0;
+  const chats = site.newestFirst(FIRST_ACCOUNT).filter(({ updatedAt }) => updatedAt >= since);
+  const longestRead = !schedule.streamWitness ? LONG_THREAD - 1 : site.traits.scrollsBack ? Infinity : LOAD_LENGTH;
+  const showsItsStart = ({ id }) => site.conversations.get(id).length <= longestRead;
+  return way === 'marked' && chats.length < CHATS_READ_FOR_RESEND && chats.every(showsItsStart);
 }
 
 export async function wrongAnswers(world, turns) {
@@ -70,7 +122,7 @@ export async function wrongAnswers(world, turns) {
       faults.push(`a caller was misled about ${key}`);
     if (state !== 'done') continue;
     if (answer.markdown !== message?.answer) faults.push(`${key} got "${answer.markdown}", which is not its answer`);
-    else if (conversationId !== message.conversationId) faults.push(`${key} is in the wrong conversation`);
+    else if (conversationId !== lastingIdOf(world, message)) faults.push(`${key} is in the wrong conversation`);
   }
   return faults;
 }

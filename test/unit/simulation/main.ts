@@ -1,7 +1,9 @@
 // npm run simulate -- --seed N --schedules N: a long run, which goes on after a failure and prints each failing schedule.
+// It plays N storms, and then the schedules aimed at resends that go with them.
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { play } from './play.js';
+import { resendSchedules } from './resend-schedule.js';
 import { schedule } from './schedule.js';
 
 const option = (value) => ({ type: 'string', default: value });
@@ -12,7 +14,8 @@ if (!/^\d+$/.test(values.seed) || !/^[1-9]\d*$/.test(values.schedules)) {
 }
 
 const counts = { schedules: 0, failing: 0, faults: 0, turns: 0, presses: 0 };
-for (const plan of fc.sample(schedule, { seed: Number(values.seed), numRuns: Number(values.schedules) })) {
+const [seed, numRuns] = [Number(values.seed), Number(values.schedules)];
+for (const plan of [...fc.sample(schedule, { seed, numRuns }), ...resendSchedules(seed, numRuns)]) {
   const { violations, committed, faultsDealt, site } = await play(plan);
   if (violations.length > 0) {
     counts.failing++;
@@ -23,5 +26,5 @@ for (const plan of fc.sample(schedule, { seed: Number(values.seed), numRuns: Num
   counts.turns += committed.size;
   counts.presses += site.presses.length;
 }
-console.log(JSON.stringify({ seed: Number(values.seed), ...counts }));
+console.log(JSON.stringify({ seed, ...counts }));
 process.exitCode = counts.failing > 0 ? 1 : 0;

@@ -17,6 +17,8 @@ const FAULTS = [
   'forgetProvider',
   'otherDevice',
   'otherDevice',
+  'otherDeviceStartsChats',
+  'startTemporaryChat',
 ];
 
 const turn = fc.record({
@@ -26,8 +28,9 @@ const turn = fc.record({
   recovery: fc.constantFrom('none', 'unattended', 'by hand', 'by hand'),
   /** How it is ended early, if it is. */
   verb: fc.constantFrom('cancel', 'stop'),
-  /** One of two conversations that exist, or a new chat. */
-  place: fc.constantFrom(0, 0, 1, 'new'),
+  /** One of two conversations that exist, or a new chat. A temporary one follows up the turn before, if that is one too. */
+  place: fc.constantFrom(0, 0, 0, 0, 1, 1, 'new', 'new', 'temporary'),
+  text: fc.constantFrom('plain', 'plain', 'plain', 'app link', 'markdown', 'mention'),
   /** The same words as other turns, and as the conversation's own history. */
   saysContinue: fc.boolean(),
   startMs: fc.constantFrom(0, 0, 100, 3000, 40_000),
@@ -42,6 +45,20 @@ const fault = fc.record({
   /** Counted in delivered messages since the last fault, so that faults fall between any two steps of the protocol. */
   afterSteps: fc.noBias(fc.integer({ min: 1, max: 60 })),
   downMs: fc.constantFrom(5, 300, 6000, 45_000),
+  /** How many exchanges or chats another device adds. */
+  count: fc.constantFrom(1, 1, 1, 6, 12),
+  /** What the person writes in the temporary chat that they start. */
+  prompt: fc.constantFrom(undefined, 'Another matter'),
+});
+
+/** The fields are explained in site.ts. */
+const site = fc.record({
+  olderChats: fc.constantFrom(0, 0, 25),
+  pins: fc.constantFrom(undefined, 'apart', 'inline'),
+  work: fc.constantFrom(undefined, 'old'),
+  history: fc.constantFrom(0, 0, 12),
+  scrollsBack: fc.boolean(),
+  listedAfterMs: fc.constantFrom(0, 3000),
 });
 
 export const schedule = fc.record({
@@ -49,6 +66,9 @@ export const schedule = fc.record({
   streamWitness: fc.boolean(),
   providers: fc.constantFrom(1, 2),
   hasPersonsTab: fc.boolean(),
+  site,
+  /** What it does while the machine sleeps. */
+  monotonicClock: fc.constantFrom('stands still', 'runs on'),
   /** The share of messages that are lost, and of those that are late, and of those that come twice. */
   noise: fc.constantFrom(0, 0.01, 0.04),
   /** A fault that is there before the first turn, so that warm pages meet it. */

@@ -1,13 +1,11 @@
 // The real broker, worker and content script, on a model of the site, under lost, late and repeated messages and restarts.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { IS_FULL } from '../../support/combinations.js';
 import onceFailing from './once-failing.json' with { type: 'json' };
 import { play } from './play.js';
+import { PLOTS, resendSchedules } from './resend-schedule.js';
 import { schedule } from './schedule.js';
-
-const seed = Number(process.env.SIMULATION_SEED ?? 1);
-const numRuns = Number(process.env.SIMULATION_RUNS ?? (IS_FULL ? 2000 : 300));
+import { numRuns, seed } from './selection.js';
 
 test('no schedule presses twice, gives a false verdict or a wrong answer, or loses a delivered prompt', async () => {
   const tally = {
@@ -43,6 +41,16 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
     Math.max(1, Math.floor(numRuns / 200)),
   );
 }, 7_200_000);
+
+const aimedAtResends = resendSchedules(seed, numRuns);
+
+test.for(Object.keys(PLOTS))('a prompt is stored once, and resent if it is plainly lost, when %s', async (name) => {
+  for (const plan of aimedAtResends.filter(({ plot }) => plot === name)) {
+    const { violations, site } = await play(plan);
+    expect(violations, JSON.stringify(plan)).toEqual([]);
+    expect(site.presses).not.toEqual([]);
+  }
+});
 
 test.for(onceFailing)('no schedule shows that $fault', async ({ schedules }) => {
   for (const plan of schedules) expect((await play(plan)).violations).toEqual([]);

@@ -4,6 +4,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import fc from 'fast-check';
 import { journaledEvents } from './broker.js';
 import { play } from './play.js';
+import { resendSchedules } from './resend-schedule.js';
 import { schedule } from './schedule.js';
 
 let drawn = 0;
@@ -12,7 +13,8 @@ Object.assign(crypto, { randomUUID, randomInt: (limit) => (++drawn * 7919) % lim
 Object.assign(globalThis.crypto, { randomUUID });
 syncBuiltinESMExports();
 
-for (const plan of fc.sample(schedule, { seed: 1, numRuns: Number(process.argv[2] ?? 200) })) {
+const numRuns = Number(process.argv[2] ?? 200);
+for (const plan of [...fc.sample(schedule, { seed: 1, numRuns }), ...resendSchedules(1, numRuns)]) {
   drawn = 0;
   const { site, committed, violations } = await play(plan);
   const turns = [...committed.values()];

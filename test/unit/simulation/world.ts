@@ -3,21 +3,28 @@ import { conversationUrlOf } from '../../../shared/place.js';
 import { RestartableBroker } from './broker.js';
 import { FakeBrowser } from './browser.js';
 import { pause } from './clock.js';
-import { FIRST_ACCOUNT, OTHER_ACCOUNT, Site } from './site.js';
+import { deal } from './faults.js';
+import { FakeSidebar } from './sidebar.js';
+import { FIRST_ACCOUNT, Site } from './site.js';
 
 /** Everything that one schedule runs in, and the source of its luck. */
 export class World {
-  site = new Site();
   violations = [];
   /** The last commit of each turn, by key. */
   committed = new Map();
   /** By key: the account that the broker knew when it accepted the turn. */
   acceptedFor = new Map();
+  /** By attempt: the page that pressed, what it took for the conversation's end, and what became of the request. */
+  pressLog = new Map();
+  /** Each time that the broker held an earlier press for proven lost or refused, with what the site had by then. */
+  proofs = [];
   #refusal;
   /** Faults come only while this is set. */
   isStormy = false;
   faultsDealt = 0;
   #faults;
+  #cued;
+  #fates;
   #steps = 0;
   #random;
 
@@ -25,7 +32,11 @@ export class World {
     Object.assign(this, { schedule, clock });
     this.#random = schedule.seed;
     this.#faults = [...schedule.faults];
-    this.conversations = [0, 1].map(() => this.site.createConversation(['Begin', 'continue']));
+    this.#cued = [...(schedule.cued ?? [])];
+    this.#fates = [...(schedule.fates ?? [])];
+    this.site = new Site(schedule.site);
+    this.conversations = [0, 1].map(() => this.site.createStandingConversation());
+    FakeSidebar.install(clock);
     this.broker = new RestartableBroker(this, { pacing: { minGapMs: 0 }, streamWitness: schedule.streamWitness });
     this.browsers = Array.from({ length: schedule.providers }, (_, index) => new FakeBrowser(this, `profile${index}`));
   }
@@ -63,7 +74,9 @@ export class World {
     return luck < 3 ? [1, late()] : [1];
   }
 
+  /** A schedule with `fates` says what becomes of its first presses, and lets the later ones through. */
   fateOfPress() {
+    if (this.schedule.fates) return this.#fates.shift() ?? 'answered';
     return this.isStormy && this.random() < 0.3
       ? this.pick('ignored', 'lost', 'unanswered', 'cut', 'slow')
       : 'answered';
@@ -77,8 +90,11 @@ export class World {
     return this.site.presses.filter((attemptId) => this.keyOf(attemptId) === key);
   }
 
-  notePress(attemptId) {
+  notePress(press) {
+    const { attemptId } = press;
     this.site.presses.push(attemptId);
+    this.pressLog.set(attemptId, press);
+    this.cue('press');
     this.#checkVerdict(this.keyOf(attemptId));
   }
 
@@ -100,7 +116,12 @@ export class World {
   }
 
   noteCommit(turn) {
-    this.#checkHold(turn, this.committed.get(turn.key));
+    const before = this.committed.get(turn.key);
+    this.#checkHold(turn, before);
+    if (turn.resendProvenAt !== before?.resendProvenAt) {
+      this.proofs.push({ key: turn.request.resend.of, stored: [...this.site.messages] });
+      this.cue('proof');
+    }
     if (turn.fingerprint && !this.acceptedFor.has(turn.key)) this.acceptedFor.set(turn.key, turn.fingerprint);
     this.committed.set(turn.key, turn);
     this.#checkVerdict(turn.key);
@@ -114,50 +135,33 @@ export class World {
 
   storm() {
     this.isStormy = true;
+    this.cue('start');
     const kind = this.schedule.opening;
-    if (kind) setTimeout(() => this.#deal({ kind, downMs: this.pick(6000, 45_000) }), this.pick(1, 60, 2500));
+    if (kind) setTimeout(() => this.#dealAnywhere({ kind, downMs: this.pick(6000, 45_000) }), this.pick(1, 60, 2500));
   }
 
   step = () => {
     if (!this.isStormy || !(++this.#steps >= this.#faults[0]?.afterSteps)) return;
     this.#steps = 0;
     this.faultsDealt++;
-    this.#deal(this.#faults.shift());
+    this.#dealAnywhere(this.#faults.shift());
   };
 
-  #deal({ kind, downMs }) {
-    const { broker } = this;
+  #dealAnywhere(fault) {
     const browser = this.pick(...this.browsers);
-    const tab = this.pick(...browser.tabs.values());
-    if (kind === 'sleep') this.clock.sleep(downMs * 1000);
-    else if (kind === 'otherDevice') this.site.addFromOtherDevice(this.pick(...this.conversations));
-    else if (kind === 'switchAccount') browser.account = OTHER_ACCOUNT;
-    else if (kind === 'refuseSends') {
-      this.site.refusal = this.pick('signed_out', 'rate_limit', 'challenge');
-      setTimeout(() => Object.assign(this.site, { refusal: undefined }), downMs);
-    } else if (kind === 'killBroker') {
-      broker.kill();
-      setTimeout(() => broker.start(), downMs);
-    } else if (kind === 'fillDisk') {
-      broker.isDiskFull = true;
-      setTimeout(() => Object.assign(broker, { isDiskFull: false }), downMs);
-    } else if (!browser.isRunning) return;
-    else if (kind === 'forgetProvider') void this.#forget(browser, downMs);
-    else if (kind.startsWith('killBrowser')) {
-      browser.kill();
-      setTimeout(() => browser.start(kind === 'killBrowserAndRestore'), downMs);
-    } else if (!kind.endsWith('Tab')) browser[kind]();
-    else if (tab) browser[kind](tab);
+    deal(this, fault, { browser, tab: this.pick(...browser.tabs.values()) });
   }
 
-  /** The profile comes back without its label, and perhaps in another account. */
-  async #forget(browser, downMs) {
-    browser.kill();
-    await pause(downMs);
-    await this.broker.call('providers', { forget: browser.providerId });
-    if (this.isStormy) browser.account = this.pick(FIRST_ACCOUNT, OTHER_ACCOUNT);
-    browser.start(false);
-    await pause(downMs + 8000);
-    await this.label();
+  /** Deals the faults that wait for this moment. They strike where the first press was made, and where it went. */
+  cue(moment) {
+    for (const fault of this.#cued.filter(({ on }) => on === moment)) {
+      this.#cued.splice(this.#cued.indexOf(fault), 1);
+      setTimeout(() => {
+        const [{ document, tab } = {}] = this.pressLog.values();
+        const conversationId = this.site.messages[0]?.conversationId ?? document?.conversationId;
+        this.faultsDealt++;
+        deal(this, fault, { browser: document?.profile ?? this.browsers[0], tab, conversationId });
+      }, fault.afterMs);
+    }
   }
 }
