@@ -29,6 +29,8 @@ export interface FeaturePageSettings {
   disabledModels: string[];
   limitView: boolean;
   pickerTakesBack: boolean | number;
+  remembersPicks: boolean;
+  missingEfforts: Record<string, string[]>;
   choiceMarkup: 'roots' | 'options';
   fileClick: 'download' | 'preview' | 'dialog';
   savesBy: 'link' | 'blob' | 'window';
@@ -84,6 +86,8 @@ export const featureDefaults: FeaturePageSettings & FeatureServerSettings = {
   disabledModels: [],
   limitView: false,
   pickerTakesBack: false,
+  remembersPicks: false,
+  missingEfforts: {},
 
   choiceMarkup: 'roots',
   fileClick: 'download',

@@ -2,12 +2,13 @@ import { type Line, SeenIds } from '../../shared/line.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
 import type { PageSettings } from '../../shared/wire/provider/command-parts.js';
 import type { Task } from '../../shared/wire/provider/commands.js';
-import type { Context } from './commands/context.js';
+import type { FillContext } from './commands/fill.js';
 import { runCommand } from './commands/run.js';
 import { describeDocument, type Origin } from './conversation/document-state.js';
 import { Pace } from './conversation/pace.js';
 import { Watchers } from './conversation/watchers.js';
 import { Witnesses } from './conversation/witnesses.js';
+import { PickerKeeper } from './options/picker-keeper.js';
 import type { Page } from './page/page.js';
 import type { StreamView } from './stream/stream-view.js';
 import { WorkerLink } from './worker-link.js';
@@ -33,7 +34,8 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     onMessage: (message) => ('settings' in message ? configure(message.settings) : take(message)),
   });
   const watchers = new Watchers(witnesses, link, documentId);
-  const context: Context = { witnesses, link, watchers, documentId, isCurrent, wantsStream: true };
+  const picker = new PickerKeeper(witnesses, link);
+  const context: FillContext = { witnesses, link, watchers, picker, documentId, isCurrent, wantsStream: true };
   const seen = new SeenIds();
   let queue = Promise.resolve();
   let state: DocumentState | undefined;

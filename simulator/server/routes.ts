@@ -16,6 +16,12 @@ import { handleSteer } from './turns/steer.js';
 
 type Handler = (call: Call) => unknown;
 
+async function handlePick(call: Call): Promise<void> {
+  const pick = await readJson<{ model: string; effort: string }>(call);
+  call.state.settings = { ...call.state.settings, ...pick };
+  replyJson(call, {});
+}
+
 async function handlePreflight(call: Call): Promise<void> {
   await readJson(call);
   await call.state.gates.pass('preflight', call.settings);
@@ -97,6 +103,7 @@ export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Pr
     'GET /backend-api/conversation/([^/]+)/interpreter/download': signedIn(handleSandboxAddress),
     'POST /backend-api/paragen_submission': signedIn(handleChoice),
     'POST /simulator/press': handlePress,
+    'POST /simulator/pick': handlePick,
     'GET /simulator/gate/(\\w+)': handleGate,
     'GET /cdn/assets/page.js': script(pageScript),
     'GET /cdn-cgi/challenge-platform/.*': script(''),

@@ -23,7 +23,7 @@ export const PROVIDER_HANDLERS: { [Name in AfterRegister]: ProviderHandler<Name>
   },
   complete({ sends }, provider, params) {
     // Its command may be long forgotten, as after a restart. The report counts all the same.
-    if (params.result.kind === 'dispatch') sends.settle(provider.id, params.result);
+    if (params.result.kind === 'dispatch') sends.settle(params.result);
     provider.complete(params);
     return {};
   },

@@ -15,7 +15,6 @@ import { TabTrouble } from '../targets/readiness.js';
 import { isIn, isPressed } from '../turns/phases.js';
 import { endUnsent, offer, revoke } from '../turns/transitions.js';
 import { Choices } from './choices.js';
-import { Efforts } from './efforts.js';
 import { fenceOf } from './fence.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
@@ -36,7 +35,6 @@ export class Sends {
   readonly leftovers: Leftovers;
   readonly choices: Choices;
   private readonly permits: Permits;
-  private readonly efforts: Efforts;
   private readonly newChats = new Lanes();
 
   constructor(
@@ -47,7 +45,6 @@ export class Sends {
     this.leftovers = new Leftovers(base.journal);
     this.choices = new Choices(base.journal, registry);
     this.permits = new Permits(base.journal, registry, gate);
-    this.efforts = new Efforts(base.journal);
   }
 
   /** Presses go singly, so that one refusal holds back the rest. A press that stays unanswered holds nobody for long. */
@@ -61,9 +58,8 @@ export class Sends {
     return this.permits.arm(providerId, request);
   }
 
-  settle(providerId: string, report: ResultOf<'dispatch'>): void {
+  settle(report: ResultOf<'dispatch'>): void {
     this.permits.settle(report);
-    if (report.effortChange) this.efforts.note(this.registry.accountOfProvider(providerId), report.effortChange);
   }
 
   /** For an attempt whose dispatch died with the last broker. A page that still asks for the permit is refused. */
@@ -98,12 +94,8 @@ export class Sends {
     return this.inTurn(binding, identity, async () => {
       const before = turns.get(key);
       if (!isIn(before, 'queued', 'filling')) return;
-      const providerId = binding.provider.id;
-      const account = this.registry.accountOfProvider(providerId);
-      const keepsEffort = before.request.effort || before.request.steers;
-      const undoEffort = keepsEffort ? undefined : this.efforts.toUndo(account, binding.tab?.document?.loadedAt);
       const fence = fenceOf(this.base.journal, { ...before, identity });
-      const first = { ...draftOf(this.base.journal, before, fence), undoEffort };
+      const first = draftOf(this.base.journal, before, fence);
       const attemptId = attemptIdOf(this.offer(before, binding, identity, first, isStale));
       const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
         const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;
@@ -115,7 +107,6 @@ export class Sends {
       let draftLeft = true;
       try {
         const refusal = await this.fill(binding, identity, first, press, stash);
-        if (!refusal && undoEffort) this.efforts.noteUndone(account);
         if (!refusal) return;
         draftLeft = refusal.draftLeft ?? false;
         throw new TabTrouble(refusal, binding.provider, binding.tab);
@@ -157,16 +148,17 @@ export class Sends {
 
   /** The page overwrites only a draft that the broker names: our own leftover, or one that is safe in the journal. */
   private async fill(
-    { provider }: Binding,
+    binding: Binding,
     identity: Identity,
-    draft: Draft,
+    asked: Draft,
     attempt: (draft: Draft) => Promise<ComposerTrouble | undefined>,
     stash?: (found: ComposerContent) => boolean,
   ): Promise<ComposerTrouble | undefined> {
+    const draft = { ...asked, swaps: this.choices.swapsFor(binding) };
     let refusal = await attempt(draft);
     for (let round = 0; refusal?.found && round < MAX_REPLACEMENTS; round++) {
       const { found } = refusal;
-      if (!this.leftovers.isOurs(identity, found, [provider]) && !stash?.(found)) break;
+      if (!this.leftovers.isOurs(identity, found, [binding.provider]) && !stash?.(found)) break;
       refusal = await attempt({ ...draft, replaces: found });
     }
     return refusal;

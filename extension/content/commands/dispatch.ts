@@ -1,15 +1,15 @@
 // The only place where Send is pressed.
 
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
+import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { Permit } from '../../../shared/wire/provider/replies.js';
 import { isDelivered } from '../conversation/exchange.js';
 import type { Witnesses } from '../conversation/witnesses.js';
-import { takeEffortChange } from '../options/effort.js';
 import { refuse } from '../refuse.js';
 import { isSteer, isTemporary, lastPromptId } from './check-place.js';
 import type { Context } from './context.js';
-import { Filling } from './fill.js';
+import { type FillContext, Filling } from './fill.js';
 
 /** A temporary chat keeps its bootstrap key for all its turns, and a new chat may still have it when it is steered. */
 function baselineOf(witnesses: Witnesses, { identity, draft }: Command<'dispatch'>): string | null | undefined {
@@ -28,12 +28,13 @@ function arm({ link }: Context, request: object): Promise<unknown> {
   });
 }
 
-export async function dispatch(context: Context, command: Command<'dispatch'>): Promise<ResultOf<'dispatch'>> {
-  const { witnesses, documentId, watchers } = context;
+export async function dispatch(context: FillContext, command: Command<'dispatch'>): Promise<ResultOf<'dispatch'>> {
+  const { witnesses, documentId, watchers, picker } = context;
   const { identity, draft, attemptId, marker } = command;
   const filling = new Filling(context, identity, draft, marker);
   let nonce: string | undefined;
   let click: () => void;
+  let watch: Watch;
   try {
     await filling.fill();
     const baseline = baselineOf(witnesses, command);
@@ -50,13 +51,14 @@ export async function dispatch(context: Context, command: Command<'dispatch'>): 
     const age = Math.max(Math.abs(Date.now() - askedAt[0]), performance.now() - askedAt[1]);
     if (age >= PERMIT_LIFETIME_MS) refuse('permit_expired', 'The permit came too late to be used.');
     const conversationId = identity.namespace === 'chatgpt.conversation' ? identity.conversationId : undefined;
-    watchers.notePress({ attemptId, text: draft.text, marker, conversationId, baseline });
+    watch = { attemptId, text: draft.text, marker, conversationId, baseline };
+    watchers.notePress(watch);
   } catch (error) {
     const refusal = await filling.giveUp(error);
-    const effortChange = takeEffortChange(witnesses.page);
-    return { kind: 'dispatch', attemptId, nonce, mutation: 'not_attempted', refusal, effortChange };
+    return { kind: 'dispatch', attemptId, nonce, mutation: 'not_attempted', refusal };
   }
   // Outside the `try`: whatever the click does or throws, it is never reported as not attempted.
   click();
-  return { kind: 'dispatch', attemptId, nonce, mutation: 'attempted', effortChange: takeEffortChange(witnesses.page) };
+  void picker.afterPress(attemptId, () => watchers.locate(watch)?.exchange, isSteer(draft));
+  return { kind: 'dispatch', attemptId, nonce, mutation: 'attempted' };
 }

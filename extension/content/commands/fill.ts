@@ -14,6 +14,7 @@ import type { Witnesses } from '../conversation/witnesses.js';
 import { fetchFile } from '../options/files.js';
 import { setOptions } from '../options/index.js';
 import type { Setting } from '../options/option.js';
+import type { PickerKeeper } from '../options/picker-keeper.js';
 import { hasStrayPill, removeChips, setTools } from '../options/tool.js';
 import { pillsOf } from '../page/composer/pills.js';
 import type { Composer } from '../page/page.js';
@@ -26,10 +27,17 @@ const SETTLE_MS = 3000;
 /** Hydration can wipe the editor just after it was written. */
 const MAX_WRITES = 3;
 
+export interface FillContext extends Context {
+  picker: PickerKeeper;
+}
+
 const namesOf = (files: StoredFile[]): string[] => files.map(({ name }) => name);
 const contentOf = (composer: Composer): ComposerContent => ({ text: composer.text(), fileNames: composer.fileNames() });
 
-export async function prepare(context: Context, { identity, draft }: Command<'prepare'>): Promise<ResultOf<'prepare'>> {
+export async function prepare(
+  context: FillContext,
+  { identity, draft }: Command<'prepare'>,
+): Promise<ResultOf<'prepare'>> {
   const filling = new Filling(context, identity, draft);
   return { kind: 'prepared', refusal: await filling.fill().catch((error: unknown) => filling.giveUp(error)) };
 }
@@ -45,7 +53,7 @@ export class Filling {
   private optionChecks: (() => void)[] = [];
 
   constructor(
-    private readonly context: Context,
+    private readonly context: FillContext,
     private readonly identity: Identity,
     private readonly draft: Draft,
     private readonly marker?: string,
@@ -66,16 +74,23 @@ export class Filling {
     this.checkDraft(this.checkPage());
     this.hasBegun = true;
     this.lastAtStart = witnesses.exchanges().at(-1);
+    this.context.picker.take();
     // A message that is added to a running turn takes that turn's options.
-    if (!isSteer(draft)) await setOptions(this.setting);
+    await (isSteer(draft) ? this.context.picker.chooseForSteer() : this.setOptions());
     if (draft.mode !== 'resume') await this.attach();
     await this.write();
     const checkTools = isSteer(draft) ? undefined : await setTools(this.setting);
     const isOver = (): boolean => !this.isWritten() || (isSteer(draft) && !witnesses.isGenerating());
     await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || isOver(), SETTLE_MS);
     // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
-    this.optionChecks = checkTools ? [await setOptions(this.setting), checkTools] : [];
+    this.optionChecks = checkTools ? [await this.setOptions(), checkTools] : [];
     this.check();
+  }
+
+  private async setOptions(): Promise<() => void> {
+    const check = await setOptions(this.setting);
+    await this.context.picker.note();
+    return check;
   }
 
   /** Writing also takes away the pills that are in the editor. */
@@ -117,6 +132,7 @@ export class Filling {
 
   async giveUp(error: unknown): Promise<ComposerTrouble> {
     const draftLeft = await this.withdraw().catch(() => true);
+    if (this.hasBegun && this.context.isCurrent()) await this.context.picker.afterRefusal();
     // A send by hand is the true cause of whatever else went wrong meanwhile, such as chips that vanished.
     return { ...(this.sentByHand() ?? troubleFrom(error)), draftLeft };
   }

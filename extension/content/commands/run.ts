@@ -6,11 +6,10 @@ import { listChats } from '../chats/list.js';
 import { rename } from '../chats/rename.js';
 import { troubleFrom } from '../refuse.js';
 import { compareWitnesses } from './compare-witnesses.js';
-import type { Context } from './context.js';
 import { diagnose } from './diagnose.js';
 import { dispatch } from './dispatch.js';
 import { fetchArtifact } from './fetch-artifact.js';
-import { prepare } from './fill.js';
+import { type FillContext, prepare } from './fill.js';
 import { listModels } from './list-models.js';
 import { findMarker, observe } from './observe.js';
 import { read } from './read.js';
@@ -18,7 +17,7 @@ import { search } from './search.js';
 import { stop } from './stop.js';
 
 type Handler<Kind extends PageCommandKind> = (
-  context: Context,
+  context: FillContext,
   command: Command<Kind>,
 ) => ResultOf<Kind> | Promise<ResultOf<Kind>>;
 
@@ -45,10 +44,14 @@ const HANDLERS: { [Kind in PageCommandKind]: Handler<Kind> } = {
   },
 };
 
+/** These use no menu and no key, so they need not wait while the picker is put back. */
+const WITHOUT_GESTURES: PageCommandKind[] = ['watch', 'observe', 'read', 'search', 'find_marker', 'stop'];
+
 /** It never rejects. */
-export async function runCommand(context: Context, command: Command<PageCommandKind>): Promise<CommandResult> {
+export async function runCommand(context: FillContext, command: Command<PageCommandKind>): Promise<CommandResult> {
   try {
-    return await (HANDLERS[command.kind] as Handler<PageCommandKind>)(context, command);
+    const handle = async () => (HANDLERS[command.kind] as Handler<PageCommandKind>)(context, command);
+    return await (WITHOUT_GESTURES.includes(command.kind) ? handle() : context.picker.alone(handle));
   } catch (error) {
     const { code, message } = troubleFrom(error);
     return { kind: 'failed', code, message, retryable: true, failoverSafe: command.kind !== 'dispatch' };

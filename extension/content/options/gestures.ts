@@ -21,9 +21,24 @@ export interface Popup {
 const asksForApproval = (view: View): boolean =>
   shown(document, view.site.approval).some((card) => shown(card, 'button').some(isEnabled));
 
+let isEscapeBarred = false;
+
+/** For gestures just after a send, when an answer may be running that the page has not drawn yet. */
+export async function withoutEscape(work: () => Promise<void>): Promise<void> {
+  isEscapeBarred = true;
+  try {
+    await work();
+  } finally {
+    isEscapeBarred = false;
+  }
+}
+
 /** Escape also stops an answer that is being written, and a draft can hide Stop. */
 export const isEscapeSafe = (view: View): boolean =>
-  !asksForApproval(view) && controls(view, 'stop').length === 0 && shown(document, view.css.running).length === 0;
+  !isEscapeBarred &&
+  !asksForApproval(view) &&
+  controls(view, 'stop').length === 0 &&
+  shown(document, view.css.running).length === 0;
 
 export function checkKeysAreSafe(view: View): void {
   if (asksForApproval(view)) refuse('approval_needed', 'ChatGPT asks for approval, and a key could answer it.');

@@ -1,11 +1,10 @@
-import { effort } from './effort.js';
+import { choice } from './choice.js';
 import { mode } from './mode.js';
-import { model } from './model.js';
 import type { Setting } from './option.js';
 import { temporary } from './temporary.js';
 
-/** In the order of setting: the mode decides which models there are, and the model which efforts. */
-const OPTIONS = [temporary, mode, model, effort];
+/** In the order of setting: the mode decides which models there are. */
+const OPTIONS = [temporary, mode, choice];
 
 /** Gives the check for the click. */
 export async function setOptions(setting: Setting): Promise<() => void> {

@@ -36,6 +36,12 @@ const stepOf = (key: string): number => EFFORTS.findIndex((names) => names.inclu
 
 export const isEffortName = (label: string): boolean => stepOf(keyOf(label)) >= 0;
 
+/** The highest of `labels` below `wanted`, or else the lowest. `labels` are in the picker's order. */
+export function nearestEffort(labels: string[], wanted: string): string | undefined {
+  const isBelow = (label: string): boolean => isEffortName(label) && stepOf(keyOf(label)) < stepOf(keyOf(wanted));
+  return labels.findLast(isBelow) ?? labels[0];
+}
+
 export function namesEffort(label: string, wanted: string): boolean {
   const [shown, key] = [keyOf(label), keyOf(wanted)];
   return shown === key || (stepOf(key) >= 0 && stepOf(shown) === stepOf(key));

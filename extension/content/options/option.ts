@@ -4,7 +4,7 @@ import type { Page } from '../page/page.js';
 
 export interface Setting {
   page: Page;
-  wanted: ComposerOptions & Pick<Draft, 'undoEffort'>;
+  wanted: ComposerOptions & Pick<Draft, 'swaps'>;
   isNewChat: boolean;
 }
 

@@ -50,20 +50,23 @@ export async function inPicker<T>(view: View, look: () => Promise<T>): Promise<T
   }
 }
 
-/** The picker can take a choice back as it closes, so a choice counts only once the reopened picker has kept it. */
+/**
+ * The picker can take a choice back as it closes, so a choice counts only once the reopened picker has kept it.
+ * True if anything had to be changed.
+ */
 export async function choose(
   view: View | undefined,
   name: 'model' | 'effort',
   what: string,
   pick: (view: View) => Promise<Picked>,
-): Promise<void> {
+): Promise<boolean> {
   let picked: Picked | undefined;
+  let changes = 0;
   if (view && (await hasPicker(view))) {
-    let openings = 0;
     do picked = await inPicker(view, () => pick(view));
-    while (picked?.outcome === 'changed' && ++openings < MAX_OPENINGS);
+    while (picked?.outcome === 'changed' && ++changes < MAX_OPENINGS);
   }
-  if (picked?.outcome === 'kept') return;
+  if (picked?.outcome === 'kept') return changes > 0;
   const takenBack = picked?.outcome === 'changed' ? ' The picker takes it back.' : '';
   const offer = picked?.choices.length
     ? `The choices are: ${picked.choices.join(', ')}.`

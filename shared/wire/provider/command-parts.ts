@@ -40,10 +40,6 @@ export const Watch = z.object({
 });
 export type Watch = z.output<typeof Watch>;
 
-/** The account remembers an effort. If the picker still shows `ours`, it is put back to `usual`. Both are its labels. */
-export const EffortChange = z.object({ usual: z.string(), ours: z.string() });
-export type EffortChange = z.output<typeof EffortChange>;
-
 /** tabtether has chosen `ours` where the person had `usual`. Both are the picker's labels. */
 export const Swap = z.object({ part: z.enum(['model', 'effort']), usual: z.string(), ours: z.string() });
 export type Swap = z.output<typeof Swap>;
@@ -78,7 +74,8 @@ export const Draft = z.object({
   ...ComposerOptions.shape,
   ifLastMessage: text,
   fence: Fence,
-  undoEffort: z.optional(EffortChange),
+  /** Choices of ours that the page may have inherited from the account. */
+  swaps: z.optional(z.array(Swap)),
   /** A draft that may be overwritten: our own leftover, or a person's that is safe in the journal. */
   replaces: z.optional(ComposerContent),
 });

@@ -4,7 +4,7 @@ import { Chat, ChatState, CompleteSince } from '../chat.js';
 import { flag, text } from '../fields.js';
 import { Identity } from '../identity.js';
 import { Check, Observation, PickerChoices, Presence, Sighting, Transcript } from '../page-reports.js';
-import { ComposerTrouble, Draft, EffortChange, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
+import { ComposerTrouble, Draft, type PageSettings, ProviderBinding, Watch } from './command-parts.js';
 
 const inAnyPage = { identity: z.optional(Identity), providerBinding: ProviderBinding };
 const onPage = { ...inAnyPage, identity: Identity };
@@ -87,7 +87,6 @@ export const COMMANDS = {
         nonce: text,
         mutation: z.enum(['attempted', 'not_attempted']),
         refusal,
-        effortChange: z.optional(EffortChange),
       },
     ],
     TYPES,

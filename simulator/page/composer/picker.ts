@@ -5,9 +5,11 @@ import type { Attributes } from '../vdom.js';
 
 /** The model and effort menu's state. The choices themselves live in the page's settings. */
 export class Picker {
+  readonly #allEfforts = settings.efforts;
   isOpen = false;
   /** Whether the list of models is in front, rather than the efforts. */
   showsModels = false;
+  #saving: Promise<unknown> = Promise.resolve();
   #atOpening = { model: '', effort: '' };
 
   constructor() {
@@ -15,6 +17,7 @@ export class Picker {
     document.addEventListener('pointerdown', ({ target }) => {
       if (!(target instanceof Element && target.closest('[role=menu], [aria-haspopup=menu]'))) this.close();
     });
+    this.#fitEfforts();
     if (settings.disabledEfforts.includes(settings.effort)) settings.effort = 'none';
     if (settings.modelBeforeSettling && isGated('modelLabel')) void this.#settleLate();
   }
@@ -87,6 +90,21 @@ export class Picker {
     if ('effort' in choice && settings.disabledEfforts.includes(choice.effort)) return;
     if ('model' in choice && settings.disabledModels.includes(choice.model)) return;
     Object.assign(settings, choice);
+    this.#fitEfforts();
+    if (settings.remembersPicks) {
+      const { model, effort } = settings;
+      this.#saving = this.#saving.then(() =>
+        fetch('/simulator/pick', { method: 'POST', body: JSON.stringify({ model, effort }) }),
+      );
+    }
     invalidate();
+  }
+
+  /** A model that lacks the chosen effort gets its lowest. */
+  #fitEfforts(): void {
+    if (Object.keys(settings.missingEfforts).length === 0) return;
+    const missing = settings.missingEfforts[settings.model] ?? [];
+    settings.efforts = this.#allEfforts.filter(({ value }) => !missing.includes(value));
+    if (!this.effort) settings.effort = settings.efforts[0]?.value ?? 'none';
   }
 }

@@ -48,6 +48,11 @@ function makePrompt(text: string, attachments: FileReference[], hints: Hint[]): 
   });
 }
 
+const chosen = (): Pick<SendBody, 'model' | 'thinking_effort'> => ({
+  model: settings.model,
+  thinking_effort: settings.effort === 'none' ? undefined : settings.effort,
+});
+
 function makeBody(chat: Chat, exchange: Exchange): SendBody {
   const previous = chat.exchanges[chat.exchanges.indexOf(exchange) - 1];
   return {
@@ -55,8 +60,7 @@ function makeBody(chat: Chat, exchange: Exchange): SendBody {
     messages: [exchange.prompt],
     conversation_id: chat.id,
     parent_message_id: previous ? ([...previous.replies.keys()].at(-1) ?? previous.prompt.id) : 'client-created-root',
-    model: settings.model,
-    thinking_effort: settings.effort === 'none' ? undefined : settings.effort,
+    ...chosen(),
     gizmo_id: chat.projectId,
     conversation_origin: settings.mode === 'work' && !chat.id ? 'tpp' : undefined,
     system_hints: exchange.prompt.metadata.system_hints ?? [],
@@ -88,7 +92,8 @@ async function post(chat: Chat, exchange: Exchange): Promise<void> {
   await chat.run(exchange, async (follower) => {
     if (isLite) return follower.requestLines(body);
     await (ahead ?? preflight());
-    const refusal = await follower.request('f/conversation', body);
+    // When the site reads its picker is not known, so this takes the latest moment.
+    const refusal = await follower.request('f/conversation', { ...body, ...chosen() });
     await (refusal ? showRefusal(follower, refusal) : follower.follow());
   });
   prepareAhead();

@@ -30,13 +30,6 @@ describe.for([
     for (const { text } of rig.site.messages) expect(text.endsWith(`\n${prompt}`)).toBe(true);
   });
 
-  test('an effort is put back for the next turn that asks for none', async () => {
-    rig.site.configure({ effort: 'standard' });
-    const conversation = rig.storedChat().url;
-    for (const effort of ['extended', 'max', undefined]) await rig.turn({ prompt: 'Think', conversation, effort });
-    expect(efforts()).toEqual(['extended', 'max', 'standard']);
-  });
-
   test('`models` marks what is disabled, and leaves the choice as it was', async () => {
     rig.site.configure({ effort: 'standard', disabledEfforts: ['pro'], disabledModels: ['gpt-6-2'] });
     const choices = await rig.client.models();
@@ -81,21 +74,6 @@ test.for(['stripped', 'ignored'])('a temporary address that is %s sends nothing'
   const turn = await rig.turn({ prompt: 'Private', temporary: true });
   expect(turn).toMatchObject({ state: 'not_sent', error: { code: 'temporary_unavailable' } });
   expect(rig.site.requests).toEqual([]);
-});
-
-test("an effort that the person has chosen since stays, and one that won't go back refuses", async () => {
-  rig.site.configure({ effort: 'standard' });
-  const conversation = rig.storedChat().url;
-  await rig.turn({ prompt: 'One', conversation, effort: 'high' });
-  await rig.site.updateOpenPages({ effort: 'pro' });
-  const openings = rig.pressed('picker').length;
-  await rig.turn({ prompt: 'Two', conversation });
-  expect(rig.pressed('picker')).toHaveLength(openings);
-  await rig.turn({ prompt: 'Three', conversation, effort: 'max' });
-  await rig.site.updateOpenPages({ pickerTakesBack: true });
-  const turn = await rig.turn({ prompt: 'Four', conversation });
-  expect(turn).toMatchObject({ state: 'not_sent', error: { code: 'effort_unavailable' } });
-  expect(efforts()).toEqual(['extended', 'pro', 'max']);
 });
 
 test('at a limit, the efforts among the model rows are listed as efforts', async () => {
