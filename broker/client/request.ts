@@ -4,27 +4,30 @@ import { parseProjectUrl, parseTypedConversation } from '../../shared/identity.j
 import { parse } from '../../shared/parse.js';
 import { normalizePrompt } from '../../shared/prompt.js';
 import { AskParams } from '../../shared/wire/ask.js';
+import { type RowsReadBy, rowsReadBy } from '../../shared/wire/ask-options.js';
+import type { OptionValues } from '../../shared/wire/option-row.js';
 import { checkDelivery, type Delivery } from './answers/delivery.js';
 import type { Message } from './files/attach.js';
 import { refuseSecrets, screenText } from './files/screen.js';
 
-export interface AskOptions extends Omit<AskParams, 'newKey' | 'clientId'>, Delivery {
-  /** Paths, folders and globs; `!` in front excludes. Text files become one bundle, and others are uploaded. */
-  files?: string[];
+export interface AskOptions
+  extends Omit<AskParams, 'newKey' | 'clientId'>,
+    Omit<OptionValues<RowsReadBy<'client'>>, keyof Delivery>,
+    Delivery {
   /** The folder that `files` and `save` are relative to. The default is the process's. */
   cwd?: string;
   /** What `-` among the `files` stands for. */
   stdin?: Uint8Array | string;
   /** The file that the prompt was read from. It is screened under this name, which a refusal gives. */
   promptSource?: string;
-  /** Send a prompt, file or upload that holds a secret. */
-  allowSecrets?: boolean;
 }
 
 /** A request that has been checked, with its files read. */
 export interface Request extends Omit<Message, 'prompt'> {
   params: Omit<AskParams, 'uploads'>;
 }
+
+const CLIENT_OPTIONS = Object.keys(rowsReadBy('client'));
 
 /** Throws for a wrong URL. Anything else may be a turn's key, which only the broker can tell. */
 export function checkConversation(typed: string): void {
@@ -33,9 +36,11 @@ export function checkConversation(typed: string): void {
 
 /** Every prompt, file and upload of the library passes here, so this is where secrets are stopped. */
 export async function buildRequest(options: AskOptions): Promise<Request> {
-  const { files = [], cwd = process.cwd(), stdin, promptSource, allowSecrets, save, extract, ...rest } = options;
+  const { cwd = process.cwd(), stdin, promptSource, ...given } = options;
+  const { files = [], allowSecrets, save, extract } = given;
   checkDelivery({ save, extract });
-  const { uploads = [], ...params } = parse(AskParams, rest, 'the request');
+  const forBroker = Object.fromEntries(Object.entries(given).filter(([name]) => !CLIENT_OPTIONS.includes(name)));
+  const { uploads = [], ...params } = parse(AskParams, forBroker, 'the request');
   const typed = normalizePrompt(params.prompt);
   if (params.conversation !== undefined) checkConversation(params.conversation);
   if (params.project !== undefined) parseProjectUrl(params.project);

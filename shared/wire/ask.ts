@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
-import { ComposerOptions } from './composer-options.js';
-import { flag, Name, optionalName, text } from './fields.js';
+import { rowsReadBy } from './ask-options.js';
+import { flag, Name, optionalName } from './fields.js';
+import { shapeOf } from './option-row.js';
 
 /** A file to upload: an absolute path that the broker reads, or the bytes themselves. */
 export const Upload = z.union([
@@ -10,31 +11,11 @@ export const Upload = z.union([
 export type Upload = z.output<typeof Upload>;
 
 export const AskParams = z.strictObject({
-  /** Without one, the call joins an identical unfinished request, or takes `newKey`, or mints a key. */
-  key: optionalName,
-  /** Lets a caller without a key repeat its call safely. */
-  newKey: optionalName,
   prompt: z.string(),
-  conversation: text,
-  project: text,
-  after: optionalName,
-  ifLastMessage: optionalName,
   uploads: z.optional(z.array(Upload)),
-  ...ComposerOptions.shape,
-  account: optionalName,
-  draft: z.optional(z.enum(['wait', 'stash', 'fail'])),
-  marker: flag,
-  manual: flag,
-  priority: z.optional(z.int()),
-  /** Give up as `not_sent` unless Send is pressed within this many milliseconds. */
-  sendByMs: z.optional(z.int().check(z.gte(1))),
-  /** Send again, a bounded number of times, if ChatGPT refuses the prompt. Waits then give the newest resend. */
-  resendRefused: flag,
-  /** Store the answer's images and files. On unless false. */
-  fetchFiles: flag,
-  /** Once it is answered: name its conversation, archive that. */
-  title: optionalName,
-  archive: flag,
+  ...shapeOf(rowsReadBy('intake', 'turn', 'page')),
+  /** Lets a caller without a `key` repeat its call safely. */
+  newKey: optionalName,
   /** Only join the request that has this key; never queue one. */
   joinOnly: flag,
   clientId: optionalName,

@@ -1,7 +1,11 @@
 // The columns that are options of `ask`, and how a cell becomes each.
+
 import { TabtetherError } from '../../../shared/errors.js';
+import { OPTION_ROWS, type OptionName } from '../../../shared/wire/ask-options.js';
+import type { OptionRow, ValueKind } from '../../../shared/wire/option-row.js';
 import { millisecondsIn } from '../duration.js';
 import type { AskOptions } from '../request.js';
+import { plainName } from './table.js';
 
 type Reader = (cell: unknown, column: string) => unknown;
 
@@ -38,36 +42,30 @@ const duration: Reader = (cell, column) => {
 const patterns: Reader = (cell) =>
   (Array.isArray(cell) ? cell : textOf(cell).split(/[;\r\n]/)).map(nameOf).filter(Boolean);
 
+const READERS: Record<ValueKind, Reader> = {
+  name: nameOf,
+  text: nameOf,
+  keyword: word,
+  switch: flag,
+  integer,
+  duration,
+  patterns,
+};
+
+/** Under the option's name, a cell holds what a program would give. Under its flag's, what a person would type. */
+function columnsOf([name, { value, cli }]: [OptionName, OptionRow]): [string, [OptionName, Reader]][] {
+  const flagName = cli && /--([\w-]+)/.exec(cli.flag)?.[1];
+  if (!flagName) return [];
+  const read = typeof value === 'string' ? READERS[value] : word;
+  const readNegated: Reader = (cell, column) => !read(cell, column);
+  return [
+    [plainName(name), [name, value === 'duration' ? integer : read]],
+    [plainName(flagName), [name, flagName.startsWith('no-') ? readNegated : read]],
+  ];
+}
+
 /** By plain column name. */
-export const OPTION_COLUMNS = new Map<string, [keyof AskOptions, Reader]>([
-  ['key', ['key', nameOf]],
-  ['file', ['files', patterns]],
-  ['files', ['files', patterns]],
-  ['allowsecrets', ['allowSecrets', flag]],
-  ['model', ['model', nameOf]],
-  ['effort', ['effort', nameOf]],
-  ['tool', ['tool', word]],
-  ['app', ['app', nameOf]],
-  ['marker', ['marker', flag]],
-  ['nomarker', ['marker', (cell, column) => !flag(cell, column)]],
-  ['conversation', ['conversation', nameOf]],
-  ['project', ['project', nameOf]],
-  ['after', ['after', nameOf]],
-  ['work', ['work', flag]],
-  ['temporary', ['temporary', flag]],
-  ['account', ['account', nameOf]],
-  ['iflastmessage', ['ifLastMessage', nameOf]],
-  ['draft', ['draft', word]],
-  ['priority', ['priority', integer]],
-  ['sendby', ['sendByMs', duration]],
-  ['sendbyms', ['sendByMs', integer]],
-  ['manual', ['manual', flag]],
-  ['resendrefused', ['resendRefused', flag]],
-  ['title', ['title', nameOf]],
-  ['archive', ['archive', flag]],
-  ['save', ['save', nameOf]],
-  ['extract', ['extract', word]],
-]);
+export const OPTION_COLUMNS = new Map(OPTION_ROWS.flatMap(columnsOf));
 
 /** An empty cell sets nothing. */
 export function optionsOf(cells: Map<string, unknown>, dataColumns: string[]): Partial<AskOptions> {

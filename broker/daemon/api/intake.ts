@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import { checkCombination } from '../../../shared/combination.js';
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
-import { parseProjectUrl, targetIdOf } from '../../../shared/identity.js';
+import { parseProjectUrl } from '../../../shared/identity.js';
 import { MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
-import { CHATGPT_HOME, placeOf, TEMPORARY_CHAT_URL } from '../../../shared/place.js';
+import { CHATGPT_HOME, TEMPORARY_CHAT_URL } from '../../../shared/place.js';
 import { normalizePrompt } from '../../../shared/prompt.js';
 import type { AskParams } from '../../../shared/wire/ask.js';
+import { rowsReadBy } from '../../../shared/wire/ask-options.js';
 import { optionsIn } from '../../../shared/wire/composer-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
@@ -19,9 +20,10 @@ import { storePromptFile } from '../sends/message.js';
 import type { ConversationTarget } from '../targets/tabs.js';
 import { accountOfConversation } from '../turns/conversation-owner.js';
 import { keptChoices } from '../turns/kept-options.js';
-import { DEFAULT_CLIENT, digestOf, journalOnce, keyConflict, mintMarker } from '../turns/keys.js';
+import { DEFAULT_CLIENT, journalOnce, keyConflict, mintMarker } from '../turns/keys.js';
 import { standInFor } from '../turns/resends.js';
 import { conversationNamed } from './conversation-name.js';
+import { digestOfAsk } from './digest.js';
 import type { Services } from './services.js';
 
 type Uses = Pick<Services, 'journal' | 'files' | 'settings' | 'accounts' | 'targets' | 'views'>;
@@ -33,6 +35,8 @@ interface Checked {
   files: StoredFile[];
   promptFile?: StoredFile;
 }
+
+const STORED_OPTIONS = Object.keys(rowsReadBy('turn')) as (keyof AskParams)[];
 
 const newChatAt = (projectUrl: string): Identity => ({
   namespace: 'chatgpt.bootstrap',
@@ -47,27 +51,6 @@ function identityNamedBy(
   if (conversation !== undefined) return conversationNamed(journal, conversation);
   if (project !== undefined) return newChatAt(parseProjectUrl(project));
   return after === undefined ? newChatAt(temporary ? TEMPORARY_CHAT_URL : CHATGPT_HOME) : undefined;
-}
-
-/** The digest leaves out `sendByMs` and `priority`, so a repeat may change them. */
-function digestOfAsk(prompt: string, params: AskParams, identity: Identity | undefined, files: StoredFile[]): string {
-  const { after, ifLastMessage, account } = params;
-  // Digests are stored, so the fields keep their order: `work` has a place of its own.
-  const { work, ...options } = optionsIn(params);
-  const isNew = identity?.namespace === 'chatgpt.bootstrap';
-  return digestOf(prompt, {
-    place: isNew ? (placeOf(identity.projectUrl).projectId ?? '') : identity && targetIdOf(identity),
-    files: files.map(({ name, digest }) => [name, digest]),
-    unmarked: params.marker === false || undefined,
-    work,
-    manual: params.manual || undefined,
-    after,
-    ifLastMessage,
-    ...options,
-    account,
-    title: params.title,
-    archive: params.archive || undefined,
-  });
 }
 
 async function check({ files: store, journal }: Uses, params: AskParams): Promise<Checked> {
@@ -132,16 +115,17 @@ function fieldsOf(uses: Uses, { params: given, files, promptFile }: Checked): Om
   if (broken) throw TabtetherError.from(broken);
   const params = withDefaults(uses, given);
   const { temporary, ...place } = placeOfTurn(uses, params);
-  const { after, ifLastMessage, manual, sendByMs, resendRefused, fetchFiles, title, archive } = params;
-  const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0 } = params;
+  const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0, sendByMs } = params;
   const marker = params.marker === false ? undefined : mintMarker();
-  const rules = { clientId, draft, priority, after, ifLastMessage, manual, resendRefused, fetchFiles, title, archive };
   const request: TurnRequest = {
     origin: 'ask',
     mode: 'send',
     files,
     marker,
-    ...rules,
+    clientId,
+    ...Object.fromEntries(STORED_OPTIONS.map((name) => [name, params[name]])),
+    draft,
+    priority,
     ...optionsIn({ ...params, temporary }),
   };
   const { conversationId, canonicalUrl: conversationUrl } =

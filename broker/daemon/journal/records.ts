@@ -1,8 +1,9 @@
 // What the journal stores as JSON. A field may be added; a change of meaning needs a migration.
 
 import type { ErrorInfo } from '../../../shared/errors.js';
-import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
+import type { RowsReadBy } from '../../../shared/wire/ask-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import type { OptionValues } from '../../../shared/wire/option-row.js';
 import type { SendMode, StoredFile, Swap } from '../../../shared/wire/provider/command-parts.js';
 import type { ChatChange, TurnState } from '../../../shared/wire/turn.js';
 
@@ -22,7 +23,7 @@ export interface Resend {
   baseline: string | null;
 }
 
-export interface TurnRequest extends ComposerOptions {
+export interface TurnRequest extends OptionValues<RowsReadBy<'turn' | 'page'>> {
   /** A `port` turn is sent at once or not at all; an `ask` turn waits its place. */
   origin: 'ask' | 'port';
   clientId: string;
@@ -31,13 +32,6 @@ export interface TurnRequest extends ComposerOptions {
   priority: number;
   files: StoredFile[];
   marker?: string;
-  after?: string;
-  ifLastMessage?: string;
-  manual?: boolean;
-  resendRefused?: boolean;
-  fetchFiles?: boolean;
-  title?: string;
-  archive?: boolean;
   /** The key of the running turn that this message is added to. */
   steers?: string;
   resend?: Resend;

@@ -5,7 +5,7 @@ import type { Output } from './terminal/output.js';
 
 export interface InputFlags {
   promptFile?: string;
-  file?: string[];
+  files?: string[];
   /** False for --no-stdin. */
   stdin?: boolean;
   timeout?: number;
@@ -34,7 +34,7 @@ function checkSources(argument: string | undefined, { promptFile, stdin }: Input
 /** The prompt, from the argument, a file or standard input. Beside the first two, piped input is the file `-`. */
 export async function readInput(output: Output, argument: string | undefined, flags: InputFlags): Promise<Input> {
   checkSources(argument, flags);
-  const { promptFile, file: files } = flags;
+  const { promptFile, files } = flags;
   if (argument === undefined ? STANDARD_INPUT.test(promptFile ?? '-') : argument === '-') {
     if (!files?.includes('-')) {
       return { prompt: await tellIfSlow(output, readPromptFile('-')), promptSource: 'stdin', files };

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { MAX_KEY_LENGTH } from '../../../shared/limits.js';
+import { ASK_OPTIONS } from '../../../shared/wire/ask-options.js';
 import { METHODS } from '../../../shared/wire/methods.js';
 import { TURN_STATES, Turn } from '../../../shared/wire/turn.js';
+import { ASK_FIELDS } from './ask-fields.js';
 
 /** Clients give up on a call after as little as 60 s. This leaves room to answer within 45. */
 export const LONGEST_WAIT_SECONDS = 40;
@@ -11,7 +13,6 @@ const text = (description: string) => z.string().optional().describe(description
 const flag = (description: string) => z.boolean().optional().describe(description);
 
 const knownKey = key('The key that was given to ask.');
-const account = text('The account label, needed only when several browsers are connected.');
 const timeoutSeconds = z
   .number()
   .min(0)
@@ -22,44 +23,20 @@ const timeoutSeconds = z
 
 const conversation = z.string().describe('The URL or id of the conversation, or the key of one of its turns.');
 const cwd = text("The folder that relative paths start from. The default is the server's.");
-const save = z
-  .string()
-  .min(1)
-  .optional()
-  .describe("A folder for the answer's images and files. Without one, they stay in tabtether's home.");
-const allowSecrets = flag(
-  'Send a key, token or password, if the user says so. It counts only if they started this server with --allow-secrets.',
-);
+const save = z.string().min(1).optional().describe(ASK_OPTIONS.save.mcp);
+const { account, allowSecrets } = ASK_FIELDS;
 const paging = {
   page: z.int().min(1).optional().describe('Which page of a long result. The default is the first.'),
   asText: flag('Give a long page as text content instead of structured content.'),
 };
 
 export const AskInput = z.strictObject({
-  key: key(
-    'A name for this one message, unique for all time: say, the task, the date and a step. ' +
-      'Use the same key to repeat the call, and a new key only to send another message.',
-  ),
   prompt: z.string().describe('The message. ChatGPT sees only this, the files and the conversation.'),
-  conversation: text('The URL or id of a conversation to continue. The default is a new chat.'),
-  project: text('The URL of a ChatGPT project in which to start the new chat.'),
-  after: text('The key of an earlier ask: continue its conversation once it is answered.'),
-  files: z.array(z.string()).optional().describe('Paths or globs of files to attach.'),
-  allowSecrets,
-  cwd,
-  model: text("A model as ChatGPT's picker names it. A wrong name is refused with the choices."),
-  effort: text("A thinking effort as ChatGPT's picker names it."),
-  tool: z
-    .enum(['search', 'research', 'image'])
-    .optional()
-    .describe('Web search, Deep Research, which can take an hour, or an image.'),
-  app: text("A connected app, as ChatGPT's + menu names it."),
-  temporary: flag('Use a temporary chat, which ChatGPT does not keep. Only after can continue it.'),
-  title: text('A name for the conversation, given once it is answered.'),
-  archive: flag('Archive the conversation once it is answered.'),
-  resendRefused: flag('If ChatGPT refuses the prompt, as at a limit, send it again when the cause has gone.'),
+  ...ASK_FIELDS,
+  // Clients repeat calls by themselves, so here the key is required.
+  key: key(ASK_OPTIONS.key.mcp),
   save,
-  account,
+  cwd,
   timeoutSeconds,
 });
 

@@ -1,17 +1,8 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Output } from '../terminal/output.js';
+import { withAskFlags } from './ask-flags.js';
 import { examples } from './examples.js';
-import { NO_STDIN, withComposerOptions, withDetach, withNewChatOptions } from './options.js';
-import { collect, parseDuration, parseInteger } from './values.js';
-
-export function withQueueOptions(command: Command): Command {
-  return command
-    .addOption(new Option('--draft <action>', 'if a draft is in the way').choices(['wait', 'stash', 'fail']))
-    .option('--priority <number>', 'a higher one goes first', parseInteger)
-    .option('--send-by <duration>', 'give up, unsent, after this long', parseDuration)
-    .option('--resend-refused', 'send again, a few times, if ChatGPT refuses it')
-    .option('--dry-run', 'show what would go, and send nothing');
-}
+import { DRY_RUN, NO_STDIN, withDetach } from './options.js';
 
 export function defineAsk(program: Command, output: Output): void {
   const ask = program
@@ -19,25 +10,14 @@ export function defineAsk(program: Command, output: Output): void {
     .summary('send a prompt and print the answer')
     .description('Send a prompt once, wait, and print the answer. The key and progress go to standard error.')
     .argument('[prompt]', 'the prompt, which piped input follows; without one, standard input')
-    .optionsGroup('What to send:')
-    .option('-k, --key <key>', 'names the request; a repeat never sends again')
+    .optionsGroup('What to send:');
+  withAskFlags(ask, 'What to send')
     .option('--prompt-file <file>', 'read the prompt from a file')
-    .option('-f, --file <glob>', 'a file, folder or glob; !glob excludes; - is standard input; repeatable', collect)
     .option(...NO_STDIN);
-  withComposerOptions(ask)
-    .optionsGroup('Where:')
-    .option('-c, --conversation <url>', "continue this conversation (a URL, an id or a turn's key)")
-    .option('--after <key>', "continue that turn's conversation, once it is done");
-  withNewChatOptions(ask)
-    .optionsGroup('When:')
-    .option('--if-last-message <id>', 'send only if the conversation ends with this one')
-    .option('--manual', 'you paste and send; tabtether collects the answer');
-  withQueueOptions(ask)
-    .optionsGroup('Afterwards:')
-    .option('--title <text>', 'name the conversation')
-    .option('--archive', 'archive the conversation')
-    .optionsGroup('Waiting:');
-  withDetach(ask)
+  withAskFlags(ask.optionsGroup('Where:'), 'Where');
+  withAskFlags(ask.optionsGroup('When:'), 'When').option(...DRY_RUN);
+  withAskFlags(ask.optionsGroup('Afterwards:'), 'Afterwards');
+  withDetach(ask.optionsGroup('Waiting:'))
     .addHelpText(
       'after',
       examples(

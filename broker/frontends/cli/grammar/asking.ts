@@ -1,15 +1,9 @@
 import type { Command } from 'commander';
 import type { Output } from '../terminal/output.js';
-import { defineAsk, withQueueOptions } from './ask.js';
+import { defineAsk } from './ask.js';
+import { withBatchFlags } from './ask-flags.js';
 import { examples } from './examples.js';
-import {
-  ALLOW_SECRETS,
-  NO_STDIN,
-  withComposerOptions,
-  withDetach,
-  withNewChatOptions,
-  withWaitOptions,
-} from './options.js';
+import { ALLOW_SECRETS, DRY_RUN, NO_STDIN, withDetach, withWaitOptions } from './options.js';
 import { parseDuration } from './values.js';
 
 function defineBatch(program: Command, output: Output): void {
@@ -25,10 +19,8 @@ function defineBatch(program: Command, output: Output): void {
     .option('--timeout <duration>', 'stop waiting after this long; the turns go on', parseDuration)
     .option('--detach', 'queue the rows and do not wait')
     .optionsGroup('For each row, as in ask:');
-  withQueueOptions(withNewChatOptions(withComposerOptions(batch)))
-    .option('--archive', 'archive each conversation')
-    .option('--save <dir>', "write each answer's images and files to <dir>/<id>")
-    .option('--extract <part>', 'write only its json, code, code:LANGUAGE, code:last or code:all')
+  withBatchFlags(batch)
+    .option(...DRY_RUN)
     .addHelpText(
       'after',
       examples(

@@ -1,41 +1,24 @@
 // Options that several commands share.
+
 import { type Command, Option } from 'commander';
+import { ASK_OPTIONS } from '../../../../shared/wire/ask-options.js';
+import { withAskFlags } from './ask-flags.js';
 import { collectList, parseDuration, parseSince } from './values.js';
 
-export const ACCOUNT = ['--account <name>', 'the account, if several are connected'] as const;
-export const ALLOW_SECRETS = ['--allow-secrets', 'send a key, token or password all the same'] as const;
+const asInAsk = ({ cli }: { cli: { flag: string; help: string } }) => [cli.flag, cli.help] as const;
+
+export const ACCOUNT = asInAsk(ASK_OPTIONS.account);
+export const ALLOW_SECRETS = asInAsk(ASK_OPTIONS.allowSecrets);
+export const DRY_RUN = ['--dry-run', 'show what would go, and send nothing'] as const;
 export const NO_STDIN = ['--no-stdin', 'leave standard input alone'] as const;
 export const CONVERSATION = ['<conversation>', "its URL or id, or a turn's key"] as const;
 
-export function withComposerOptions(command: Command): Command {
-  return command
-    .option('-m, --model <name>', 'a model, as `tabtether models` names it')
-    .option('--effort <name>', 'a thinking effort, as `tabtether models` names it')
-    .addOption(new Option('--tool <name>', "one of ChatGPT's tools").choices(['search', 'research', 'image']))
-    .option('--app <name>', 'a connected app, as the + menu names it')
-    .option(...ALLOW_SECRETS)
-    .option('--no-marker', 'omit the line by which a lost turn is found');
-}
-
-export function withNewChatOptions(command: Command): Command {
-  return command
-    .option('--project <url>', 'start a new chat in this project')
-    .option('--work', 'start a new chat in Work mode')
-    .option('--temporary', 'start a chat that ChatGPT does not keep')
-    .option(...ACCOUNT);
-}
-
 export function withWaitOptions(command: Command): Command {
-  return command
+  command
     .option('--timeout <duration>', 'stop waiting after this long; the turn goes on', parseDuration)
-    .option('--stream', 'print the answer as it is written')
-    .option('-o, --output <file>', 'write the whole answer to a file, atomically')
-    .option('--save <dir>', "also copy the answer's images and files to this folder")
-    .addOption(
-      new Option('--extract <part>', 'print only its json, code, code:LANGUAGE, code:last or code:all').conflicts(
-        'stream',
-      ),
-    );
+    .addOption(new Option('--stream', 'print the answer as it is written').conflicts('extract'))
+    .option('-o, --output <file>', 'write the whole answer to a file, atomically');
+  return withAskFlags(command, 'Waiting');
 }
 
 export function withDetach(command: Command): Command {

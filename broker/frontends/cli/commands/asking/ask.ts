@@ -11,14 +11,13 @@ import { dryRunView, secretNotes } from '../../views/dry-run.js';
 import { note } from '../../views/turn.js';
 import { withClient } from '../../with-client.js';
 
-interface AskFlags extends WaitFlags, InputFlags, Omit<AskOptions, 'prompt' | 'files' | 'stdin' | 'sendByMs'> {
-  sendBy?: number;
+interface AskFlags extends WaitFlags, InputFlags, Omit<AskOptions, 'prompt' | 'files' | 'stdin'> {
   dryRun?: boolean;
 }
 
 /** Slips that would otherwise send something else than was meant. */
 function checkSlips(output: Output, argument: string | undefined, flags: AskFlags): void {
-  if (flags.file && argument !== undefined && argument !== '-' && existsSync(argument)) {
+  if (flags.files && argument !== undefined && argument !== '-' && existsSync(argument)) {
     throw new TabtetherError('invalid_request', `The prompt, ${argument}, is the name of a file.`, {
       fix: 'Put quotes around a glob after --file, and use --prompt-file for a prompt in a file.',
     });
@@ -29,8 +28,8 @@ function checkSlips(output: Output, argument: string | undefined, flags: AskFlag
 }
 
 function optionsOf(flags: AskFlags): Omit<AskOptions, 'prompt'> {
-  const { promptFile, file, stdin, sendBy, marker, detach, dryRun, timeout, stream, output, ...shared } = flags;
-  return { ...shared, sendByMs: sendBy, marker: marker === false ? false : undefined };
+  const { promptFile, stdin, detach, dryRun, timeout, stream, output, ...options } = flags;
+  return options;
 }
 
 function tellOfFiles(output: Output, { files, secrets }: Pick<Request, 'files' | 'secrets'>): void {

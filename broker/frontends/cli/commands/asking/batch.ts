@@ -12,8 +12,7 @@ import { secretNotes } from '../../views/dry-run.js';
 import { note } from '../../views/turn.js';
 import { withClient } from '../../with-client.js';
 
-interface BatchFlags extends Omit<BatchOptions, 'file' | 'sendByMs' | 'timeoutMs'> {
-  sendBy?: number;
+interface BatchFlags extends Omit<BatchOptions, 'file' | 'timeoutMs'> {
   timeout?: number;
   detach?: boolean;
 }
@@ -46,7 +45,7 @@ function tellOfRest(output: Output, { rows, prefix }: BatchResult, codes: Set<nu
 }
 
 export async function batch(output: Output, file: string, flags: BatchFlags): Promise<void> {
-  const { sendBy, timeout, detach, marker, ...shared } = flags;
+  const { timeout, detach, ...shared } = flags;
   const given = flags.template;
   const template =
     given !== undefined && !given.includes('{') && existsSync(given) ? await readPromptFile(given) : given;
@@ -58,8 +57,6 @@ export async function batch(output: Output, file: string, flags: BatchFlags): Pr
       ...shared,
       file,
       template,
-      marker: marker === false ? false : undefined,
-      sendByMs: sendBy,
       timeoutMs: detach ? 0 : timeout,
       signal: output.ending,
       withdrawSignal: ctrlC.signal,
