@@ -12,6 +12,10 @@ export interface Home {
   socket: string;
   isPipe: boolean;
   journal: string;
+  /** Names the journal's newest event, so that a journal which is gone or older is noticed. */
+  mark: string;
+  /** The journals that `setup --new-journal` has replaced. */
+  setAside: string;
   lock: string;
   log: string;
   config: string;
@@ -39,6 +43,8 @@ export function locateHome(chosen: string | undefined = process.env.TABTETHER_HO
     socket,
     isPipe,
     journal: join(dir, 'journal.db'),
+    mark: join(dir, 'home.mark'),
+    setAside: join(dir, 'set-aside'),
     lock: join(dir, 'broker.lock'),
     log: join(dir, 'broker.log'),
     config: join(dir, 'config.json'),

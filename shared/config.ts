@@ -32,7 +32,7 @@ export const Config = z.strictObject({
     /** The pause between loads while research runs. */
     researchMs: atLeast(1, MINUTE),
   }),
-  /** Days for which a settled turn keeps its prompt, files and answer. */
-  keepTextDays: z._default(z.number().check(z.gte(0)), 90),
+  /** Days for which a settled turn keeps its prompt, files and answer. Without it, they are kept. */
+  keepTextDays: z.optional(z.number().check(z.gte(0))),
 });
 export type Config = z.output<typeof Config>;

@@ -2,7 +2,7 @@ import { hasCode, TabtetherError } from '../../shared/errors.js';
 import type { Method, Params, Result } from '../../shared/wire/methods.js';
 import type { Home } from '../home.js';
 import { Connection } from './connection.js';
-import { reachBroker } from './reach-broker.js';
+import { isForwarded, reachBroker, reachForwardedBroker } from './reach-broker.js';
 
 /** A broker that dies this often in a row, each time at once, is not going to answer. */
 const MAX_QUICK_LOSSES = 10;
@@ -13,6 +13,8 @@ export class Channel {
   private connection?: Connection;
   private opening?: Promise<Connection>;
   private isClosed = false;
+  /** Remembered, since a forward may take its socket along when it ends. */
+  private wasForwarded = false;
 
   constructor(readonly home: Home) {}
 
@@ -45,7 +47,9 @@ export class Channel {
 
   private connect(): Promise<Connection> {
     return repeatWhileLost(async () => {
-      const connection = new Connection(await reachBroker(this.home), this.home);
+      const reach = this.wasForwarded ? reachForwardedBroker : reachBroker;
+      const connection = new Connection(await reach(this.home), this.home);
+      this.wasForwarded ||= isForwarded(this.home);
       this.connection = connection;
       if (this.isClosed) connection.close();
       await connection.greet().catch((error: unknown) => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { createConnection, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -96,8 +96,29 @@ async function spawnBroker(home: Home, daemon?: string): Promise<void> {
   }
 }
 
+/** A broker makes its lock and journal before its socket. A socket without either leads to another home's broker. */
+export function isForwarded(home: Home): boolean {
+  try {
+    // Not `existsSync`: a link to a socket that has gone counts too.
+    lstatSync(home.socket);
+  } catch {
+    return false;
+  }
+  return !existsSync(home.lock) && !existsSync(home.journal);
+}
+
+/** A broker started here would know none of the keys, and would take the socket's place. */
+export async function reachForwardedBroker(home: Home): Promise<Socket> {
+  const socket = await dialBroker(home);
+  if (socket) return socket;
+  throw new TabtetherError('broker_unavailable', `Nothing answers on ${home.socket}, and no journal is beside it.`, {
+    fix: 'Forward the socket again; turns go on where their broker runs. To run a broker here instead, delete the socket.',
+  });
+}
+
 /** Connects, and starts the broker if none runs. `isInJob` is for Firefox's host on Windows. */
 export async function reachBroker(home: Home, { isInJob = false } = {}): Promise<Socket> {
+  if (isForwarded(home)) return reachForwardedBroker(home);
   if (isInJob && !(await dialBroker(home))?.destroy()) await startOutsideJob(home);
   const deadline = Date.now() + START_LIMIT_MS;
   for (let round = 0; Date.now() < deadline; round++) {

@@ -1,17 +1,27 @@
 import { rmSync, writeFileSync } from 'node:fs';
-import { toErrorInfo } from '../../shared/errors.js';
+import { TabtetherError, toErrorInfo } from '../../shared/errors.js';
 import { BUILD } from '../../shared/version.js';
-import { createHome, locateHome } from '../home.js';
+import { createHome, type Home, locateHome } from '../home.js';
+import type { Base } from './base.js';
 import { startBroker } from './broker.js';
 import { ConfigFile } from './config-file.js';
 import { FileStore } from './journal/file-store.js';
-import { createJournal } from './journal/journal.js';
-import { openJournalFile } from './journal/open.js';
+import { HomeJournal } from './journal/home/home-journal.js';
 import { keepIndexing } from './journal/search/indexer.js';
 import { listen } from './listen.js';
 import { takeLifetimeLock } from './lock.js';
 import { openLog } from './log-file.js';
 import { Signals } from './signals.js';
+import { presumeSent } from './turns/outdated.js';
+
+function openHomeJournal(home: Home, base: Pick<Base, 'signals' | 'log'>, exit: () => never): HomeJournal {
+  try {
+    return new HomeJournal(home, base, exit);
+  } catch (error) {
+    if (error instanceof TabtetherError) throw error;
+    throw new TabtetherError('journal_write_failed', `${home.journal} cannot be opened: ${(error as Error).message}.`);
+  }
+}
 
 /** Resolves once the broker listens. The process then lives until it is stopped. */
 export async function runBroker(dir: string): Promise<void> {
@@ -21,8 +31,9 @@ export async function runBroker(dir: string): Promise<void> {
   takeLifetimeLock(home);
   const log = openLog(home.log);
   const signals = new Signals();
-  const sqlite = openJournalFile(home.journal);
-  const journal = createJournal(sqlite, signals);
+  const homeJournal = openHomeJournal(home, { signals, log }, exit);
+  const { journal } = homeJournal;
+  if (homeJournal.doubt) presumeSent(journal);
   journal.events.onAppend(log.event);
   const settings = new ConfigFile(home.config, signals);
 
@@ -39,8 +50,7 @@ export async function runBroker(dir: string): Promise<void> {
   function exit(): never {
     signals.close();
     attempt('removing the socket', stopListening);
-    // So that journal.db alone is a whole backup.
-    attempt('closing the journal', () => sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)'));
+    attempt('closing the journal', () => homeJournal.close());
     log.note('stopped');
     process.exit(0);
   }

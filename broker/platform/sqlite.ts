@@ -4,7 +4,12 @@ import { pathToFileURL } from 'node:url';
 import type Sqlite from 'libsql';
 import { TabtetherError } from '../../shared/errors.js';
 
-type Open = (path: string, options?: { readOnly?: boolean }) => Sqlite.Database;
+/** `withoutWal` reads the database's own file alone, whatever its `-wal` holds. */
+export type ReadMode = 'readOnly' | 'withoutWal';
+
+const QUERIES: Record<ReadMode, string> = { readOnly: 'mode=ro', withoutWal: 'mode=ro&immutable=1' };
+
+type Open = (name: string) => Sqlite.Database;
 
 interface BuiltIn {
   isTransaction: boolean;
@@ -34,12 +39,12 @@ function load(): Open {
   const require = createRequire(import.meta.url);
   try {
     const Libsql: typeof Sqlite = require('libsql');
-    return (path, { readOnly } = {}) => new Libsql(readOnly ? `${pathToFileURL(path).href}?mode=ro` : path);
+    return (name) => new Libsql(name);
   } catch (error) {
     const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
     if (major >= 24 || (major === 22 && minor >= 16)) {
       const { DatabaseSync } = require('node:sqlite');
-      return (path, { readOnly = false } = {}) => likeLibsql(new DatabaseSync(path, { readOnly }));
+      return (name) => likeLibsql(new DatabaseSync(name));
     }
     const [cause] = (error as Error).message.split('\n');
     throw new TabtetherError('platform_unsupported', `SQLite cannot be loaded: ${cause}`, {
@@ -50,7 +55,7 @@ function load(): Open {
 
 let open: Open | undefined;
 
-export const openSqlite: Open = (path, options) => {
+export function openSqlite(path: string, { mode }: { mode?: ReadMode } = {}): Sqlite.Database {
   open ??= load();
-  return open(path, options);
-};
+  return open(mode ? `${pathToFileURL(path).href}?${QUERIES[mode]}` : path);
+}

@@ -33,7 +33,7 @@ const method = <Params extends z.ZodMiniType, Result extends z.ZodMiniType>(para
 
 export const TurnReport = z.object({
   turn: Turn,
-  /** Absent for a key that was only ever asked about, and once the texts are pruned. */
+  /** Absent for a key that was only ever asked about, and once the texts are erased. */
   request: z.optional(
     z.object({
       prompt: z.string(),
@@ -61,6 +61,7 @@ export const METHODS = {
   health: method(nothing, z.object({ status: z.literal('ready') })),
   status: method(nothing, Status),
   shutdown: method(nothing, z.object({ brokerPid: z.number() })),
+  new_journal: method(nothing, z.object({ renewed: z.boolean(), doubtfulKeys: z.array(z.string()), setAside: text })),
 
   ask: method(AskParams, Turn),
   ask_many: method(
@@ -87,12 +88,20 @@ export const METHODS = {
       prefix: text,
       limit,
     }),
-    z.object({ turns: z.array(z.extend(Turn, { promptPreview: z.string() })), more: z.boolean() }),
+    z.object({
+      turns: z.array(z.extend(Turn, { promptPreview: z.string() })),
+      more: z.boolean(),
+      incomplete: z.optional(ErrorInfo),
+    }),
   ),
   cancel: method(byKey, Turn),
   cancel_many: method(
     z.strictObject({ prefix: optionalName, keys: z.optional(z.array(Name)), interrupted: flag }),
     z.object({ turns: z.array(Turn) }),
+  ),
+  forget: method(
+    z.strictObject({ keys: z.optional(z.array(Name)), conversation: text }),
+    z.object({ turns: z.array(Turn), setAside: text }),
   ),
   similar_keys: method(byKey, z.object({ keys: z.array(z.string()) })),
   stop: method(byKey, Turn),

@@ -58,7 +58,7 @@ export const Turn = z.object({
   draftLeft: flag,
   /** A person's draft was moved to the journal; `show` gives it. */
   draftStashed: flag,
-  /** Its prompt and answer were removed for age. */
+  /** Its prompt and answer are erased: by `forget`, for age, or as a temporary chat's. */
   pruned: flag,
   waitingFor: z.optional(WaitingFor),
   retryAt: time,
@@ -90,7 +90,7 @@ export const Turn = z.object({
   workingOn: z.optional(z.enum(['research', 'image'])),
   toolUses: z.optional(z.array(ToolUse)),
   partial: text,
-  /** Why it ended without an answer or, beside `waitingFor`, what is in its way. */
+  /** Why it has no answer or, beside `waitingFor`, what is in its way. */
   error: z.optional(ErrorInfo),
   answer: z.optional(Answer),
 });

@@ -4,7 +4,9 @@ import type { Method, Params, Result } from '../../../shared/wire/methods.js';
 import type { Pacing } from '../queue/pacing.js';
 import { changeChat, listFiles, readFile } from './chore-methods.js';
 import { cancel, cancelMany, recheck, resolve, retry, stop } from './controls.js';
+import { forget } from './forget.js';
 import { ask, askMany } from './intake.js';
+import { newJournal } from './new-journal.js';
 import { diagnose, listChats, listModels, read } from './pages.js';
 import { cleanUp, release } from './port/cleanup.js';
 import { dispatchTarget, prepareTarget, settleDispatch } from './port/sends.js';
@@ -67,6 +69,7 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
     holds.liftAll();
     return setPaused(pacing, false);
   },
+  new_journal: newJournal,
   ask,
   ask_many: askMany,
   resend,
@@ -79,6 +82,7 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   models: listModels,
   similar_keys: similarKeys,
   cancel_many: cancelMany,
+  forget,
   wait: awaitEnd,
   progress: readProgress,
   show,

@@ -1,6 +1,7 @@
 import type Sqlite from 'libsql';
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { describeError, TabtetherError } from '../../../shared/errors.js';
+import { BUSY_TIMEOUT_MS, isDamage } from './open.js';
 
 type Value = string | number | null | undefined;
 
@@ -64,6 +65,21 @@ export class Database {
     else announce();
   }
 
+  sizeInBytes(): number {
+    const sql = 'SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size';
+    return this.get<{ bytes: number }>(sql)?.bytes ?? 0;
+  }
+
+  /** Moves the `-wal`'s pages into the database and empties it. False if another program's read is in the way. */
+  checkpoint({ waitsForReaders }: { waitsForReaders: boolean }): boolean {
+    if (!waitsForReaders) this.sqlite.exec('PRAGMA busy_timeout = 0');
+    try {
+      return this.all<{ busy: number }>('PRAGMA wal_checkpoint(TRUNCATE)')[0]?.busy === 0;
+    } finally {
+      this.sqlite.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+    }
+  }
+
   /** Refuses all further use. The connection is its opener's to close. */
   shut(): void {
     this.refusal = new TabtetherError('outcome_unknown', 'The broker is stopping.');
@@ -83,7 +99,7 @@ export class Database {
       // A statement that has failed may repeat its error until it is made anew.
       this.statements.clear();
       const { message } = error as Error;
-      if (!/malformed|not a database/.test(message)) {
+      if (!isDamage(error)) {
         const failure = describeError('journal_write_failed', `The journal cannot be written: ${message}.`);
         this.lastFailure = { error: failure, at: performance.now() };
         throw TabtetherError.from(failure);

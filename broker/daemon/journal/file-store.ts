@@ -7,6 +7,7 @@ import { FILE_CHUNK_BYTES, MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Upload } from '../../../shared/wire/ask.js';
 import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
 import { MADE_FOLDER, MadeFiles } from './made-files.js';
+import type { TurnRecord } from './records.js';
 
 type Bytes = AsyncIterable<Buffer> | Buffer[];
 
@@ -33,7 +34,7 @@ async function* readSource(path: string): AsyncGenerator<Buffer> {
   }
 }
 
-/** The bytes of attachments and artifacts, by digest. A turn sends what its request held, however the file changes later. */
+/** The bytes of uploads, by digest. A turn sends what its request held, however the file changes later. */
 export class FileStore {
   readonly made: MadeFiles;
 
@@ -47,20 +48,16 @@ export class FileStore {
   }
 
   async store(name: string, mimeType: string, bytes: Bytes): Promise<StoredFile> {
-    return { name, mimeType, ...(await this.storeBytes(name, bytes, checkSize)) };
-  }
-
-  async storeBytes(name: string, bytes: Bytes, check?: typeof checkSize): Promise<{ size: number; digest: string }> {
     const draft = join(this.dir, randomUUID());
     try {
       await mkdir(this.dir, { recursive: true, mode: 0o700 });
       const { size, digest } = await writeDurably(draft, bytes);
-      check?.(name, size);
+      checkSize(name, size);
       await rename(draft, join(this.dir, digest));
       // Windows syncs no folder, and needs none: NTFS logs the rename.
       const folder = process.platform === 'win32' ? undefined : await open(this.dir);
       await folder?.sync().finally(() => folder.close());
-      return { size, digest };
+      return { name, mimeType, size, digest };
     } catch (error) {
       await rm(draft, { force: true });
       if (error instanceof TabtetherError) throw error;
@@ -82,7 +79,9 @@ export class FileStore {
     await rm(join(this.dir, digest), { force: true });
   }
 
-  async sweep(isUsed: (digest: string) => boolean): Promise<void> {
+  /** Removes the files that no turn uses. */
+  async sweep(isUsed: (digest: string) => boolean, turnAt: (seq: number) => TurnRecord | undefined): Promise<void> {
+    await this.made.sweep(turnAt);
     await mkdir(this.dir, { recursive: true, mode: 0o700 });
     for (const name of await readdir(this.dir)) {
       if (name === MADE_FOLDER || isUsed(name)) continue;

@@ -3,6 +3,7 @@ import type { Signals } from '../signals.js';
 import { type Custody, WITHOUT_HOME } from './custody.js';
 import { Database } from './database.js';
 import { EntryStore } from './entry-store.js';
+import type { Erasures } from './erasures.js';
 import { EventStore } from './event-store.js';
 import type { Chore, EffortRecord, PaceRecord, ProviderRecord, TargetRecord } from './records.js';
 import { TextStore } from './text-store.js';
@@ -13,6 +14,7 @@ export interface Journal {
   custody: Custody;
   turns: TurnStore;
   texts: TextStore;
+  erasures: Erasures;
   events: EventStore;
   providers: EntryStore<ProviderRecord>;
   targets: EntryStore<TargetRecord>;
@@ -28,15 +30,17 @@ export interface Journal {
   switches: EntryStore<boolean>;
 }
 
-export function createJournal(sqlite: Sqlite.Database, signals: Signals): Journal {
+export function createJournal(sqlite: Sqlite.Database, signals: Signals, custody = WITHOUT_HOME): Journal {
   const db = new Database(sqlite);
   const events = new EventStore(db, signals);
+  const erasures: Erasures = new EntryStore(db, 'erasures');
   return {
+    erasures,
     db,
-    custody: WITHOUT_HOME,
+    custody,
     events,
-    turns: new TurnStore(db, events, signals),
-    texts: new TextStore(db),
+    turns: new TurnStore(db, events, signals, custody, erasures),
+    texts: new TextStore(db, erasures),
     providers: new EntryStore(db, 'providers'),
     targets: new EntryStore(db, 'targets'),
     paces: new EntryStore(db, 'paces'),

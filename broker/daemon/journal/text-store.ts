@@ -1,6 +1,7 @@
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
 import type { Database } from './database.js';
+import type { Erasures } from './erasures.js';
 import type { TurnRecord } from './records.js';
 
 interface Texts {
@@ -19,7 +20,10 @@ export class TextStore {
   private lastRead?: { seq: number; kind: string; value: unknown };
   private writes = 0;
 
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly db: Database,
+    private readonly erasures: Erasures,
+  ) {}
 
   get<Kind extends keyof Texts>({ seq }: TurnRecord, kind: Kind): Texts[Kind] | undefined {
     if (this.lastRead?.seq === seq && this.lastRead.kind === kind) return this.lastRead.value as Texts[Kind];
@@ -41,13 +45,32 @@ export class TextStore {
     return [...start.replace(/\s+/g, ' ').trim()].slice(0, length).join('');
   }
 
-  set<Kind extends keyof Texts>({ seq }: TurnRecord, kind: Kind, value: Texts[Kind]): void {
+  /** Stores nothing for a turn that is erased for good. */
+  set<Kind extends keyof Texts>({ seq, key }: TurnRecord, kind: Kind, value: Texts[Kind]): void {
+    if (this.erasures.get(key)) return;
     this.noteWrite();
     this.db.run('REPLACE INTO texts VALUES (?, ?, ?)', seq, kind, JSON.stringify(value));
   }
 
   keepFiles({ seq }: TurnRecord, files: StoredFile[]): void {
     for (const { digest } of files) this.db.run('REPLACE INTO file_uses VALUES (?, ?)', digest, seq);
+  }
+
+  filesOf({ seq }: TurnRecord): string[] {
+    return this.db
+      .all<{ digest: string }>('SELECT digest FROM file_uses WHERE seq = ?', seq)
+      .map(({ digest }) => digest);
+  }
+
+  /** Lets go of the uploads of turns that can never be sent again. A file that the answer names is ChatGPT's, and stays. */
+  releaseUploads(endedBefore: number): void {
+    this.db.run(
+      `DELETE FROM file_uses WHERE EXISTS (
+         SELECT 1 FROM turns WHERE seq = file_uses.seq AND prunable_since <= ? AND instr(record, digest)
+           AND coalesce(record ->> '$.confirmedAt', record ->> '$.resentAs') IS NOT NULL
+       ) AND NOT EXISTS (SELECT 1 FROM texts WHERE seq = file_uses.seq AND kind = 'answer' AND instr(value, digest))`,
+      endedBefore,
+    );
   }
 
   isFileUsed(digest: string): boolean {

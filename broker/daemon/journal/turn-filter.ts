@@ -10,6 +10,9 @@ export interface TurnFilter {
   prefix?: string;
 }
 
+/** A condition on the table `turns`. A quote inside a JSON string is escaped, so no text of a record can look like this. */
+export const IS_TEMPORARY = `instr(record, '"temporary":true') > 0`;
+
 /** SQLite folds the case of ASCII alone, so each character becomes the set of its cases. */
 function globOf(prefix: string): string {
   const sets = [...prefix.replaceAll('\0', '\x01')].slice(0, MAX_KEY_LENGTH + 1).map((character) => {

@@ -1,10 +1,12 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { isSettled, TURN_STATES, type TurnState } from '../../../shared/wire/turn.js';
 import { type Signals, TOPICS } from '../signals.js';
+import { type Custody, refuseInDoubt } from './custody.js';
 import type { Database } from './database.js';
+import { type Erasures, withoutText } from './erasures.js';
 import type { EventStore, Step } from './event-store.js';
 import type { TurnRecord } from './records.js';
-import { conditionOf, type TurnFilter } from './turn-filter.js';
+import { conditionOf, IS_TEMPORARY, type TurnFilter } from './turn-filter.js';
 
 export type TurnFields = Omit<TurnRecord, 'seq' | 'revision' | 'createdAt' | 'state'>;
 export type TurnChanges = Partial<TurnFields> & { state?: never };
@@ -20,6 +22,8 @@ export class TurnStore {
     private readonly db: Database,
     private readonly events: EventStore,
     private readonly signals: Signals,
+    private readonly custody: Custody,
+    private readonly erasures: Erasures,
   ) {
     const unsettled = this.select("state IN ('queued', 'sending', 'generating', 'unknown') ORDER BY seq");
     for (const turn of unsettled) this.remember(turn);
@@ -39,8 +43,9 @@ export class TurnStore {
 
   get(key: string): TurnRecord {
     const turn = this.find(key);
-    if (!turn) throw new TabtetherError('key_unknown', `No turn has the key ${JSON.stringify(key)}.`);
-    return turn;
+    if (turn) return turn;
+    refuseInDoubt(this.custody);
+    throw new TabtetherError('key_unknown', `No turn has the key ${JSON.stringify(key)}.`);
   }
 
   /** The turn that this attempt belongs to, though it may have gone on to another. */
@@ -81,6 +86,29 @@ export class TurnStore {
     return JSON.parse(this.db.get<{ keys: string }>('SELECT json_group_array(key) AS keys FROM turns')?.keys ?? '[]');
   }
 
+  hasSent(): boolean {
+    return this.select('sent_at IS NOT NULL LIMIT 1').length > 0;
+  }
+
+  /** Those that ChatGPT is not known to have, and that no resend has taken over. */
+  undelivered(): TurnRecord[] {
+    const lacks = (field: string): string => `json_extract(record, '$.${field}') IS NULL`;
+    return this.select(`state <> 'done' AND ${lacks('confirmedAt')} AND ${lacks('resentAs')} ORDER BY seq`);
+  }
+
+  temporary(): TurnRecord[] {
+    return this.select(`${IS_TEMPORARY} ORDER BY seq`);
+  }
+
+  /** For each turn that has any: the key that it resends or steers, and the one whose conversation it has yet to enter. */
+  links(): { key: string; shares: string | null; waitsFor: string | null }[] {
+    return this.db.all(
+      `SELECT key, coalesce(record ->> '$.request.resend.of', record ->> '$.request.steers') AS shares,
+         iif(conversation_id IS NULL, record ->> '$.request.after', NULL) AS waitsFor
+       FROM turns WHERE shares IS NOT NULL OR waitsFor IS NOT NULL`,
+    );
+  }
+
   prunable(endedBefore: number, limit: number): TurnRecord[] {
     return this.select('prunable_since <= ? LIMIT ?', endedBefore, limit);
   }
@@ -91,7 +119,7 @@ export class TurnStore {
     return Object.fromEntries(counts);
   }
 
-  /** For turns/transitions.ts alone, as is `write`. */
+  /** Only turns/transitions.ts may call this and `write`. */
   add(fields: TurnFields & State, detail?: Step['detail']): TurnRecord {
     return this.db.transaction(() => {
       const seq = (this.db.get<{ seq: number | null }>('SELECT max(seq) AS seq FROM turns')?.seq ?? 0) + 1;
@@ -106,10 +134,10 @@ export class TurnStore {
     return this.write(before, changes, step);
   }
 
-  /** It commits only if `before` is still what the journal holds. */
+  /** Commits only if `before` is still what the journal holds. */
   write(before: TurnRecord, changes: Partial<TurnFields & State>, step?: Step): TurnRecord {
     return this.db.transaction(() => {
-      const turn: TurnRecord = { ...before, ...changes, revision: before.revision + 1 };
+      const turn = this.keptErased(before, { ...before, ...changes, revision: before.revision + 1 });
       const changed = this.db.run(
         `UPDATE turns SET revision = ?, state = ?, created_at = ?, sent_at = ?, conversation_id = ?,
            user_message_id = ?, prunable_since = ?, record = ? WHERE seq = ? AND revision = ?`,
@@ -124,6 +152,14 @@ export class TurnStore {
 
   onChange(listener: (turn: TurnRecord) => void): void {
     this.listeners.push(listener);
+  }
+
+  /** A late report may still change the state of a turn that is erased for good. Nothing gives it words, or queues it. */
+  private keptErased(before: TurnRecord, next: TurnRecord): TurnRecord {
+    if (!(before.pruned || next.pruned) || !this.erasures.get(before.key)) return next;
+    if (next.state === 'queued')
+      throw new TabtetherError('text_erased', 'The turn is erased, and is never sent again.');
+    return withoutText(next);
   }
 
   private announce(turn: TurnRecord, step?: Step): TurnRecord {

@@ -2,6 +2,7 @@
 
 import { createHash, randomInt } from 'node:crypto';
 import { describeError, TabtetherError } from '../../../shared/errors.js';
+import { refuseInDoubt } from '../journal/custody.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord, TurnRequest } from '../journal/records.js';
 import type { TurnFields } from '../journal/turn-store.js';
@@ -27,10 +28,21 @@ export function keyConflict(key: string): TabtetherError {
   return new TabtetherError('key_conflict', `The key ${JSON.stringify(key)} was used for a different request.`);
 }
 
+/** A broker that has never had a browser is most likely not the one that was asked, so its word proves nothing. */
+const hasHadBrowser = ({ providers, turns }: Journal): boolean => providers.entries().length > 0 || turns.hasSent();
+
 /** Whoever is told that a key was never sent may act on that, so a request that is still on its way must not send. */
 export function findOrAddTombstone(journal: Journal, key: string): TurnRecord {
+  const known = journal.turns.find(key);
+  if (known) return known;
+  refuseInDoubt(journal.custody);
+  if (!hasHadBrowser(journal)) {
+    const message = `No turn has the key ${JSON.stringify(key)} here, and no browser has ever connected to this home.`;
+    const fix = 'Check the key, and TABTETHER_HOME. If it was asked in another home, it may have been sent from there.';
+    throw new TabtetherError('key_unknown', message, { fix });
+  }
   const error = describeError('key_unseen', 'No request with this key had reached the broker.');
-  return journal.turns.find(key) ?? begin(journal, { key, digest: '', request: PLAIN_REQUEST, attempt: 1, error });
+  return begin(journal, { key, digest: '', request: PLAIN_REQUEST, attempt: 1, error });
 }
 
 /** Journals a request, or joins the one that has its key. A tombstone takes the request and stays `not_sent`. */
@@ -42,8 +54,11 @@ export function journalOnce(
   const { db, turns, texts } = journal;
   const earlier = turns.find(fields.key);
   if (earlier?.digest && earlier.digest !== fields.digest) throw keyConflict(fields.key);
-  // Texts of a turn that was never sent are worth having again, for a retry.
+  if (earlier?.pruned && journal.erasures.get(earlier.key)) return { turn: earlier, isRepeat: true };
+  // An unsent turn whose texts were pruned for age takes them again, so that it can be retried.
   if (earlier?.digest && !(earlier.pruned && earlier.state === 'not_sent')) return { turn: earlier, isRepeat: true };
+  // A key that only this journal knew would be sent again once the home's own is back.
+  refuseInDoubt(journal.custody);
   return db.transaction(() => {
     const { attempt, error, ...request } = fields;
     const revival = earlier?.digest ? { pruned: undefined } : { ...request, pruned: undefined };

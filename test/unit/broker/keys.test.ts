@@ -2,12 +2,14 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startRig } from '../../support/rig.js';
+import { noteFormerBrowser } from './former-browser.js';
 
 let rig;
 let client;
 beforeAll(async () => {
   rig = await startRig({ browser: false });
   ({ client } = rig);
+  noteFormerBrowser(rig.home);
 });
 afterAll(() => rig?.close());
 

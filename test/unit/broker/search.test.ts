@@ -112,6 +112,7 @@ test('an answer that comes while its prompt is being indexed is found', async ()
 test('the nearest keys come first, and never a tombstone', () => {
   const { journal, add, similar } = open();
   for (const key of ['report-2024-final', 'report-12', 'Report-1', 'other']) add(key, 'Hello');
+  journal.providers.set('browser', {});
   findOrAddTombstone(journal, 'reprot-1');
   expect(similar('reprot-1')).toEqual(['Report-1', 'report-12']);
   expect(similar('report')).toEqual(['Report-1', 'report-12', 'report-2024-final']);

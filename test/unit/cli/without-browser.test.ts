@@ -75,7 +75,7 @@ test('slips get a note: --work in a conversation, a mistyped key', async () => {
   expect(asked.stderr).toMatch(/--work is only for a new chat/);
   expect(await runJson(home, ['show', 'reveiw-7'])).toMatchObject({ code: 2, similarKeys: ['review-7'] });
   expect(await runCli(home, ['stop', 'review-8'])).toMatchObject({
-    code: 0,
+    code: 2,
     stderr: expect.stringContaining('review-8 is unknown. Did you mean review-7?'),
   });
 });

@@ -74,6 +74,6 @@ export function attentionOf(uses: Uses): Attention[] {
       if (need) counts.set(need.code, (counts.get(need.code) ?? 0) + 1);
       return need && (counts.get(need.code) ?? 0) <= MAX_OF_A_KIND ? need : [];
     });
-  const faults = journal.db.failure ? [item(journal.db.failure)] : [];
+  const faults = [journal.custody.fault(), journal.db.failure].flatMap((fault) => (fault ? item(fault) : []));
   return [...faults, ...registry.otherBuilds.attention(), ...browsers, ...rests, ...turns.reverse()];
 }

@@ -28,7 +28,9 @@ function filterOf(journal: Journal, { states, since, before, conversation, prefi
 }
 
 export async function list({ journal, views }: Uses, params: Params<'list'>): Promise<Result<'list'>> {
-  const { db, turns, texts } = journal;
+  const { db, turns, texts, custody } = journal;
+  const incomplete = custody.fault();
+  if (incomplete && custody.isStandInEmpty) throw TabtetherError.from(incomplete);
   const { search = '', limit = PAGE_LENGTH } = params;
   if (search.length > MAX_QUERY_LENGTH) {
     throw new TabtetherError('invalid_request', `The search is over the limit of ${MAX_QUERY_LENGTH} characters.`);
@@ -38,10 +40,12 @@ export async function list({ journal, views }: Uses, params: Params<'list'>): Pr
   const found =
     words.length > 0 ? turns.numbered(await findTurns(db, words, filter, limit + 1)) : turns.list(filter, limit + 1);
   return {
-    turns: found
-      .slice(0, limit)
-      .map((turn) => ({ ...views.outline(turn), promptPreview: texts.preview(turn, PREVIEW_LENGTH) })),
+    turns: found.slice(0, limit).map((turn) => ({
+      ...views.outline(turn),
+      promptPreview: turn.request.temporary ? '' : texts.preview(turn, PREVIEW_LENGTH),
+    })),
     more: found.length > limit,
+    incomplete,
   };
 }
 

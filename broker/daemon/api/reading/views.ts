@@ -1,6 +1,7 @@
 import type { Turn } from '../../../../shared/wire/turn.js';
 import { type ChatChange, isSettled } from '../../../../shared/wire/turn.js';
 import type { ProgressStore } from '../../follow/progress.js';
+import { erasureOf } from '../../journal/erasures.js';
 import type { FileStore } from '../../journal/file-store.js';
 import type { Journal } from '../../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../../journal/records.js';
@@ -36,7 +37,11 @@ export class Views {
     const { pendingWork, toolUses, seen } = (isGenerating && progress) || {};
     const pending = (isAsked: unknown): ChatChange | undefined =>
       isAsked && (state === 'done' || !isSettled(turn)) ? { state: 'pending' } : undefined;
-    const error = turn.error ?? wait?.error ?? (isSettled(turn) ? undefined : this.journal.db.failure);
+    const error =
+      erasureOf(this.journal.erasures, turn) ??
+      turn.error ??
+      wait?.error ??
+      (isSettled(turn) ? undefined : this.journal.db.failure);
     return {
       key,
       state,
@@ -76,6 +81,7 @@ export class Views {
   whole(turn: TurnRecord): Turn {
     const { texts } = this.journal;
     const outline = this.outline(turn);
+    if (turn.pruned) return outline;
     if (turn.state === 'done') {
       const answer = texts.get(turn, 'answer');
       return { ...outline, answer: answer?.artifacts ? this.files.made.present(turn, answer) : answer };

@@ -1,12 +1,12 @@
 import type { Answer } from '../../../../shared/wire/answer.js';
 import type { Database } from '../database.js';
-import { conditionOf, type TurnFilter } from '../turn-filter.js';
+import { conditionOf, IS_TEMPORARY, type TurnFilter } from '../turn-filter.js';
 
 /** A turn whose texts have changed since it was indexed. Triggers keep the list, so a commit pays one small row. */
 export interface Unindexed {
   seq: number;
   changes: number;
-  /** Its key, its prompt, and its answer or what came of it. */
+  /** Its key, its prompt, and its answer or what came of it. Empty for a temporary chat, which is never searched. */
   text: string;
 }
 
@@ -15,7 +15,8 @@ type Row = Omit<Unindexed, 'text'> & { key: string } & Record<'prompt' | 'answer
 const PAGE_LENGTH = 200;
 const PAGE_BYTES = 256 * 1024;
 
-const textOf = (kind: string): string => `(SELECT value FROM texts WHERE seq = turns.seq AND kind = '${kind}')`;
+const textOf = (kind: string): string =>
+  `(SELECT value FROM texts WHERE seq = turns.seq AND kind = '${kind}' AND NOT ${IS_TEMPORARY})`;
 
 /** The newest of them that pass the filter: as many as can be read without holding up other work. */
 export function readBacklog(db: Database, filter: TurnFilter = {}): Unindexed[] {
@@ -31,7 +32,7 @@ export function readBacklog(db: Database, filter: TurnFilter = {}): Unindexed[] 
     return at === 0 || room >= 0;
   });
   const rows = db.all<Row>(
-    `SELECT seq, changes, key, ${textOf('prompt')} AS prompt, ${textOf('answer')} AS answer, ${textOf('partial')} AS partial
+    `SELECT seq, changes, iif(${IS_TEMPORARY}, '', key) AS key, ${textOf('prompt')} AS prompt, ${textOf('answer')} AS answer, ${textOf('partial')} AS partial
      FROM unindexed CROSS JOIN turns USING (seq) WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq DESC`,
     JSON.stringify(page.map(({ seq }) => seq)),
   );

@@ -1,12 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Database } from '../database.js';
-import { conditionOf, type TurnFilter } from '../turn-filter.js';
+import { conditionOf, IS_TEMPORARY, type TurnFilter } from '../turn-filter.js';
 import { readBacklog } from './backlog.js';
 import { fold, phraseOf } from './grams.js';
 import { PIECES_PER_TURN } from './indexer.js';
 
-/** The index may still hold the pruned texts of a turn in the backlog. Any other turn's texts have only grown. */
-const IS_CURRENT = `(NOT EXISTS (SELECT 1 FROM unindexed WHERE seq = turns.seq)
+/**
+ * Older builds have indexed temporary chats, and left pruned texts in the index while their turn was in the backlog.
+ * Any other turn's texts have only grown since they were indexed.
+ */
+const IS_CURRENT = `NOT ${IS_TEMPORARY} AND (NOT EXISTS (SELECT 1 FROM unindexed WHERE seq = turns.seq)
   OR EXISTS (SELECT 1 FROM texts WHERE seq = turns.seq AND kind = 'prompt'))`;
 
 function findIndexed(db: Database, words: string[], filter: TurnFilter, limit: number): number[] {

@@ -14,7 +14,7 @@ const MERGE_PAGES = 64;
 const DELAY_MS = 1000;
 const AFTER_FAULT_MS = 60_000;
 
-function forget(db: Database, seq: number): void {
+export function unindex(db: Database, seq: number): void {
   const first = seq * PIECES_PER_TURN;
   db.run('DELETE FROM search_turns WHERE rowid = CAST(? AS INTEGER)', seq);
   db.run('DELETE FROM search_pieces WHERE rowid >= ? AND rowid < ?', first, first + PIECES_PER_TURN);
@@ -24,24 +24,31 @@ function insert(db: Database, table: 'search_turns' | 'search_pieces', rowid: nu
   db.run(`INSERT INTO ${table} (rowid, grams) VALUES (CAST(? AS INTEGER), ?)`, rowid, gramsOf(text));
 }
 
+/** False once the turn's texts have changed since they were read. They may have been erased, and must not be indexed. */
+function isCurrent(db: Database, { seq, changes }: Unindexed): boolean {
+  return db.get('SELECT 1 FROM unindexed WHERE seq = ? AND changes = ?', seq, changes) !== undefined;
+}
+
 /** A turn that has changed again meanwhile stays in the backlog. */
 function markIndexed(db: Database, { seq, changes }: Unindexed): void {
   db.run('DELETE FROM unindexed WHERE seq = ? AND changes = ?', seq, changes);
 }
 
 function* indexInPieces(db: Database, turn: Unindexed): Generator<void> {
-  forget(db, turn.seq);
+  unindex(db, turn.seq);
   for (let piece = 0; piece * PIECE_LENGTH < turn.text.length; piece++) {
+    if (!isCurrent(db, turn)) return;
     const text = turn.text.slice(piece * PIECE_LENGTH, (piece + 1) * PIECE_LENGTH + MAX_QUERY_LENGTH);
     yield insert(db, 'search_pieces', turn.seq * PIECES_PER_TURN + piece, text);
   }
   markIndexed(db, turn);
 }
 
-function indexWhole(db: Database, turns: Unindexed[]): void {
+function indexWhole(db: Database, batch: Unindexed[]): void {
+  const turns = batch.filter((turn) => isCurrent(db, turn));
   // FTS5 writes a segment whenever a row id falls, so the rows go in together and in order.
   db.transaction(() => {
-    for (const turn of turns) forget(db, turn.seq);
+    for (const turn of turns) unindex(db, turn.seq);
     for (const turn of turns) markIndexed(db, turn);
     for (const { seq, text } of turns) insert(db, 'search_turns', seq, text);
   });
@@ -56,6 +63,11 @@ function* merge(db: Database, table: string): Generator<void> {
     if (changes() - before < 2) return;
     yield;
   }
+}
+
+/** Rewrites the index at a stroke, so that nothing of a deleted row is left in it. */
+export function compactIndex(db: Database): void {
+  for (const table of ['search_turns', 'search_pieces']) db.run(`INSERT INTO ${table} (${table}) VALUES ('optimize')`);
 }
 
 /** Empties the backlog in short steps. */

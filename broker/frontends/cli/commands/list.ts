@@ -1,11 +1,11 @@
 import { TabtetherError } from '../../../../shared/errors.js';
-import { TURN_STATES, type TurnState } from '../../../../shared/wire/turn.js';
+import { TURN_STATES, type Turn, type TurnState } from '../../../../shared/wire/turn.js';
 import type { Output } from '../terminal/output.js';
 import { styled } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
 import { shellQuote } from '../terminal/text.js';
 import { ago } from '../views/time.js';
-import { stateLabel } from '../views/turn.js';
+import { note, stateLabel } from '../views/turn.js';
 import { withClient } from '../with-client.js';
 
 interface ListFlags {
@@ -26,6 +26,11 @@ export function stateNamed(name: string): TurnState {
   });
 }
 
+function hiddenPromptOf({ pruned, temporary }: Turn): string {
+  if (pruned) return '(erased)';
+  return temporary ? '(temporary chat)' : '';
+}
+
 export async function list(output: Output, { state, ...filter }: ListFlags): Promise<void> {
   const states = state?.map(stateNamed);
   const page = await withClient((client) => client.list({ ...filter, states }));
@@ -33,12 +38,13 @@ export async function list(output: Output, { state, ...filter }: ListFlags): Pro
     const { style, text } = stateLabel(turn.state);
     const awaited = turn.textToPaste ? 'manual' : turn.waitingFor;
     const label = styled(style, awaited ? `${text} (${awaited})` : text);
-    return [turn.key, label, ago(turn.createdAt), turn.promptPreview];
+    return [turn.key, label, ago(turn.createdAt), turn.promptPreview || styled('dim', hiddenPromptOf(turn))];
   });
   const layout = { headings: ['KEY', 'STATE', 'ASKED', 'PROMPT'], columns: output.stdout.columns };
   output.result(page, () => (rows.length > 0 ? table(rows, layout) : ''));
   if (output.json) return;
   const oldest = page.turns.at(-1);
-  if (!oldest) output.say('No turns.');
-  else if (page.more) output.say(`There are more: add --before ${shellQuote(oldest.key)}`);
+  if (page.incomplete) output.say(note(`${page.incomplete.message} ${page.incomplete.fix}`));
+  else if (!oldest) output.say('No turns.');
+  if (oldest && page.more) output.say(`There are more: add --before ${shellQuote(oldest.key)}`);
 }
