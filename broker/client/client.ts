@@ -189,6 +189,17 @@ export class Client {
     return this.channel.call('resolve', { key, ...verdict });
   }
 
+  /** Erases the texts and files of these turns, or of a conversation's, from the disk. Their keys stay used. */
+  forget(which: string | string[] | Params<'forget'>): Promise<Result<'forget'>> {
+    const isKeys = typeof which === 'string' || Array.isArray(which);
+    return this.channel.call('forget', isKeys ? { keys: [which].flat() } : which);
+  }
+
+  /** Lets a home whose journal is gone, or has gone backwards, send again. The keys that it lost can then be sent anew. */
+  newJournal(): Promise<Result<'new_journal'>> {
+    return this.channel.call('new_journal', {});
+  }
+
   pause(): Promise<{ paused: boolean }> {
     return this.channel.call('pause', {});
   }

@@ -63,6 +63,11 @@ export const CancelInput = z.strictObject({
   stop: z.boolean().optional().describe('If the prompt is already sent, press Stop on its answer.'),
 });
 
+export const ForgetInput = z.strictObject({
+  keys: z.array(knownKey).optional(),
+  conversation: conversation.optional(),
+});
+
 export const ReadInput = z.strictObject({
   conversation,
   last: z.int().min(1).optional().describe('Give only this many of the newest messages.'),
@@ -117,6 +122,7 @@ export const ReadOutput = described(METHODS.read.result).extend({
   next: next.optional(),
 });
 export const FilesOutput = described(METHODS.files.result).extend({ next });
+export const ForgetOutput = z.object({ forgotten: z.array(z.string()) });
 export const ListOutput = described(METHODS.list.result);
 export const ChatsOutput = described(METHODS.chats.result);
 export const ChatOutput = described(METHODS.rename.result);

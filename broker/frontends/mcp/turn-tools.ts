@@ -96,6 +96,24 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
   );
 
   server.registerTool(
+    'forget',
+    {
+      title: 'Erase turns',
+      description:
+        "Erases the prompts, answers and files of these keys, or of a conversation, from the user's disk, for good. " +
+        'Use it only when the user asks. The keys stay used, and ChatGPT keeps its own copy.',
+      inputSchema: schemas.ForgetInput,
+      outputSchema: schemas.ForgetOutput,
+      annotations: { ...ADDS, destructiveHint: true, openWorldHint: false },
+    },
+    (which) =>
+      respond(async () => {
+        const { turns } = await (await client()).forget(which);
+        return plainResult({ forgotten: turns.map(({ key }) => key) });
+      }),
+  );
+
+  server.registerTool(
     'files',
     {
       title: "Save an answer's images and files",

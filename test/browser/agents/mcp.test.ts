@@ -47,6 +47,7 @@ describe.for([
       'resend',
       'steer',
       'cancel',
+      'forget',
       'files',
       'list',
       'read',

@@ -18,6 +18,7 @@ import { Client } from '../../../broker/client/client.js';
 import { locateHome } from '../../../broker/home.js';
 import { stopBroker } from '../../../broker/index.js';
 import { isRunning, until } from '../../support/rig.js';
+import { runCli, runJson } from '../cli/process.js';
 
 const LOST = { code: 'journal_lost' };
 
@@ -46,7 +47,7 @@ const ask = (key) => client.ask({ key, prompt: `The prompt of ${key}` });
 const keys = async () => (await client.list()).turns.map(({ key }) => key).reverse();
 const stop = () => stopBroker({ home: home.dir });
 const idle = () => until(() => statSync(wal()).size === 0, 'a checkpoint');
-const renew = () => channel.call('new_journal', {});
+const renew = () => client.newJournal();
 
 function removeJournal() {
   for (const suffix of ['', '-wal', '-shm']) rmSync(home.journal + suffix, { force: true });
@@ -252,4 +253,22 @@ test('when a forwarded socket dies or goes, there is no verdict and no new broke
   rmSync(far.socket);
   await expectUnavailable(connected);
   expect(readdirSync(far.dir)).toEqual([]);
+});
+
+test('the command line names the way out, and takes it', async () => {
+  await ask('one');
+  await stop();
+  removeJournal();
+  const refused = await runCli(home.dir, ['ask', '-k', 'one', '--detach', 'The prompt of one']);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('setup --new-journal') });
+  expect(await runJson(home.dir, ['setup', '--new-journal'])).toMatchObject({ code: 0, renewed: true });
+  await expectWhole();
+});
+
+test('the command line forgets a turn, and its key stays used', async () => {
+  await ask('one');
+  expect(await runCli(home.dir, ['forget', 'one'])).toMatchObject({ code: 0, stdout: 'one: forgotten\n' });
+  expect(readFileSync(home.journal).includes('The prompt of one')).toBe(false);
+  expect(await ask('one')).toMatchObject({ state: 'not_sent', error: { code: 'text_erased' } });
+  expect(await runJson(home.dir, ['forget'])).toMatchObject({ code: 2 });
 });

@@ -8,6 +8,7 @@ interface SetupFlags extends SetupOptions {
   wait?: boolean;
   timeout?: number;
   remove?: boolean;
+  newJournal?: boolean;
 }
 
 function stepsView(headline: string, { steps, notes }: { steps: string[]; notes: string[] }): Text {
@@ -26,7 +27,20 @@ const skillView = (skillDir: string): Text => [
   '  into ~/.claude/skills for Claude Code, or into ~/.agents/skills for Codex.\n',
 ];
 
-export async function setUp(output: Output, { wait, timeout, remove, ...options }: SetupFlags): Promise<void> {
+async function renewJournal(output: Output): Promise<void> {
+  const result = await withClient((client) => client.newJournal());
+  const { renewed, doubtfulKeys, setAside } = result;
+  if (!renewed) return output.result(result, () => 'The journal is in order, so it was left as it is.\n');
+  output.result(result, () => [
+    'This home sends again. A key that the lost journal alone knew will be sent anew if it is repeated.\n',
+    setAside ? `The old journal's files are kept in ${setAside}.\n` : '',
+    doubtfulKeys.map((key) => `${key}: it may have been sent, so it stays unknown.\n`),
+  ]);
+}
+
+export async function setUp(output: Output, flags: SetupFlags): Promise<void> {
+  const { wait, timeout, remove, newJournal, ...options } = flags;
+  if (newJournal) return renewJournal(output);
   if (remove) {
     const removal = await removeSetup(options);
     return output.result(removal, () =>

@@ -18,6 +18,12 @@ export function defineRunning(program: Command, output: Output): void {
       new Option('--timeout <duration>', 'wait at most this long').argParser(parseDuration).implies({ wait: true }),
     )
     .addOption(new Option('--remove', 'undo the set-up; the journal stays').conflicts('wait'))
+    .addOption(
+      new Option('--new-journal', 'only let a home whose journal is gone or outdated send again').conflicts([
+        'wait',
+        'remove',
+      ]),
+    )
     .addHelpText('after', examples('tabtether setup --wait', 'tabtether setup --browser brave'))
     .action(async (options) => (await import('../commands/setup.js')).setUp(output, options));
 

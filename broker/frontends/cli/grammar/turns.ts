@@ -86,6 +86,13 @@ export function defineTurns(program: Command, output: Output): void {
     .action(async (key, verdict) => (await controls()).resolve(output, key, verdict));
 
   program
+    .command('forget')
+    .description("erase turns' texts and files from the disk")
+    .argument('[keys...]', 'they stay used, so they never send again')
+    .option('-c, --conversation <url>', 'every turn of this conversation')
+    .addHelpText('after', examples('tabtether forget plan', 'tabtether forget --conversation <url>'))
+    .action(async (keys, options) => (await import('../commands/forget.js')).forget(output, keys, options));
+  program
     .command('pause')
     .description('hold all sending, also through restarts')
     .action(async () => (await controls()).setPaused(output, 'pause'));
