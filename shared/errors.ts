@@ -1,4 +1,6 @@
 import { ERROR_CODES, type ErrorCode, WRONG_CALLS } from './error-codes.js';
+import type { TroubleRule } from './trouble-rule.js';
+import { ruleFor } from './troubles.js';
 
 export type { ErrorCode };
 
@@ -11,8 +13,10 @@ export interface ErrorInfo {
 }
 
 export function describeError(code: string, message: string): ErrorInfo {
-  const advice = Object.hasOwn(ERROR_CODES, code) ? ERROR_CODES[code as ErrorCode] : ERROR_CODES.internal_error;
-  return { code, message, ...advice };
+  const { fix, retryable } = Object.hasOwn(ERROR_CODES, code)
+    ? ERROR_CODES[code as ErrorCode]
+    : ERROR_CODES.internal_error;
+  return { code, message, fix, retryable };
 }
 
 export class TabtetherError extends Error implements ErrorInfo {
@@ -43,6 +47,11 @@ export function toErrorInfo(error: unknown): ErrorInfo {
 
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is TabtetherError {
   return error instanceof TabtetherError && codes.includes(error.code as ErrorCode);
+}
+
+/** The row in the table of troubles for anything that was thrown. */
+export function ruleOf(error: unknown): TroubleRule {
+  return ruleFor(toErrorInfo(error).code);
 }
 
 export function isWrongCall(code: string): boolean {

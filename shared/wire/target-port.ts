@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { ErrorCode } from '../error-codes.js';
+import { ruleFor } from '../troubles.js';
 import { flag, text } from './fields.js';
 import { Identity } from './identity.js';
 import { Observation } from './page-reports.js';
@@ -52,30 +52,7 @@ export const DispatchResult = z.union([
 ]);
 export type DispatchResult = z.output<typeof DispatchResult>;
 
-/** Refusals that pass by themselves. */
-const PASSING: string[] = [
-  'paced',
-  'paused',
-  'rate_limit',
-  'usage_cap',
-  'provider_disconnected',
-  'broker_unavailable',
-  'broker_unresponsive',
-  'outcome_unknown',
-  'key_unseen',
-  'journal_write_failed',
-  'tab_lost',
-  'tab_in_view',
-  'tab_not_open',
-  'tab_pool_full',
-  'command_timeout',
-  'permit_expired',
-  'permit_refused',
-  'cannot_load',
-  'COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE',
-] satisfies ErrorCode[];
-
 /** A supervisor tries again after `provider_busy`. Any other code blocks its task until a person acts. */
 export function reasonFor(code: string, passes = false): { reasonCode: string; cause?: string } {
-  return passes || PASSING.includes(code) ? { reasonCode: 'provider_busy', cause: code } : { reasonCode: code };
+  return passes || ruleFor(code).passes ? { reasonCode: 'provider_busy', cause: code } : { reasonCode: code };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import type { ErrorInfo } from '../../../shared/errors.js';
-import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { hasCode, ruleOf, TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import { MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
@@ -18,15 +18,9 @@ import type { Targets } from '../targets/targets.js';
 import { conversationOf } from '../turns/destination.js';
 import { errorOf } from '../turns/wait.js';
 
-/** These errors will not change on another try, or only with a person's help. */
-const FINAL = [
-  'file_too_large',
-  'file_expired',
-  'file_unavailable',
-  'witness_missing',
-  'temporary_chat_lost',
-  'version_mismatch',
-] as const;
+/** Another try would not help this file, so its problem is noted and the next file is fetched. */
+const isFilesOwn = (error: unknown): error is TabtetherError =>
+  error instanceof TabtetherError && (!error.retryable || ruleOf(error).scope === 'file');
 
 /** Brings the bytes of an answer's images and files from the page into the home. */
 export class Artifacts {
@@ -60,7 +54,7 @@ export class Artifacts {
         .catch((error: unknown) =>
           hasCode(error, 'witness_missing') ? this.fetch(turn, artifact, true) : Promise.reject(error),
         )
-        .catch((error: unknown) => (hasCode(error, ...FINAL) ? { problem: error.message } : Promise.reject(error)));
+        .catch((error: unknown) => (isFilesOwn(error) ? { problem: error.message } : Promise.reject(error)));
       // The turn was erased while its file was on the way.
       if (this.base.journal.turns.get(key).pruned) return this.base.files.made.remove(turn);
       this.note(key, artifact.ref, outcome);

@@ -1,6 +1,7 @@
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
+import { ruleFor } from '../../../shared/troubles.js';
 import type { ChatState } from '../../../shared/wire/chat.js';
 import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
@@ -10,7 +11,6 @@ import type { Chore, TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Readers } from '../queue/readers.js';
 import { TOPICS } from '../signals.js';
-import { HOLDS_ACCOUNT } from '../targets/readiness.js';
 import { addChore, nameOfChore, namesOfChoresOf } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { isLive, isPressed } from '../turns/phases.js';
@@ -23,8 +23,6 @@ const MAX_TRIES = 3;
 const TITLE_CHECKS = [1, 5];
 /** In units of `loadMs`: how long a caller waits for an answer's next file. The fetch goes on afterwards. */
 const FILE_PATIENCE = 2;
-/** Errors of the browser, the account or the disk. A chore waits until they pass, and does not count the try. */
-const OUTAGES = ['provider_disconnected', 'journal_write_failed', 'tab_pool_full', 'account_changed', ...HOLDS_ACCOUNT];
 const FIELDS = { rename: 'renamed', archive: 'archived' } as const;
 
 export interface Outcome {
@@ -102,7 +100,7 @@ export class Chores {
         return { chat: await this.attempt(chore) };
       } catch (thrown) {
         const error = toErrorInfo(thrown);
-        const isOutage = OUTAGES.includes(error.code);
+        const isOutage = ruleFor(error.code).isOutage;
         if (!isOutage && (!error.retryable || ++tries >= MAX_TRIES)) return { error };
         if (isOutage && round > 0) this.defer(chore);
         await signals.pause(settings.config.timing.retryMs * Math.min(2 ** round, 30));

@@ -1,3 +1,4 @@
+import { blocksOthers } from '../../../shared/troubles.js';
 // What a sighting proves. Every verdict after the press is reached here, or by the follower for want of one.
 
 import { randomUUID } from 'node:crypto';
@@ -14,7 +15,6 @@ import type { Provider } from '../providers/provider.js';
 import type { Leftovers } from '../sends/leftovers.js';
 import { Binding } from '../targets/binding.js';
 import type { Directory } from '../targets/directory.js';
-import { HOLDS_ACCOUNT } from '../targets/readiness.js';
 import { addChore, addChoresOf } from '../turns/chores.js';
 import { destinationOf, isNewChat } from '../turns/destination.js';
 import { isIn, isPressed, isStopAsked } from '../turns/phases.js';
@@ -159,7 +159,7 @@ export class Evidence {
       (isRefused && turn.confirmedAt === undefined && page.documentId === turn.permit?.documentId) || undefined;
     const failed = breakOff(this.journal, turn, failureOf(code, message), sofar, { refused });
     if (trouble) this.gate.noteFailedTurn(turn, page, trouble);
-    if (HOLDS_ACCOUNT.includes(code)) resendIfAsked(this.journal, failed);
+    if (blocksOthers(code)) resendIfAsked(this.journal, failed);
     addChoresOf(this.journal, turn);
   }
 

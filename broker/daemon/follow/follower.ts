@@ -1,4 +1,4 @@
-import { hasCode, toErrorInfo } from '../../../shared/errors.js';
+import { hasCode, ruleOf, toErrorInfo } from '../../../shared/errors.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
 import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
@@ -7,7 +7,6 @@ import type { Registry } from '../providers/registry.js';
 import { watchOf } from '../sends/message.js';
 import { TOPICS, topicsOf } from '../signals.js';
 import { Binding, hasPageGone } from '../targets/binding.js';
-import { UNAVAILABLE } from '../targets/readiness.js';
 import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
 import { breakOff, declareUnknown } from '../turns/transitions.js';
 import { failureOf } from './evidence.js';
@@ -247,7 +246,7 @@ export class Follower {
     if (error.code === 'internal_error') this.base.log.fault('rereading', cause);
     const repeats = this.gate.noteFailedRead(turn, provider.id, cause);
     const isLost = hasCode(cause, 'temporary_chat_lost');
-    if (!isLost && (repeats < MAX_FAILED_LOADS || !hasCode(cause, 'cannot_load', UNAVAILABLE))) return;
+    if (!isLost && (repeats < MAX_FAILED_LOADS || !ruleOf(cause).isUnopened)) return;
     if (turn.confirmedAt === undefined) declareUnknown(this.base.journal, turn, MAX_SEARCHES);
     else breakOff(this.base.journal, turn, failureOf(error.code, error.message), this.progress);
   }

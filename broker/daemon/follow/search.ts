@@ -1,6 +1,6 @@
+import { ruleOf } from '../../../shared/errors.js';
 // Looks for a message that may have been sent. Not seeing it here proves nothing: absence.ts gives such proof.
 
-import { hasCode } from '../../../shared/errors.js';
 import { conversationTarget, targetIdOf, urlOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
@@ -15,7 +15,6 @@ import { watchOf } from '../sends/message.js';
 import { TOPICS } from '../signals.js';
 import { Binding } from '../targets/binding.js';
 import { type Opening, SCRIPT_DEADLINE_MS, tabsOf } from '../targets/opener.js';
-import { UNAVAILABLE } from '../targets/readiness.js';
 import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf, destinationOf, isNewChat } from '../turns/destination.js';
@@ -191,7 +190,7 @@ export class Search {
     // Only a fresh load shows that the server has what the pressing page shows.
     const isPresser = ({ documentId }: DocumentState): boolean => documentId === permit?.documentId;
     return this.visit(provider, chat, isPresser, work).catch((error: unknown) =>
-      hasCode(error, 'cannot_load', UNAVAILABLE) ? undefined : Promise.reject(error),
+      ruleOf(error).isUnopened ? undefined : Promise.reject(error),
     );
   }
 

@@ -1,16 +1,16 @@
 import { describeError, type ErrorInfo, toErrorInfo } from '../../../shared/errors.js';
+import { needsSignIn, ruleFor } from '../../../shared/troubles.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import { isSettled } from '../../../shared/wire/turn.js';
 import type { Base } from '../base.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
-import { NEEDS_SIGN_IN, TabTrouble } from '../targets/readiness.js';
+import { TabTrouble } from '../targets/readiness.js';
 import { isClear } from '../targets/tabs.js';
 import type { Wait } from '../turns/wait.js';
 import type { Pacing } from './pacing.js';
 import { CLOCK_SLACK_MS } from './rests.js';
-import { MAY_BE_BROWSER_WIDE, retryRuleFor } from './retry-rules.js';
 
 export interface Hold extends Wait {
   retryAt: number;
@@ -66,18 +66,18 @@ export class Holds {
 
   place(key: string, providerId: string, cause: unknown): Hold {
     const { code } = toErrorInfo(cause);
-    if (NEEDS_SIGN_IN.includes(code)) return this.put(this.byProvider, providerId, providerId, cause);
+    if (needsSignIn(code)) return this.put(this.byProvider, providerId, providerId, cause);
     const hasCompany = [...this.byTurn].some(
       ([other, hold]) => other !== key && hold.providerId === providerId && hold.error.code === code,
     );
-    if (hasCompany && MAY_BE_BROWSER_WIDE.includes(code)) this.put(this.byProvider, providerId, providerId, cause);
+    if (hasCompany && ruleFor(code).spreads) this.put(this.byProvider, providerId, providerId, cause);
     return this.put(this.byTurn, key, providerId, cause);
   }
 
   /** The provider's hold, if it keeps pages from being read too. */
   signInHold(providerId: string): Hold | undefined {
     const hold = this.byProvider.get(providerId);
-    return hold && NEEDS_SIGN_IN.includes(hold.error.code) ? hold : undefined;
+    return hold && needsSignIn(hold.error.code) ? hold : undefined;
   }
 
   liftAll(): void {
@@ -91,7 +91,7 @@ export class Holds {
     const isNewerBlock = ({ document }: TabReport): boolean => {
       const { blocker, blockedAt = 0 } = document ?? {};
       return (
-        NEEDS_SIGN_IN.includes(blocker?.code ?? '') &&
+        needsSignIn(blocker?.code) &&
         loadedAt < blockedAt &&
         blockedAt <= Date.now() &&
         document?.documentId !== documentId
@@ -119,12 +119,10 @@ export class Holds {
   private put(holds: Map<string, Hold>, name: string, providerId: string, cause: unknown): Hold {
     const error = toErrorInfo(cause);
     const before = holds.get(name);
-    const { waitingFor, longestPause } = retryRuleFor(error.code);
+    const { waitingFor, freeTries, longestPause } = ruleFor(error.code);
     const repeats = before?.error.code === error.code ? before.repeats + 1 : 1;
     const streak = waitingFor === 'browser' && before?.waitingFor === 'browser' ? before.streak + 1 : repeats;
     const isProviderWide = holds === this.byProvider;
-    // A lost tab, a missed permit or a lost race for the pacing gap is most often a single mishap.
-    const freeTries = error.code === 'paced' ? 3 : Number(waitingFor === 'browser');
     const units = streak <= freeTries ? 0 : 2 ** (streak - 1);
     const longest = isProviderWide ? Math.min(longestPause, LONGEST_PROVIDER_PAUSE) : longestPause;
     const due = dueIn(Math.min(units, longest) * this.base.settings.config.timing.retryMs);

@@ -1,6 +1,7 @@
-import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
+import { blocksOthers, needsSignIn } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
 import type { ProgressStore } from '../follow/progress.js';
@@ -9,7 +10,6 @@ import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
 import type { Opening } from '../targets/opener.js';
-import { HOLDS_ACCOUNT } from '../targets/readiness.js';
 import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import { type Holds, isInForce } from './holds.js';
@@ -71,7 +71,7 @@ export class Lookout {
     await this.look(
       provider,
       cause,
-      ['account_changed', ...HOLDS_ACCOUNT].some((code) => waits.has(code)),
+      [...waits].some((code) => code === 'account_changed' || blocksOthers(code)),
     );
     this.looks.set(provider.id, { count: last.count + 1, at: performance.now() });
     return cause;
@@ -119,7 +119,7 @@ export class Lookout {
         if (now?.document?.documentId !== tab?.document?.documentId) this.holds.clearProvider(provider.id, 'opened');
       });
     } catch (error) {
-      if (hasCode(error, 'signed_out', 'challenge')) this.holds.place('', provider.id, error);
+      if (needsSignIn(toErrorInfo(error).code)) this.holds.place('', provider.id, error);
       else if (!(error instanceof TabtetherError)) this.base.log.fault('looking at a held account', error);
     }
   }

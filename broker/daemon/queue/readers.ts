@@ -1,11 +1,12 @@
 import { toErrorInfo } from '../../../shared/errors.js';
+import { blocksOthers, needsSignIn } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Reader, ReadGate } from '../follow/read-gate.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Registry } from '../providers/registry.js';
 import type { Binding } from '../targets/binding.js';
-import { HOLDS_ACCOUNT, NEEDS_SIGN_IN, TabTrouble } from '../targets/readiness.js';
+import { TabTrouble } from '../targets/readiness.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { OTHER_ACCOUNT } from '../turns/wait.js';
 import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
@@ -62,11 +63,10 @@ export class Readers implements ReadGate {
   }
 
   noteFailedTurn(turn: TurnRecord, { provider, tab }: Binding, trouble: Trouble): void {
-    if (!HOLDS_ACCOUNT.includes(trouble.code)) return;
+    if (!blocksOthers(trouble.code)) return;
     const where = { providerId: provider.id, tabId: tab?.tabId };
     this.pacing.noteRefusal(trouble, this.registry.accountOfProvider(provider.id), turn, where);
-    if (NEEDS_SIGN_IN.includes(trouble.code))
-      this.holds.place(turn.key, provider.id, new TabTrouble(trouble, provider, tab));
+    if (needsSignIn(trouble.code)) this.holds.place(turn.key, provider.id, new TabTrouble(trouble, provider, tab));
   }
 
   noteDelivery(turn: TurnRecord, providerId: string): void {

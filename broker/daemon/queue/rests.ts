@@ -1,6 +1,6 @@
 import { describeError } from '../../../shared/errors.js';
+import { needsSignIn, ruleFor } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
-import type { WaitingFor } from '../../../shared/wire/turn.js';
 import type { PaceRecord, Rest } from '../journal/records.js';
 import type { Wait } from '../turns/wait.js';
 
@@ -10,8 +10,6 @@ const MAX_DOUBLINGS = 4;
 
 /** The two clocks may drift apart by this much without having been set. */
 export const CLOCK_SLACK_MS = 1000;
-const WAITS: Record<string, WaitingFor> = { signed_out: 'login', challenge: 'challenge' };
-
 const capName = (model = ''): string => model.toLowerCase();
 
 export const restsIn = ({ rateLimit, signIn, caps = [] }: PaceRecord): Rest[] =>
@@ -24,7 +22,7 @@ export const isResting = (rest: Rest | undefined): rest is Rest => rest !== unde
 
 export function waitForRest(rest: Rest | undefined): Wait | undefined {
   return isResting(rest)
-    ? { waitingFor: WAITS[rest.error.code] ?? 'limit', retryAt: rest.until, error: rest.error }
+    ? { waitingFor: ruleFor(rest.error.code).waitingFor, retryAt: rest.until, error: rest.error }
     : undefined;
 }
 
@@ -69,12 +67,12 @@ export function restAfter(
   count: number,
   usualMs: number,
 ): Rest {
-  const doublings = count - (code === 'signed_out' ? 2 : 1);
+  const doublings = count - 1 - ruleFor(code).freeRefusals;
   const until = since + (retryAfterMs ?? (doublings < 0 ? 0 : usualMs * 2 ** Math.min(doublings, MAX_DOUBLINGS)));
   return {
     since,
     until,
     count,
-    error: { ...describeError(code, message), ...(code in WAITS && { fix: SIGN_IN_FIX }) },
+    error: { ...describeError(code, message), ...(needsSignIn(code) && { fix: SIGN_IN_FIX }) },
   };
 }

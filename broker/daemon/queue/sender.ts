@@ -1,4 +1,5 @@
 import { hasCode, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { isLimit, ruleFor } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Base } from '../base.js';
@@ -21,7 +22,6 @@ import { endUnsent } from '../turns/transitions.js';
 import type { Hold, Holds } from './holds.js';
 import type { Pacing } from './pacing.js';
 import type { Prewarm } from './prewarm.js';
-import { retryRuleFor } from './retry-rules.js';
 
 /** A page that has refused this often may only be out of date. */
 const REPEATS_BEFORE_RELOAD = 3;
@@ -179,12 +179,12 @@ export class Sender {
     const error = toErrorInfo(cause);
     if (error.code === 'internal_error') this.base.log.fault('sending', cause);
     if (error.code === 'prompt_became_attachment' && !turn.promptFile) return this.attachPrompt(turn);
-    if (cause instanceof TabTrouble && (error.code === 'rate_limit' || error.code === 'usage_cap')) {
+    if (cause instanceof TabTrouble && isLimit(error.code)) {
       return pacing.noteLimit(cause, registry.accountOfProvider(provider.id), turn.request.model);
     }
     const { repeats, waitingFor } = holds.place(key, provider.id, cause);
     const mayWait = error.code !== 'composer_not_empty' || turn.request.draft !== 'fail';
-    if (!mayWait || repeats >= retryRuleFor(error.code).tries) endUnsent(journal, turn, error);
+    if (!mayWait || repeats >= ruleFor(error.code).tries) endUnsent(journal, turn, error);
     else if (repeats === 1 && waitingFor !== 'browser' && waitingFor !== 'pacing') {
       journal.events.append({ type: 'waiting', detail: { waitingFor, code: error.code } }, turn);
     }

@@ -1,5 +1,6 @@
 import { hasCode, TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
+import { isLimit } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
@@ -105,7 +106,7 @@ export class Opener {
     if (!document) return tab.status === 'dormant';
     const lack = lackOf(tab, document, identity, how.need);
     if (lack && this.reloads.isDue(provider, identity, document, lack)) return true;
-    return (!lack || lack.code === 'usage_cap' || lack.code === 'rate_limit') && (how.isStale?.(document) ?? false);
+    return (!lack || isLimit(lack.code)) && (how.isStale?.(document) ?? false);
   }
 
   private async awaitReady(provider: Provider, tabId: number, identity: Identity, need: Need): Promise<Binding> {

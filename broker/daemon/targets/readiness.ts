@@ -1,4 +1,5 @@
 import { TabtetherError } from '../../../shared/errors.js';
+import { needsSignIn, ruleFor } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
@@ -10,12 +11,6 @@ import { holdsChat, isAstray } from './tabs.js';
 export type Need = 'look' | 'read' | 'write';
 
 export const UNAVAILABLE = 'COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE';
-/** These stop the whole browser, and only a person can lift them. */
-export const NEEDS_SIGN_IN = ['signed_out', 'challenge'];
-/** After a send is refused for one of these, every other would be too. */
-export const HOLDS_ACCOUNT = [...NEEDS_SIGN_IN, 'rate_limit', 'usage_cap'];
-const KEEPS_FROM_LOADING = [...NEEDS_SIGN_IN, 'rate_limit', 'cannot_load'];
-
 /** While a page hydrates, it may show Stop for no reason, or none of its layout. */
 export const HYDRATION_MS = 3000;
 
@@ -46,8 +41,9 @@ export function lackOf(tab: TabReport, document: DocumentState, identity: Identi
   const { blocker, layout, isBlank, hasEditor, hasMessages } = document;
   const isLost = isAstray(tab, identity);
   const hasContent = hasMessages || (document.isGenerating && Date.now() - document.loadedAt >= HYDRATION_MS);
-  if (need === 'read' && hasContent && !isLost && !NEEDS_SIGN_IN.includes(blocker?.code ?? '')) return undefined;
-  if (blocker && (need !== 'read' || KEEPS_FROM_LOADING.includes(blocker.code))) return { ...blocker, isFinal: true };
+  if (need === 'read' && hasContent && !isLost && !needsSignIn(blocker?.code)) return undefined;
+  const { stopsLoads, isUnopened } = ruleFor(blocker?.code);
+  if (blocker && (need !== 'read' || stopsLoads || isUnopened)) return { ...blocker, isFinal: true };
   if (isLost)
     return {
       code: 'cannot_load',

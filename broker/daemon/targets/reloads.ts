@@ -1,9 +1,10 @@
 import { targetIdOf } from '../../../shared/identity.js';
+import { ruleFor } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Settings } from '../base.js';
 import type { Provider } from '../providers/provider.js';
-import { type Lack, UNAVAILABLE } from './readiness.js';
+import type { Lack } from './readiness.js';
 import { isClear } from './tabs.js';
 
 /** In units of `retryMs`. */
@@ -21,10 +22,10 @@ export class Reloads {
 
   isDue(provider: Provider, identity: Identity, document: DocumentState, lack: Lack): boolean {
     const { loadMs, retryMs, rateLimitMs } = this.settings.config.timing;
+    const { scope, reloadAfter } = ruleFor(lack.code);
     const shownMs = Math.abs(Date.now() - ((lack.isFinal && document.blockedAt) || document.loadedAt));
-    if (lack.code === 'rate_limit') return shownMs >= (lack.retryAfterMs ?? rateLimitMs);
-    // Some challenges pass by themselves, if they are left alone.
-    const leastMs = lack.isFinal ? retryMs * (lack.code === 'challenge' ? 5 : 2) : loadMs + retryMs;
+    if (scope === 'account') return shownMs >= (lack.retryAfterMs ?? rateLimitMs);
+    const leastMs = lack.isFinal ? retryMs * reloadAfter : loadMs + retryMs;
     if (shownMs < leastMs && !lack.isElsewhere) return false;
     const last = this.inVain.get(nameOf(provider, identity, lack));
     if (!last) return true;
@@ -50,7 +51,7 @@ export class Reloads {
 }
 
 function isTargetsOwn({ code }: Lack): boolean {
-  return ['cannot_load', UNAVAILABLE, 'conversation_full', 'answer_choice', 'approval_needed'].includes(code);
+  return ruleFor(code).scope === 'target';
 }
 
 function nameOf(provider: Provider, identity: Identity, lack: Lack): string {

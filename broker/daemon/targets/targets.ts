@@ -1,4 +1,4 @@
-import { hasCode, TabtetherError } from '../../../shared/errors.js';
+import { ruleOf, TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
@@ -17,10 +17,6 @@ import { Pool } from './pool.js';
 
 /** Only a load shows what another device has sent, so a chain of quick follow-ups still loads this often. */
 const TRUST_LOAD_MS = 60_000;
-
-/** Faults of one browser. A limit or a conversation's own trouble would be the same in the next. */
-const isProviderFault = (error: unknown): boolean =>
-  hasCode(error, 'provider_disconnected', 'tab_not_open', 'tab_lost', 'tab_pool_full', 'command_timeout', 'signed_out');
 
 /** The queue's word on pages: whether an account may load more, and which its turns need. */
 export interface LoadGate {
@@ -106,7 +102,7 @@ export class Targets {
       try {
         return await this.use(provider, identity, limit ? { ...how, create: false, isStale: undefined } : how, work);
       } catch (error) {
-        if (!isProviderFault(error)) throw error;
+        if (!ruleOf(error).failsOver) throw error;
         failure = limit && how.create ? TabtetherError.from(limit) : error;
       }
     }

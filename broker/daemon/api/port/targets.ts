@@ -6,6 +6,7 @@ import {
   targetIdOf,
 } from '../../../../shared/identity.js';
 import { parse } from '../../../../shared/parse.js';
+import { needsSignIn } from '../../../../shared/troubles.js';
 import { Name } from '../../../../shared/wire/fields.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
@@ -18,7 +19,7 @@ import { TOPICS } from '../../signals.js';
 import { Binding } from '../../targets/binding.js';
 import { currentIdentity, type Target } from '../../targets/directory.js';
 import { tabsOf } from '../../targets/opener.js';
-import { NEEDS_SIGN_IN, TabTrouble, UNAVAILABLE } from '../../targets/readiness.js';
+import { TabTrouble, UNAVAILABLE } from '../../targets/readiness.js';
 import { conversationIn } from '../../targets/tabs.js';
 import { DEFAULT_CLIENT } from '../../turns/keys.js';
 import type { Services } from '../services.js';
@@ -72,7 +73,7 @@ async function unavailable(uses: Uses, identity: Identity, error: unknown): Prom
     code: info.code === 'cannot_load' ? UNAVAILABLE : info.code,
     phase: 'pre_mutation',
     failoverSafe: !hasCode(error, 'command_timeout') && !(error instanceof CutOff),
-    humanAction: NEEDS_SIGN_IN.includes(info.code) ? 'login' : undefined,
+    humanAction: needsSignIn(info.code) ? 'login' : undefined,
   } as const;
   return { state: 'unavailable', failure, observation: seen && inPlainText(seen.observation) };
 }

@@ -1,5 +1,6 @@
 import type { ErrorInfo } from '../../../../shared/errors.js';
 import { describeError } from '../../../../shared/errors.js';
+import { blocksOthers, ruleFor } from '../../../../shared/troubles.js';
 import type { Attention } from '../../../../shared/wire/status.js';
 import type { TurnRecord } from '../../journal/records.js';
 import type { Provider } from '../../providers/provider.js';
@@ -10,9 +11,6 @@ import type { Services } from '../services.js';
 type Uses = Pick<Services, 'journal' | 'registry' | 'progressStore' | 'pacing' | 'holds'>;
 
 const MAX_OF_A_KIND = 20;
-/** These pass without anyone's help. */
-const PASSING = ['provider_busy', 'provider_recovery_stop_pending', 'already_delivered'];
-const NEEDS_PERSON = ['approval_needed', 'answer_choice', 'turn_stalled', 'account_changed'];
 const BY_HAND = {
   code: 'manual',
   message: 'A turn waits for you to paste and send its text.',
@@ -40,7 +38,7 @@ function signInOf({ holds }: Uses, { id: providerId, tabs }: Provider): Attentio
 function needOf({ holds, progressStore }: Uses, turn: TurnRecord): Attention | undefined {
   const { key, state, request, conversationUrl } = turn;
   const hold = holds.ofTurn(key);
-  if (hold && hold.waitingFor !== 'browser' && hold.waitingFor !== 'pacing' && !PASSING.includes(hold.error.code)) {
+  if (hold && ruleFor(hold.error.code).needsPerson) {
     return item(hold.error, { key, providerId: hold.providerId, tabId: hold.tabId, conversationUrl });
   }
   if (state === 'unknown' && turn.error) return item(turn.error, { key, conversationUrl });
@@ -49,7 +47,7 @@ function needOf({ holds, progressStore }: Uses, turn: TurnRecord): Attention | u
   const error = shownWait?.error;
   // A queued turn that is only behind such a turn repeats its error.
   const isOwn = state !== 'queued' || shownWait?.waitingFor === 'login' || error?.code === 'predecessor_failed';
-  if (!error || !isOwn || !(NEEDS_PERSON.includes(error.code) || error.code === 'predecessor_failed')) return undefined;
+  if (!error || !isOwn || !ruleFor(error.code).needsPerson || blocksOthers(error.code)) return undefined;
   return item(error, { key, providerId: binding?.provider.id, tabId: binding?.tab?.tabId, conversationUrl });
 }
 
