@@ -57,7 +57,7 @@ describe.for([
     ]);
     const readOnly = tools.filter(({ annotations }) => annotations.readOnlyHint);
     expect(readOnly.map(({ name }) => name)).toEqual(['list', 'read', 'chats', 'models']);
-    expect(tools[0].inputSchema.required).toEqual(['key', 'prompt']);
+    expect(tools[0].inputSchema.required.toSorted()).toEqual(['key', 'prompt']);
 
     const key = `long-${year}`;
     const writing = rig.site.nextTurn().write('Slowly, ');

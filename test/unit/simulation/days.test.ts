@@ -1,6 +1,7 @@
 // Faults of a machine or an account that need no browser to show, on the simulation's world and clock.
 import { afterEach, expect, test } from 'vitest';
 import { installClock, pause } from './clock.js';
+import { FIRST_ACCOUNT, OTHER_ACCOUNT } from './site.js';
 import { World } from './world.js';
 
 const HOUR_MS = 3_600_000;
@@ -117,4 +118,67 @@ test('a steer that meets a signed-out page waits with its browser, and is not tr
     expect(waitingFor).toBe('login');
     expect(Date.parse(retryAt)).toBeGreaterThan(Date.now());
     expect(world.pressesOf('steer')).toEqual([]);
+  }));
+
+test('a conversation stays with the account of its last delivered turn, whoever is signed in when it is asked', () =>
+  tell(async (call) => {
+    const [browser] = world.browsers;
+    const conversation = world.conversations[0];
+    const signIn = async (account) => {
+      browser.account = account;
+      browser.openTab('https://chatgpt.com/');
+      await pause(5000);
+    };
+    await call('ask', { key: 'answered', prompt: 'a', conversation });
+    await call('wait', { key: 'answered' });
+    world.site.refusal = 'signed_out';
+    await call('ask', { key: 'refused', prompt: 'b', conversation });
+    expect(await call('wait', { key: 'refused', timeoutMs: 60_000 })).toMatchObject({ state: 'failed' });
+    world.site.refusal = undefined;
+    await signIn(OTHER_ACCOUNT);
+    await call('ask', { key: 'later', prompt: 'c', conversation });
+    expect((await call('wait', { key: 'later', timeoutMs: 15_000 })).error.code).toBe('account_changed');
+    await signIn(FIRST_ACCOUNT);
+    expect((await call('wait', { key: 'later' })).state).toBe('done');
+    expect(world.site.messages.map(({ account }) => account)).toEqual([FIRST_ACCOUNT, FIRST_ACCOUNT]);
+  }));
+
+test('cancelling a refused key together with its resend withdraws each turn once', () =>
+  tell(async (call) => {
+    world.site.refusal = 'rate_limit';
+    await call('ask', { key: 'k', prompt: 'a', resendRefused: true });
+    await pause(30_000);
+    await call('ask', { key: 'other', prompt: 'b' });
+    const { turns } = await call('cancel_many', { keys: ['other', 'k', 'k~2'] });
+    expect(turns.map(({ key, state }) => `${key} ${state}`)).toEqual(['other not_sent', 'k~2 not_sent']);
+  }));
+
+const forks = () => world.site.messages.filter(({ hides }) => hides.length > 0);
+
+test.for(['stands still', 'runs on'])('sleep just before a press forks nothing, if the clock %s', (monotonic) =>
+  tell(async (call) => {
+    const conversation = world.conversations[0];
+    await call('ask', { key: 'one', prompt: 'a', conversation });
+    const asked = call('ask', { key: 'two', prompt: 'b', after: 'one' });
+    while (world.committed.get('two')?.state !== 'sending') await pause(1);
+    world.site.addFromOtherDevice(conversation);
+    clock.sleep(20_000, monotonic);
+    await asked;
+    expect([(await call('wait', { key: 'two' })).state, forks()]).toEqual(['done', []]);
+  }),
+);
+
+test("a follow-up sees another device's message, however lately a long answer has ended", () =>
+  tell(async (call) => {
+    const conversation = world.conversations[0];
+    const store = world.site.store.bind(world.site);
+    world.site.store = (sent) => {
+      const message = store(sent, 70_000);
+      if (world.site.messages.length === 1) message.listeners.push(() => world.site.addFromOtherDevice(conversation));
+      return message;
+    };
+    await call('ask', { key: 'one', prompt: 'a', conversation });
+    await call('ask', { key: 'two', prompt: 'b', after: 'one' });
+    expect([(await call('wait', { key: 'two' })).state, forks()]).toEqual(['done', []]);
+    expect(world.site.conversations.get(conversation).at(-2).text).toBe('From the phone');
   }));
