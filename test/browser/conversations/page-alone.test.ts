@@ -91,8 +91,9 @@ test('no key is pressed while an approval card shows', async () => {
       'beforeend',
       '<div data-codex-approval-surface="true"><button>Deny</button></div>',
     );
-    const [model, effort] = [await page.choose({ model: '6.2' }), await page.choose({ effort: 'high' })];
-    return [model.isStillChosen(), effort.refusal.code, keys, document.querySelectorAll('[role=menu]').length];
+    const hasModel = (await page.choose({ model: '6.2' })).isStillChosen();
+    const effort = await page.choose({ effort: 'high' });
+    return [hasModel, effort.refusal.code, keys, document.querySelectorAll('[role=menu]').length];
   });
   expect(outcome).toEqual([true, 'approval_needed', [], 0]);
 });

@@ -10,6 +10,13 @@ describeCaptures('recorded pages', () => {
   const recorded = (name) => readFileSync(join(folder, `${name}.html`), 'utf8');
   const read = async (name) => (await rig.show(recorded(name))).read();
   const choose = (tab, choice) => tab.run(async (choice) => (await page.choose(choice)).refusal ?? 'chosen', choice);
+  /** A recording has no script, so this closes its menu at a key and opens it again at a click on the trigger. */
+  const animateMenu = (tab, css) =>
+    tab.run((css) => {
+      const menu = document.querySelector(css);
+      document.body.addEventListener('keydown', () => menu.remove());
+      document.querySelector('button').addEventListener('click', () => document.body.append(menu));
+    }, css);
 
   test('a finished Shell exchange', async () => {
     const { exchanges, ...state } = await read('2026-09-shell-completed');
@@ -89,9 +96,9 @@ describeCaptures('recorded pages', () => {
 
   test('the Portuguese Shell menu', async () => {
     const tab = await rig.show(
-      `<form data-chatgpt-composer><button data-codex-intelligence-trigger></button></form>${recorded('2026-11-shell-model-picker-pt')}`,
+      `<form data-chatgpt-composer><button type="button" data-codex-intelligence-trigger></button></form>${recorded('2026-11-shell-model-picker-pt')}`,
     );
-    await tab.run(() => addEventListener('keydown', () => document.querySelector('#picker')?.remove(), { once: true }));
+    await animateMenu(tab, '#picker');
     expect((await choose(tab, { model: '7' })).message).toMatch(/: 6\.2, 6, GPT-5\.6 Sol\.$/);
   });
 
@@ -104,7 +111,7 @@ describeCaptures('recorded pages', () => {
     const tab = await rig.show(
       `<button id="prompt-textarea" data-testid="model-switcher-dropdown-button"></button><aside>${recorded('2026-07-picker-ru')}</aside>`,
     );
-    await tab.run(() => addEventListener('keydown', () => document.querySelector('aside')?.remove(), { once: true }));
+    await animateMenu(tab, 'aside');
     const result = await choose(tab, choice);
     expect(result.message ?? result).toMatch(outcome);
   });

@@ -1,10 +1,12 @@
 // Runs in the page: the page witness as the global `page`, with the options and checks that work on it.
+
 import { checkPage } from '../../../extension/content/commands/diagnose.js';
 import { runCommand } from '../../../extension/content/commands/run.js';
 import { Watchers } from '../../../extension/content/conversation/watchers.js';
 import { Witnesses } from '../../../extension/content/conversation/witnesses.js';
 import { setOptions } from '../../../extension/content/options/index.js';
 import { mode, modeOf } from '../../../extension/content/options/mode.js';
+import { PickerKeeper } from '../../../extension/content/options/picker-keeper.js';
 import { createPage } from '../../../extension/content/page/create-page.js';
 import { createStreamView } from '../../../extension/content/stream/create-stream-view.js';
 
@@ -25,10 +27,12 @@ let context;
 function command(fields, beforePermit = () => {}) {
   if (!context) {
     const witnesses = new Witnesses(page, createStreamView(), false);
-    const link = { nextChance: () => new Promise(() => {}) };
-    context = { witnesses, link, watchers: new Watchers(witnesses, link, 'page'), isCurrent: () => true };
+    const link = { nextChance: () => new Promise(() => {}), deliver: async () => {} };
+    const picker = new PickerKeeper(witnesses, link);
+    context = { witnesses, link, picker, watchers: new Watchers(witnesses, link, 'page'), isCurrent: () => true };
   }
   context.link.call = async (method, { nonce }) => {
+    if (method === 'note_choice') return {};
     if (method !== 'arm') return new Promise(() => {});
     await beforePermit();
     return { nonce };
