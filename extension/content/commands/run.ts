@@ -1,3 +1,4 @@
+import { describeError } from '../../../shared/errors.js';
 import { isSameDraft } from '../../../shared/same-text.js';
 import type { Command, CommandResult, PageCommandKind, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { archive } from '../chats/archive.js';
@@ -54,6 +55,7 @@ export async function runCommand(context: FillContext, command: Command<PageComm
     return await (WITHOUT_GESTURES.includes(command.kind) ? handle() : context.picker.alone(handle));
   } catch (error) {
     const { code, message } = troubleFrom(error);
-    return { kind: 'failed', code, message, retryable: true, failoverSafe: command.kind !== 'dispatch' };
+    const { retryable } = describeError(code, message);
+    return { kind: 'failed', code, message, retryable, failoverSafe: command.kind !== 'dispatch' };
   }
 }
