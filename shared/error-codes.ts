@@ -23,7 +23,7 @@ export const WRONG_CALLS = {
   prompt_required: final('Give a prompt with some text in it.'),
   prompt_invalid: final('Save the prompt as UTF-8 text without control characters, or attach it as a file.'),
   prompt_too_large: final('Shorten the prompt to 4 MB, or attach the bulk as a file.'),
-  file_missing: final('Check the path or pattern, and whether .gitignore excludes it.'),
+  file_missing: final('Check the path or pattern, and whether git ignores it.'),
   file_unreadable: final("Check the file's permissions."),
   file_empty: final('Leave the empty file out.'),
   file_too_large: final('Keep each file under 100 MB.'),
