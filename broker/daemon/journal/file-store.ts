@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
@@ -8,8 +8,7 @@ import type { Upload } from '../../../shared/wire/ask.js';
 import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
 import { MADE_FOLDER, MadeFiles } from './made-files.js';
 import type { TurnRecord } from './records.js';
-
-type Bytes = AsyncIterable<Buffer> | Buffer[];
+import { type Bytes, writeDurably } from './write-durably.js';
 
 /** A file is stored a moment before the turn that uses it is journaled. */
 const UNCLAIMED_GRACE_MS = 10 * 60_000;
@@ -89,21 +88,4 @@ export class FileStore {
       if (Date.now() - (await stat(path)).mtimeMs > UNCLAIMED_GRACE_MS && !isUsed(name)) await rm(path);
     }
   }
-}
-
-async function writeDurably(path: string, bytes: Bytes): Promise<{ size: number; digest: string }> {
-  const hash = createHash('sha256');
-  let size = 0;
-  const file = await open(path, 'w', 0o600);
-  try {
-    for await (const piece of bytes) {
-      hash.update(piece);
-      size += piece.length;
-      await file.appendFile(piece);
-    }
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-  return { size, digest: hash.digest('hex') };
 }

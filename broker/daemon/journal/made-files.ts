@@ -1,12 +1,12 @@
-import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
-import { mkdir, open, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { TabtetherError } from '../../../shared/errors.js';
 import { withLoss } from '../../../shared/loss.js';
 import type { Answer, Artifact } from '../../../shared/wire/answer.js';
 import { fileNameOf, numbered } from '../../file-names.js';
 import type { TurnRecord } from './records.js';
+import { writeDurably } from './write-durably.js';
 
 /** The subfolder of the home's `files/` that holds a folder for each turn. */
 export const MADE_FOLDER = 'made';
@@ -27,20 +27,8 @@ const folderNameOf = ({ seq, createdAt }: TurnRecord): string => `${seq}-${creat
 
 async function writeDraft(folder: string, bytes: AsyncIterable<Buffer>): Promise<Pick<Artifact, 'size' | 'sha256'>> {
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  const file = await open(join(folder, DRAFT), 'w', 0o600);
-  const hash = createHash('sha256');
-  let size = 0;
-  try {
-    for await (const piece of bytes) {
-      hash.update(piece);
-      size += piece.length;
-      await file.appendFile(piece);
-    }
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-  return { size, sha256: hash.digest('hex') };
+  const { size, digest } = await writeDurably(join(folder, DRAFT), bytes);
+  return { size, sha256: digest };
 }
 
 /** The images and files that ChatGPT made, under their own names, in a folder for each turn. */

@@ -3,8 +3,11 @@ import { once } from 'node:events';
 import { CLI } from '../../support/rig.js';
 
 /** Starts the built command line. `seen` grows as it prints, and `ended` gives that with the exit code. */
-export function startCli(home, args, { input = '', cwd = home } = {}) {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, TABTETHER_HOME: home } });
+export function startCli(home, args, { input = '', cwd = home, nodeFlags = [] } = {}) {
+  const child = spawn(process.execPath, [...nodeFlags, CLI, ...args], {
+    cwd,
+    env: { ...process.env, TABTETHER_HOME: home },
+  });
   const seen = { stdout: '', stderr: '' };
   for (const name of Object.keys(seen)) {
     child[name].setEncoding('utf8').on('data', (text) => {
