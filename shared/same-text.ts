@@ -29,6 +29,15 @@ export function showsSameText(shown: ShownPrompt, sent: string): boolean {
   return shown.isCut ? wanted.startsWith(seen) : seen === wanted;
 }
 
+/** A collapsed bubble shows at least this many characters, not counting spaces and Markdown signs. */
+const SHORTEST_CUT = 60;
+
+/** `showsSameText` could take a message with one text for the other. With `mayBeCut`, a shared beginning is enough. */
+export function mayLookAlike(one: string, other: string, mayBeCut: boolean): boolean {
+  const shown = (text: string): string => withoutMarkup(text).slice(0, mayBeCut ? SHORTEST_CUT : undefined);
+  return shown(one) === shown(other);
+}
+
 /**
  * Could be a rendering of `sent`, which drops list numbers, link targets and fence languages but adds nothing.
  * Too loose to identify a message: it only backs up a marker or a witnessed press.

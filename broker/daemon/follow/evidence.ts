@@ -1,4 +1,6 @@
+import { mayLookAlike } from '../../../shared/same-text.js';
 import { blocksOthers } from '../../../shared/troubles.js';
+import { typedText } from '../sends/message.js';
 // What a sighting proves. Every verdict after the press is reached here, or by the follower for want of one.
 
 import { randomUUID } from 'node:crypto';
@@ -92,10 +94,10 @@ export class Evidence {
     if (link !== 'text' || vouched) return true;
     const isRival = (other: TurnRecord): boolean =>
       other.key !== turn.key &&
-      other.textPrint === turn.textPrint &&
       other.permit !== undefined &&
       other.userMessageId === undefined &&
-      (other.conversationId ?? conversationId) === conversationId;
+      (other.conversationId ?? conversationId) === conversationId &&
+      mayLookAlike(typedText(this.journal, other), typedText(this.journal, turn), sighting.source === 'page');
     return !this.journal.turns.unsettled().some(isRival);
   }
 
