@@ -13,6 +13,8 @@ const notResendable = (why: string): TabtetherError => new TabtetherError('not_r
 
 /** Whether a prompt may be pressed a second time is decided in this file. Each check throws `not_resendable`. */
 export class ResendProof {
+  private readonly underWay = new Map<string, Promise<void>>();
+
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
@@ -21,8 +23,16 @@ export class ResendProof {
     private readonly absence: Absence,
   ) {}
 
+  /** A proof can load twenty chats, so a caller that repeats its call joins the one under way. */
+  prove(turn: TurnRecord, provider: Provider, isSecond = false): Promise<void> {
+    const proof =
+      this.underWay.get(turn.key) ?? this.check(turn, provider, isSecond).finally(() => this.underWay.delete(turn.key));
+    this.underWay.set(turn.key, proof);
+    return proof;
+  }
+
   /** The first proof dealt with the tab that pressed Send. A second only reloads the chat. */
-  async prove(turn: TurnRecord, provider: Provider, isSecond = false): Promise<void> {
+  private async check(turn: TurnRecord, provider: Provider, isSecond: boolean): Promise<void> {
     if (!isSecond) await this.endPressingPage(turn);
     const presence = await this.absence.check(turn, provider);
     if (presence.outcome === 'absent') return;

@@ -30,6 +30,12 @@ const ANSWER_WAIT_MS = 2000;
 /** A saved draft can come back while the one before it is being replaced. */
 const MAX_REPLACEMENTS = 3;
 
+/** A stale page does not know how its conversation ends, so it must not refuse for that. It gets no permit anyway. */
+function withoutLastMessage({ fence, ...draft }: Draft): Draft {
+  const page = fence.page.shows === 'conversation' ? { ...fence.page, lastPromptId: undefined } : fence.page;
+  return { ...draft, ifLastMessage: undefined, fence: { ...fence, page } };
+}
+
 /** The one way to press Send. */
 export class Sends {
   readonly leftovers: Leftovers;
@@ -95,7 +101,8 @@ export class Sends {
       const before = turns.get(key);
       if (!isIn(before, 'queued', 'filling')) return;
       const fence = fenceOf(this.base.journal, { ...before, identity });
-      const first = draftOf(this.base.journal, before, fence);
+      const whole = draftOf(this.base.journal, before, fence);
+      const first = isStale ? withoutLastMessage(whole) : whole;
       const attemptId = attemptIdOf(this.offer(before, binding, identity, first, isStale));
       const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
         const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;
