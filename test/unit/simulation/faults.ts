@@ -34,10 +34,10 @@ const ON_SITE_OR_MACHINE = {
     setTimeout(() => broker.start(), downMs);
   },
   fillDisk: ({ broker }, { downMs }) => setFor(downMs, broker, 'isDiskFull', true),
-  async pauseQueue({ broker }, { downMs }) {
-    await broker.call('pause', {});
+  async pauseQueue(world, { downMs }) {
+    await world.broker.call('pause', {});
     await pause(downMs);
-    await broker.call('resume', {});
+    await world.resume();
   },
 };
 

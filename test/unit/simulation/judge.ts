@@ -1,4 +1,7 @@
 // What callers were told and what the broker journaled, against what the site stored.
+
+import { isResendable } from '../../../broker/daemon/turns/resends.js';
+import { mayLookAlike } from '../../../shared/same-text.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import { LONG_THREAD } from './document.js';
 import { asStored, FIRST_ACCOUNT, LOAD_LENGTH, PINNED_CHATS } from './site.js';
@@ -26,10 +29,10 @@ function mayStayUnknown(world, turns, { key, way, place, prompt }) {
   if (way === 'marked' || way === 'steer' || state !== 'unknown') return false;
   const hasRival = (other) =>
     other.key !== key &&
-    other.prompt === prompt &&
+    mayLookAlike(other.prompt, prompt, !world.schedule.streamWitness) &&
     other.way !== 'marked' &&
     newestOf(world, other.key)?.state === 'unknown';
-  return !userMessageId && (place === 'new' || permit.baseline === undefined || turns.some(hasRival));
+  return !userMessageId && (typeof place === 'string' || permit.baseline === undefined || turns.some(hasRival));
 }
 
 /** No load shows the message as it was sent: it is far up its conversation, far down the list, or has other text. */
@@ -54,11 +57,14 @@ export function unfinished(world, turns) {
   if ([...world.committed.values()].some(({ fingerprint = FIRST_ACCOUNT }) => fingerprint !== FIRST_ACCOUNT)) return [];
   return turns.flatMap((turn) => {
     const state = newestOf(world, turn.key)?.state;
+    // A follow-up waits for hours for someone to resend the turn before it.
+    if (state === 'queued' && turn.after && isResendable(newestOf(world, turn.after))) return [];
     if (isUnderWay(state)) return `${turn.key} is still ${state}`;
     const [message] = messagesOf(world, turn.key);
     const mayBeStopped = state === 'stopped' && (message?.isStopped || world.toldToStop.has(turn.key));
     if (!message || state === 'done' || mayBeStopped || isLostWithItsChat(world, message)) return [];
-    const isOwed = !mayStayUnknown(world, turns, turn) && !(state === 'unknown' && isOutOfSight(world, turn, message));
+    const isInDoubt = state === 'unknown' || state === 'failed';
+    const isOwed = !mayStayUnknown(world, turns, turn) && !(isInDoubt && isOutOfSight(world, turn, message));
     return isOwed ? `${turn.key} was delivered, but is ${state}` : [];
   });
 }

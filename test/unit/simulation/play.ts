@@ -99,7 +99,9 @@ async function tidyUp(world, turns) {
     const { key } = newestOf(world, turn.key);
     if (schedule.cued?.some(({ downMs }) => downMs)) await broker.callOnce('recheck', { key }, CALM_MS);
     if (!isPlainlyLost(world, turn)) continue;
-    await broker.call('resume', {});
+    await world.resume();
+    // A turn that could not be looked for during a rest is looked for now.
+    await pause(SETTLE_MS);
     await broker.call('wait', { key });
     // The broker closes no tab that is the person's, or that they look at.
     const { document, tab } = world.pressLog.get(world.pressesOf(key)[0]);

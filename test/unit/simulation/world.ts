@@ -19,6 +19,7 @@ export class World {
   /** Each time that the broker held an earlier press for proven lost or refused, with what the site had by then. */
   proofs = [];
   #refusal;
+  #resumedAt;
   /** Faults come only while this is set. */
   isStormy = false;
   faultsDealt = 0;
@@ -51,6 +52,12 @@ export class World {
   async label() {
     for (const { providerId: id } of this.browsers)
       await this.broker.call('providers', { label: { id, account: 'one' } });
+  }
+
+  /** As a person does, which also ends a rest. */
+  resume() {
+    this.#resumedAt = Date.now();
+    return this.broker.call('resume', {});
   }
 
   /** Faults stop, and the person is back in their usual account. */
@@ -111,7 +118,10 @@ export class World {
     const { at, code, account: held } = this.#refusal ?? {};
     if (turn.confirmedAt && !before?.confirmedAt && turn.sentAt > at) this.#refusal = undefined;
     if (!at || held !== account || !turn.permit || before?.permit) return;
-    const isResting = code !== 'signed_out' && Date.now() - at < this.broker.settings.config.timing.rateLimitMs;
+    const isResting =
+      code !== 'signed_out' &&
+      !(this.#resumedAt >= at) &&
+      Date.now() - at < this.broker.settings.config.timing.rateLimitMs;
     if (isResting || turn.permit.loadedAt < at) this.violations.push(`${turn.key} got a permit after ${code}`);
   }
 
