@@ -44,8 +44,9 @@ export interface DocumentRef {
 
 export interface PermitRecord extends DocumentRef {
   nonce: string;
-  /** It names the page itself, which keeps it when a reload of the extension gives it a new `documentId`. */
+  /** These two name the page itself, which keeps them when a reload of the extension gives it a new `documentId`. */
   loadedAt?: number;
+  tabId?: number;
   /** The turn before ours: null for none, absent if the page could not tell. */
   baseline?: string | null;
 }

@@ -43,7 +43,7 @@ export class Permits {
     const account = this.registry.accountOfProvider(providerId);
     const wait = this.gate.waitIn(account, turn.request.model);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
-    const document = this.registry.connection(providerId)?.tabShowing(documentId)?.document;
+    const { document, tabId } = this.registry.connection(providerId)?.tabShowing(documentId) ?? {};
     if (turn.offer.isStale || this.hasAged(turn, providerId, document)) {
       throw new TabtetherError('paced', 'The page may be out of date, so it is loaded again first.');
     }
@@ -51,7 +51,7 @@ export class Permits {
       throw new TabtetherError('conversation_moved', 'The conversation has moved on since the first send.');
     }
     db.transaction(() => {
-      const permit = { nonce, providerId, documentId, baseline, loadedAt: document?.loadedAt };
+      const permit = { nonce, providerId, documentId, baseline, loadedAt: document?.loadedAt, tabId };
       const changes = { permit, offer: undefined, sentAt: Date.now(), draftLeft: undefined };
       this.gate.notePress(account);
       const fingerprint = turn.fingerprint ?? document?.fingerprint;

@@ -35,10 +35,12 @@ export class Binding {
   }
 
   /** The page that had this permit, if it still lives. It may be frozen. */
-  static ofPermit(provider: Provider, { documentId, loadedAt }: PermitRecord): Binding | undefined {
-    const documents = provider.tabs.flatMap(({ document }) => document ?? []);
-    const found =
-      documents.find((one) => one.documentId === documentId) ?? documents.find((one) => one.loadedAt === loadedAt);
+  static ofPermit(provider: Provider, { documentId, loadedAt, tabId }: PermitRecord): Binding | undefined {
+    // A reload of the extension gives a page a new id, but its tab and its time of loading stay.
+    const isRenamed = (tab: TabReport): boolean =>
+      loadedAt !== undefined && tab.document?.loadedAt === loadedAt && tab.tabId === (tabId ?? tab.tabId);
+    const { tabs } = provider;
+    const found = (tabs.find((tab) => tab.document?.documentId === documentId) ?? tabs.find(isRenamed))?.document;
     return found && new Binding(provider, found.documentId);
   }
 

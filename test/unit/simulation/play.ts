@@ -99,6 +99,7 @@ async function tidyUp(world, turns) {
     const { key } = newestOf(world, turn.key);
     if (schedule.cued?.some(({ downMs }) => downMs)) await broker.callOnce('recheck', { key }, CALM_MS);
     if (!isPlainlyLost(world, turn)) continue;
+    world.dropFates();
     await world.resume();
     // A turn that could not be looked for during a rest is looked for now.
     await pause(SETTLE_MS);

@@ -54,6 +54,11 @@ export class World {
       await this.broker.call('providers', { label: { id, account: 'one' } });
   }
 
+  /** From now on every press gets through. */
+  dropFates() {
+    this.#fates = [];
+  }
+
   /** As a person does, which also ends a rest. */
   resume() {
     this.#resumedAt = Date.now();
