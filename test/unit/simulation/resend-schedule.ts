@@ -122,6 +122,13 @@ export const PLOTS = {
     pageLength: 8,
     ...storedUnseen(buried(9), failedList('later pages', 'hang')),
   },
+  'a new chat is on a page that does not come, and the page is the only witness': {
+    ...IN_NEW_CHAT,
+    streamWitness: false,
+    pins: undefined,
+    work: undefined,
+    ...storedUnseen(buried(20), failedList('later pages', 'hang')),
+  },
   'a new chat moves up while the list is paged': {
     ...NEW_CHAT_HEARD,
     pageLength: 8,
