@@ -9,3 +9,6 @@ export const BUILD: string = `${BUILD_VERSION}+${typeof SOURCE_HASH === 'string'
 /** Holds the `BUILD` of the package, or of the extension's folder, that it is in. */
 export const BUILD_FILE = 'dist/extension/build.txt';
 export const NATIVE_HOST_NAME = 'tabtether.host';
+
+/** A key in the extension's storage: `tabtether browser` loads each new build, so the extension must not reload itself. */
+export const IS_MANAGED = 'isManaged';

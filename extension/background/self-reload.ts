@@ -1,5 +1,5 @@
 import browser from 'webextension-polyfill';
-import { BUILD, BUILD_FILE } from '../../shared/version.js';
+import { BUILD, BUILD_FILE, IS_MANAGED } from '../../shared/version.js';
 import type { BrokerAccess } from './link-status.js';
 import { warn } from './real-tabs.js';
 
@@ -8,8 +8,8 @@ const RELOADED_FOR = 'reloadedFor';
 
 async function reloadIfFolderChanged(): Promise<void> {
   const inFolder = await (await fetch(browser.runtime.getURL(BUILD_FILE), { cache: 'no-store' })).text();
-  const stored = await browser.storage.local.get(RELOADED_FOR);
-  if (inFolder === BUILD || inFolder === stored[RELOADED_FOR]) return;
+  const stored = await browser.storage.local.get([RELOADED_FOR, IS_MANAGED]);
+  if (stored[IS_MANAGED] || inFolder === BUILD || inFolder === stored[RELOADED_FOR]) return;
   await browser.storage.local.set({ [RELOADED_FOR]: inFolder });
   browser.runtime.reload();
 }

@@ -3,14 +3,17 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { BrowserContext } from 'playwright-core';
 import { TabtetherError } from '../../../shared/errors.js';
-import { BUILD_FILE } from '../../../shared/version.js';
+import { BUILD_FILE, IS_MANAGED } from '../../../shared/version.js';
 import { platformOf } from '../../platform/index.js';
 import { type Profile, profileInUse, WITHOUT_KEYCHAIN } from './profile.js';
 
 const START_LIMIT_MS = 60_000;
 const POLL_MS = 100;
 const BUILD_POLL_MS = 2000;
-const READ_PROVIDER_ID = "globalThis.chrome?.storage?.local.get('providerId').then((stored) => stored.providerId)";
+/** Runs in the extension's worker, and gives its provider id. */
+const MARK_AS_MANAGED = `globalThis.chrome?.storage?.local.set({ ${IS_MANAGED}: true })
+  .then(() => chrome.storage.local.get('providerId'))
+  .then((stored) => stored.providerId)`;
 
 const IN_USE = /ProcessSingleton|already in use|existing browser session/i;
 
@@ -63,11 +66,11 @@ async function startContext(plan: LaunchPlan): Promise<BrowserContext> {
     .catch((error: Error) => Promise.reject(explainFailure(plan, error.message)));
 }
 
-async function readProviderId(context: BrowserContext, extensionId: string): Promise<string> {
+async function awaitExtension(context: BrowserContext, extensionId: string): Promise<string> {
   for (const deadline = Date.now() + START_LIMIT_MS; Date.now() < deadline; await pause(POLL_MS)) {
     if (!context.browser()?.isConnected()) break;
     const worker = context.serviceWorkers().find((found) => new URL(found.url()).host === extensionId);
-    const providerId = await worker?.evaluate(READ_PROVIDER_ID);
+    const providerId = await worker?.evaluate(MARK_AS_MANAGED);
     if (typeof providerId === 'string') return providerId;
   }
   throw new TabtetherError('provider_disconnected', 'The extension did not start in the managed browser.');
@@ -97,12 +100,12 @@ export async function launchBrowser(plan: LaunchPlan): Promise<ManagedBrowser> {
       // Branded Chrome ignores --load-extension; this way works in every build.
       const load = () => session.send('Extensions.loadUnpacked', { path: plan.extensionDir });
       const { id } = await load();
-      // An extension that was loaded this way does not come back from its own reload after an upgrade.
+      // An extension that was loaded this way is disabled for good by its own reload, so an upgrade is loaded here.
       // If this load fails, `setup` and `status` say that the extension is missing.
       onNewBuild(plan.extensionDir, context, () => void load().catch(() => {}));
       const { processInfo } = await session.send('SystemInfo.getProcessInfo');
       const pid = processInfo.find(({ type }) => type === 'browser')?.id;
-      return { pid, providerId: await readProviderId(context, id) };
+      return { pid, providerId: await awaitExtension(context, id) };
     },
     async open(url) {
       const page = context.pages()[0] ?? (await context.newPage());

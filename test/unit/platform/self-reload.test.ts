@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import browser from 'webextension-polyfill';
 import { reloadAfterUpgrade } from '../../../extension/background/self-reload.js';
-import { BUILD } from '../../../shared/version.js';
+import { BUILD, IS_MANAGED } from '../../../shared/version.js';
 
 vi.mock('webextension-polyfill', () => {
   const stored = {};
@@ -32,4 +32,6 @@ test('a refused extension reloads once for each new build in its folder, and oth
   expect(await reloadsAfter('version_mismatch', 'later')).toBe(1);
   expect(await reloadsAfter(undefined, 'later')).toBe(0);
   expect(await reloadsAfter('version_mismatch', 'later')).toBe(1);
+  await browser.storage.local.set({ [IS_MANAGED]: true });
+  expect(await reloadsAfter('version_mismatch', 'latest')).toBe(0);
 });
