@@ -261,6 +261,7 @@ test('the command line names the way out, and takes it', async () => {
   removeJournal();
   const refused = await runCli(home.dir, ['ask', '-k', 'one', '--detach', 'The prompt of one']);
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining('setup --new-journal') });
+  expect((await runCli(home.dir, ['status'])).stdout).toMatch(/Sending +held/);
   expect(await runJson(home.dir, ['setup', '--new-journal'])).toMatchObject({ code: 0, renewed: true });
   await expectWhole();
 });

@@ -1,12 +1,18 @@
 import { BUILD } from '../../../../shared/version.js';
 import { refusedIds, type Status } from '../../../../shared/wire/status.js';
 import { explain } from '../terminal/output.js';
-import { styled, type Text } from '../terminal/screen.js';
+import { type Styled, styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
 import { providersView } from './providers.js';
 
+function sendingView({ paused, attention }: Status): string | Styled {
+  if (attention.some(({ code }) => code.startsWith('journal_')))
+    return styled('yellow', 'held until the journal is mended');
+  return paused ? styled('yellow', 'paused; `tabtether resume` goes on') : 'on';
+}
+
 export function statusView(current: Status, columns: number): Text {
-  const { brokerPid, build, paused, providers, turns, attention, configError } = current;
+  const { brokerPid, build, providers, turns, attention, configError } = current;
   const counts = Object.entries(turns).flatMap(([state, count]) => (count > 0 ? [`${count} ${state}`] : []));
   const needs: Status['attention'] = configError ? [configError, ...attention] : attention;
   const isRefused = refusedIds(current).length > 0;
@@ -17,7 +23,7 @@ export function statusView(current: Status, columns: number): Text {
       ...(build === BUILD
         ? []
         : [['Command', styled('yellow', `build ${BUILD}; \`tabtether setup\` upgrades the broker to it`)]]),
-      ['Sending', paused ? styled('yellow', 'paused; `tabtether resume` goes on') : 'on'],
+      ['Sending', sendingView(current)],
       ['Turns', counts.join(', ') || 'none'],
     ]),
     '\n',
