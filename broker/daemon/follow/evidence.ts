@@ -1,11 +1,10 @@
-import { mayLookAlike } from '../../../shared/same-text.js';
-import { blocksOthers } from '../../../shared/troubles.js';
-import { typedText } from '../sends/message.js';
 // What a sighting proves. Every verdict after the press is reached here, or by the follower for want of one.
 
 import { randomUUID } from 'node:crypto';
 import { describeError, type ErrorInfo } from '../../../shared/errors.js';
 import { conversationUrlOf, isProvisionalId, placeOf } from '../../../shared/place.js';
+import { mayLookAlike } from '../../../shared/same-text.js';
+import { blocksOthers } from '../../../shared/troubles.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Receipt } from '../../../shared/wire/provider/replies.js';
 import type { Step } from '../journal/event-store.js';
@@ -15,6 +14,7 @@ import type { TurnChanges } from '../journal/turn-store.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import type { Leftovers } from '../sends/leftovers.js';
+import { typedText } from '../sends/message.js';
 import { Binding } from '../targets/binding.js';
 import type { Directory } from '../targets/directory.js';
 import { addChore, addChoresOf } from '../turns/chores.js';

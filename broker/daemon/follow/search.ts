@@ -1,6 +1,6 @@
-import { ruleOf } from '../../../shared/errors.js';
 // Looks for a message that may have been sent. Not seeing it here proves nothing: absence.ts gives such proof.
 
+import { ruleOf } from '../../../shared/errors.js';
 import { conversationTarget, targetIdOf, urlOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
