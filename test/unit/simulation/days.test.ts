@@ -162,7 +162,8 @@ test.for(['stands still', 'runs on'])('sleep just before a press forks nothing, 
     const asked = call('ask', { key: 'two', prompt: 'b', after: 'one' });
     while (world.committed.get('two')?.state !== 'sending') await pause(1);
     world.site.addFromOtherDevice(conversation);
-    clock.sleep(20_000, monotonic);
+    // Shorter than a command's deadline, which would load the page again by itself.
+    clock.sleep(8000, monotonic);
     await asked;
     expect([(await call('wait', { key: 'two' })).state, forks()]).toEqual(['done', []]);
   }),

@@ -1,7 +1,6 @@
 // What callers were told and what the broker journaled, against what the site stored.
 
 import { isResendable } from '../../../broker/daemon/turns/resends.js';
-import { mayLookAlike } from '../../../shared/same-text.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import { LONG_THREAD } from './document.js';
 import { asStored, FIRST_ACCOUNT, LOAD_LENGTH, PINNED_CHATS } from './site.js';
@@ -23,26 +22,28 @@ export function newestOf(world, key) {
   return record?.resentAs ? newestOf(world, record.resentAs) : record;
 }
 
+const withoutAppLink = (prompt) => prompt.replace(/^\[@[^)]*\) /, '');
+
 /** The stated limits: with no marker, a message can be found again only by its id, or by its place and its words. */
 function mayStayUnknown(world, turns, { key, way, place, prompt }) {
   const { state, userMessageId, permit } = newestOf(world, key);
   if (way === 'marked' || way === 'steer' || state !== 'unknown') return false;
   const hasRival = (other) =>
     other.key !== key &&
-    mayLookAlike(other.prompt, prompt, !world.schedule.streamWitness) &&
+    withoutAppLink(other.prompt) === withoutAppLink(prompt) &&
     other.way !== 'marked' &&
     newestOf(world, other.key)?.state === 'unknown';
   return !userMessageId && (typeof place === 'string' || permit.baseline === undefined || turns.some(hasRival));
 }
 
-/** No load shows the message as it was sent: it is far up its conversation, far down the list, or has other text. */
-function isOutOfSight({ site, schedule }, { prompt, place }, message) {
+/** No load that a search makes shows the message: it is far up its conversation, or its chat is far down the list. */
+function isOutOfReach({ site, schedule }, { place }, message) {
   const branch = site.conversations.get(message.conversationId);
   const rank = site.newestFirst(message.account).findIndex(({ id }) => id === message.conversationId);
   // The page alone shows no times, and has the pinned chats first.
   const pinnedAbove = !schedule.streamWitness && site.traits.pins === 'apart' ? PINNED_CHATS : 0;
   const isFarUp = branch.length - branch.indexOf(message) > LOAD_LENGTH;
-  return isFarUp || (place === 'new' && rank + pinnedAbove >= CHATS_SEARCHED) || asStored(prompt) !== prompt;
+  return isFarUp || (place === 'new' && rank + pinnedAbove >= CHATS_SEARCHED);
 }
 
 /** A temporary chat cannot be loaded, so its answer goes with its page or its stream, or when another is started there. */
@@ -63,8 +64,9 @@ export function unfinished(world, turns) {
     const [message] = messagesOf(world, turn.key);
     const mayBeStopped = state === 'stopped' && (message?.isStopped || world.toldToStop.has(turn.key));
     if (!message || state === 'done' || mayBeStopped || isLostWithItsChat(world, message)) return [];
-    const isInDoubt = state === 'unknown' || state === 'failed';
-    const isOwed = !mayStayUnknown(world, turns, turn) && !(isInDoubt && isOutOfSight(world, turn, message));
+    if ((state === 'unknown' || state === 'failed') && isOutOfReach(world, turn, message)) return [];
+    const hasOtherText = asStored(turn.prompt) !== turn.prompt;
+    const isOwed = !mayStayUnknown(world, turns, turn) && !(state === 'unknown' && hasOtherText);
     return isOwed ? `${turn.key} was delivered, but is ${state}` : [];
   });
 }
