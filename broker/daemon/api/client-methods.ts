@@ -1,7 +1,7 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { BUILD, PROTOCOL_VERSION } from '../../../shared/version.js';
 import type { Method, Params, Result } from '../../../shared/wire/methods.js';
-import type { Pacing } from '../queue/pacing.js';
+import type { Pacing } from '../blocks/pacing.js';
 import { changeChat, listFiles, readFile } from './chore-methods.js';
 import { cancel, cancelMany, recheck, resolve, retry, stop } from './controls.js';
 import { forget } from './forget.js';

@@ -1,7 +1,7 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { conversationTarget, parseTypedConversation } from '../../../shared/identity.js';
 import type { Journal } from '../journal/journal.js';
-import type { ConversationTarget } from '../targets/tabs.js';
+import type { ConversationTarget } from '../providers/tabs.js';
 import { conversationOf } from '../turns/destination.js';
 import { newestResendOf } from '../turns/resends.js';
 

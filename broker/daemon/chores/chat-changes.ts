@@ -4,9 +4,9 @@ import type { ChatState } from '../../../shared/wire/chat.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Chore } from '../journal/records.js';
+import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
-import type { Slots } from '../queue/slots.js';
-import type { Binding } from '../targets/binding.js';
+import type { Binding } from '../providers/binding.js';
 import type { Opening } from '../targets/opener.js';
 import type { Targets } from '../targets/targets.js';
 

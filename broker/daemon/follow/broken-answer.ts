@@ -1,7 +1,7 @@
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord } from '../journal/records.js';
-import type { Progress } from './progress.js';
+import type { Progress } from '../live/progress.js';
 
 const MAY_BE_CUT = 'ChatGPT showed an error while it wrote this answer, so its end may be missing.';
 

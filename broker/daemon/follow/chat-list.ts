@@ -4,7 +4,7 @@ import type { Identity } from '../../../shared/wire/identity.js';
 import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord } from '../journal/records.js';
-import type { Binding } from '../targets/binding.js';
+import type { Binding } from '../providers/binding.js';
 import { isNewChat } from '../turns/destination.js';
 
 export type ChatList = ResultOf<'list_chats'>;

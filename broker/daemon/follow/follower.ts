@@ -1,17 +1,17 @@
 import { hasCode, ruleOf, toErrorInfo } from '../../../shared/errors.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { Progress, ProgressStore } from '../live/progress.js';
 import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
+import { Binding, hasPageGone } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { watchOf } from '../sends/message.js';
 import { TOPICS, topicsOf } from '../signals.js';
-import { Binding, hasPageGone } from '../targets/binding.js';
 import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
 import { breakOff, declareUnknown } from '../turns/transitions.js';
 import { failureOf } from './evidence.js';
 import { patienceMs, stallLimitMs } from './patience.js';
-import type { Progress, ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
 import type { Search } from './search.js';
 

@@ -1,8 +1,8 @@
 import { isSettled } from '../../../shared/wire/turn.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { ProgressStore } from '../live/progress.js';
 import { type Follower, isToBeFollowed } from './follower.js';
-import type { ProgressStore } from './progress.js';
 
 /** Gives every pressed turn one follower, now and whenever one is journaled. */
 export function keepFollowing(

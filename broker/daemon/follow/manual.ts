@@ -1,9 +1,9 @@
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
+import { Binding } from '../providers/binding.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
-import { Binding } from '../targets/binding.js';
 import type { Search } from './search.js';
 
 /** A person sends a manual turn from whichever tab they like, so every document of the account watches for it. */

@@ -1,6 +1,6 @@
 import type { Config } from '../../../shared/config.js';
 import type { TurnRecord } from '../journal/records.js';
-import type { Progress } from './progress.js';
+import type { Progress } from '../live/progress.js';
 
 /** In units of `silenceMs` and of `researchMs`: how long a turn may get no further before a person is asked to look. */
 const STALL_SILENCES = 10;

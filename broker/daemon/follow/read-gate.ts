@@ -1,7 +1,7 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { Binding } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
-import type { Binding } from '../targets/binding.js';
 import type { Wait } from '../turns/wait.js';
 
 export type Reader = { provider: Provider; wait?: undefined } | { provider?: undefined; wait: Wait };

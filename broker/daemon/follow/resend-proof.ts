@@ -1,13 +1,13 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { ProgressStore } from '../live/progress.js';
+import { hasPageGone } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
-import { hasPageGone } from '../targets/binding.js';
-import { isOursToChange } from '../targets/tabs.js';
+import { isOursToChange } from '../providers/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import type { Absence } from './absence.js';
-import type { ProgressStore } from './progress.js';
 
 const notResendable = (why: string): TabtetherError => new TabtetherError('not_resendable', why);
 

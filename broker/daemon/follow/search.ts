@@ -8,19 +8,19 @@ import type { DocumentState, Sighting } from '../../../shared/wire/page-reports.
 import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { ProgressStore } from '../live/progress.js';
 import type { Accounts } from '../providers/accounts.js';
+import { Binding } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { conversationIn } from '../providers/tabs.js';
 import { watchOf } from '../sends/message.js';
 import { TOPICS } from '../signals.js';
-import { Binding } from '../targets/binding.js';
 import { type Opening, SCRIPT_DEADLINE_MS, tabsOf } from '../targets/opener.js';
-import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf, destinationOf, isNewChat } from '../turns/destination.js';
 import { isAnothersChat, newestIdsFirst } from './chat-list.js';
 import type { Evidence } from './evidence.js';
-import type { ProgressStore } from './progress.js';
 import type { ReadGate } from './read-gate.js';
 
 export const NEWEST_CHATS = 5;

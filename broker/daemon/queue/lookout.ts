@@ -4,17 +4,17 @@ import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import { blocksOthers, needsSignIn } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
-import type { ProgressStore } from '../follow/progress.js';
+import { type Holds, isInForce } from '../blocks/holds.js';
+import type { Pacing } from '../blocks/pacing.js';
+import type { ProgressStore } from '../live/progress.js';
+import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { conversationIn } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
 import type { Opening } from '../targets/opener.js';
-import { conversationIn } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
-import { type Holds, isInForce } from './holds.js';
-import type { Pacing } from './pacing.js';
-import type { Slots } from './slots.js';
 
 const LOOKOUT: Identity = {
   namespace: 'chatgpt.bootstrap',

@@ -2,8 +2,8 @@
 
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { describeError } from '../../../shared/errors.js';
-import type { ProgressStore } from '../follow/progress.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { ProgressStore } from '../live/progress.js';
 import { isIn } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
 

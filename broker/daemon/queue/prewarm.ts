@@ -2,14 +2,14 @@ import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
+import type { Pacing } from '../blocks/pacing.js';
 import { Lanes } from '../lanes.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { holdsChat, isOursToChange, PREWARM_KEY } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
 import { tabsOf } from '../targets/opener.js';
-import { holdsChat, isOursToChange, PREWARM_KEY } from '../targets/tabs.js';
 import type { Targets } from '../targets/targets.js';
-import type { Pacing } from './pacing.js';
 
 const PREWARMED: Identity = {
   namespace: 'chatgpt.bootstrap',

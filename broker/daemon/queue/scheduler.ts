@@ -2,8 +2,11 @@ import { describeError, type ErrorInfo, TabtetherError, toErrorInfo } from '../.
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
-import type { ProgressStore } from '../follow/progress.js';
+import { type Holds, isInForce, noBrowser, waitOf } from '../blocks/holds.js';
+import type { Pacing } from '../blocks/pacing.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { ProgressStore } from '../live/progress.js';
+import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
@@ -15,11 +18,8 @@ import { isResendable, newestResendOf } from '../turns/resends.js';
 import { endUnsent, sendByPassed } from '../turns/transitions.js';
 import type { Wait } from '../turns/wait.js';
 import { OTHER_ACCOUNT } from '../turns/wait.js';
-import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
-import type { Pacing } from './pacing.js';
 import { BEHIND_ANOTHER, cannotSteer, predecessorFailed, waitBehind, waitForResend } from './predecessors.js';
 import type { Sender } from './sender.js';
-import type { Slots } from './slots.js';
 
 /** A pass over a very long queue is followed by a rest, so that the broker never spends all its time on passes. */
 const LONG_QUEUE = 500;

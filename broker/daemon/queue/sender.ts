@@ -3,24 +3,24 @@ import { isLimit, ruleFor } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Base } from '../base.js';
+import type { Hold, Holds } from '../blocks/holds.js';
+import type { Pacing } from '../blocks/pacing.js';
 import type { ResendProof } from '../follow/resend-proof.js';
 import type { Search } from '../follow/search.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { Binding } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { TabTrouble } from '../providers/tab-trouble.js';
 import { storePromptFile } from '../sends/message.js';
 import type { Sends } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
-import type { Binding } from '../targets/binding.js';
 import type { Opening } from '../targets/opener.js';
-import { TabTrouble } from '../targets/readiness.js';
 import type { Targets } from '../targets/targets.js';
 import { isNewChat, pageSharedWith } from '../turns/destination.js';
 import { keptTool } from '../turns/kept-options.js';
 import { newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
-import type { Hold, Holds } from './holds.js';
-import type { Pacing } from './pacing.js';
 import type { Prewarm } from './prewarm.js';
 
 /** A page that has refused this often may only be out of date. */

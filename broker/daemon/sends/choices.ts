@@ -1,8 +1,8 @@
 import type { ChoiceNote, Swap } from '../../../shared/wire/provider/command-parts.js';
 import type { Journal } from '../journal/journal.js';
 import type { SwapRecord } from '../journal/records.js';
+import type { Binding } from '../providers/binding.js';
 import type { Registry } from '../providers/registry.js';
-import type { Binding } from '../targets/binding.js';
 
 const isSame = (one: Swap, other: Swap): boolean => one.part === other.part && one.ours === other.ours;
 

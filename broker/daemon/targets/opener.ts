@@ -5,13 +5,14 @@ import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
+import { Binding, isUnresponsive, markHung } from '../providers/binding.js';
 import { CutOff, type Provider, tabLost } from '../providers/provider.js';
+import { TabTrouble } from '../providers/tab-trouble.js';
+import { holdsChat, isOursToChange, targetIdsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
-import { Binding, isUnresponsive, markHung } from './binding.js';
 import type { Pool } from './pool.js';
-import { HYDRATION_MS, type Lack, lackOf, type Need, TabTrouble } from './readiness.js';
+import { HYDRATION_MS, type Lack, lackOf, type Need } from './readiness.js';
 import { Reloads } from './reloads.js';
-import { holdsChat, isOursToChange, targetIdsOf } from './tabs.js';
 
 /** A loaded tab whose content script has not called by then has none: it shows an error page, or has crashed. */
 export const SCRIPT_DEADLINE_MS = 3000;

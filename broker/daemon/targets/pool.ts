@@ -9,12 +9,12 @@ import type { Base } from '../base.js';
 import { Lanes } from '../lanes.js';
 import { CutOff, type Order, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { bootstrapOf, conversationIn, isOursToChange, PREWARM_KEY, targetIdsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
 import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { isIn } from '../turns/phases.js';
 import { GRIP, Kept } from './kept.js';
-import { bootstrapOf, conversationIn, isOursToChange, PREWARM_KEY, targetIdsOf } from './tabs.js';
 
 const SWEEP_EVERY_MS = 30_000;
 /** Beyond one for each generating turn: for reading, and for a search. */

@@ -1,11 +1,9 @@
-import { TabtetherError } from '../../../shared/errors.js';
 import { needsSignIn, ruleFor } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
-import type { Provider } from '../providers/provider.js';
-import { holdsChat, isAstray } from './tabs.js';
+import { holdsChat, isAstray } from '../providers/tabs.js';
 
 /** `read` needs the conversation, and `write` a composer with nothing in the way. `look` waits for that, but takes any page. */
 export type Need = 'look' | 'read' | 'write';
@@ -13,22 +11,6 @@ export type Need = 'look' | 'read' | 'write';
 export const UNAVAILABLE = 'COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE';
 /** While a page hydrates, it may show Stop for no reason, or none of its layout. */
 export const HYDRATION_MS = 3000;
-
-/** A failure that a page shows, and the tab that shows it. */
-export class TabTrouble extends TabtetherError {
-  readonly retryAfterMs?: number;
-  readonly providerId: string;
-  readonly tabId?: number;
-  readonly documentId?: string;
-
-  constructor(trouble: Trouble, provider: Provider, tab: TabReport | undefined) {
-    super(trouble.code as typeof UNAVAILABLE, trouble.message);
-    this.retryAfterMs = trouble.retryAfterMs;
-    this.providerId = provider.id;
-    this.tabId = tab?.tabId;
-    this.documentId = tab?.document?.documentId;
-  }
-}
 
 /** `isFinal`: the page says so itself. Otherwise it may only be slow. */
 export interface Lack extends Trouble {

@@ -4,8 +4,8 @@ import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Settings } from '../base.js';
 import type { Provider } from '../providers/provider.js';
+import { isClear } from '../providers/tabs.js';
 import type { Lack } from './readiness.js';
-import { isClear } from './tabs.js';
 
 /** In units of `retryMs`. */
 const LONGEST_PAUSE = 60;

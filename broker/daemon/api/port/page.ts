@@ -5,9 +5,9 @@ import { isSameDraft } from '../../../../shared/same-text.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../../shared/wire/page-reports.js';
 import type { SendMode } from '../../../../shared/wire/provider/command-parts.js';
-import { Binding, isUnresponsive } from '../../targets/binding.js';
+import { Binding, isUnresponsive } from '../../providers/binding.js';
+import { TabTrouble } from '../../providers/tab-trouble.js';
 import { tabsOf } from '../../targets/opener.js';
-import { TabTrouble } from '../../targets/readiness.js';
 import type { Services } from '../services.js';
 
 type Uses = Pick<Services, 'registry' | 'targets' | 'sends' | 'slots' | 'pacing'>;

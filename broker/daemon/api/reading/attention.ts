@@ -5,7 +5,7 @@ import type { Attention } from '../../../../shared/wire/status.js';
 import type { TurnRecord } from '../../journal/records.js';
 import type { Provider } from '../../providers/provider.js';
 import { isSignedIn } from '../../providers/registry.js';
-import { isClear } from '../../targets/tabs.js';
+import { isClear } from '../../providers/tabs.js';
 import type { Services } from '../services.js';
 
 type Uses = Pick<Services, 'journal' | 'registry' | 'progressStore' | 'pacing' | 'holds'>;

@@ -1,10 +1,10 @@
 import type { Turn } from '../../../../shared/wire/turn.js';
 import { type ChatChange, isSettled } from '../../../../shared/wire/turn.js';
-import type { ProgressStore } from '../../follow/progress.js';
 import { erasureOf } from '../../journal/erasures.js';
 import type { FileStore } from '../../journal/file-store.js';
 import type { Journal } from '../../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../../journal/records.js';
+import type { ProgressStore } from '../../live/progress.js';
 import type { Accounts } from '../../providers/accounts.js';
 import { typedText } from '../../sends/message.js';
 import { isIn, isPressed, isStopAsked } from '../../turns/phases.js';

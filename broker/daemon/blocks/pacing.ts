@@ -3,9 +3,9 @@ import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Base } from '../base.js';
 import type { Step } from '../journal/event-store.js';
 import type { PaceRecord, Rest, TurnRecord } from '../journal/records.js';
+import { TabTrouble } from '../providers/tab-trouble.js';
+import { isClear } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
-import { TabTrouble } from '../targets/readiness.js';
-import { isClear } from '../targets/tabs.js';
 import type { Wait } from '../turns/wait.js';
 import {
   CLOCK_SLACK_MS,

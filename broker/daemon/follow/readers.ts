@@ -1,17 +1,17 @@
 import { toErrorInfo } from '../../../shared/errors.js';
 import { blocksOthers, needsSignIn } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
-import type { Reader, ReadGate } from '../follow/read-gate.js';
+import { type Holds, isInForce, noBrowser, waitOf } from '../blocks/holds.js';
+import type { Pacing } from '../blocks/pacing.js';
 import type { TurnRecord } from '../journal/records.js';
+import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
+import type { Binding } from '../providers/binding.js';
 import type { Registry } from '../providers/registry.js';
-import type { Binding } from '../targets/binding.js';
-import { TabTrouble } from '../targets/readiness.js';
+import { TabTrouble } from '../providers/tab-trouble.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { OTHER_ACCOUNT } from '../turns/wait.js';
-import { type Holds, isInForce, noBrowser, waitOf } from './holds.js';
-import type { Pacing } from './pacing.js';
-import type { Slots } from './slots.js';
+import type { Reader, ReadGate } from './read-gate.js';
 
 /** Holds, limits and slots as they bear on reading a pressed turn. */
 export class Readers implements ReadGate {

@@ -1,7 +1,7 @@
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
-import type { ProgressStore } from '../follow/progress.js';
+import type { Pacing } from '../blocks/pacing.js';
 import type { TurnRecord } from '../journal/records.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
@@ -11,7 +11,7 @@ import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
 import { isIn, isLive } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
-import type { Pacing } from './pacing.js';
+import type { ProgressStore } from './progress.js';
 
 /** Which conversations and generating slots are taken. */
 export class Slots {

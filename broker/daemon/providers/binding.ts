@@ -2,7 +2,7 @@ import { hasCode } from '../../../shared/errors.js';
 import type { PageCommandKind, ResultOf } from '../../../shared/wire/provider/commands.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { PermitRecord } from '../journal/records.js';
-import { disconnected, type Order, type Provider, tabLost } from '../providers/provider.js';
+import { disconnected, type Order, type Provider, tabLost } from './provider.js';
 
 /** After that, a tab that was only busy gets another chance. */
 const HUNG_FOR_MS = 5 * 60_000;

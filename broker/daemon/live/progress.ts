@@ -2,8 +2,8 @@ import { describeError } from '../../../shared/errors.js';
 import type { PendingWork, ToolUse, Trouble } from '../../../shared/wire/answer.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { PermitRecord } from '../journal/records.js';
+import type { Binding } from '../providers/binding.js';
 import { type Signals, TOPICS } from '../signals.js';
-import type { Binding } from '../targets/binding.js';
 import type { Wait } from '../turns/wait.js';
 import { GrowingText } from './growing-text.js';
 
