@@ -1,8 +1,9 @@
 import { Views } from './api/reading/views.js';
 import { Session } from './api/session.js';
 import type { Base } from './base.js';
-import { Holds } from './blocks/holds.js';
+import { Blocks } from './blocks/blocks.js';
 import { Pacing } from './blocks/pacing.js';
+import { PageNews } from './blocks/page-news.js';
 import { Artifacts } from './chores/artifacts.js';
 import { ChatChanges } from './chores/chat-changes.js';
 import { Chores } from './chores/chores.js';
@@ -46,26 +47,16 @@ function journalConfigChanges({ settings, signals, journal, log }: Base): void {
 export function startBroker(base: Base, shutDown: () => void): { openSession(): Session } {
   const registry = new Registry(base);
   const accounts = new Accounts(registry);
-  const pacing = new Pacing(base);
+  const blocks = new Blocks(base);
+  const pacing = new Pacing(base, blocks);
   const progressStore = new ProgressStore(base.signals);
   const slots = new Slots(base, accounts, pacing, progressStore);
-  const targets = new Targets(base, registry, accounts, {
-    rateLimit: (account) => pacing.rateLimit(account),
-    isOutdated: (document) => holds.isOutdated(document),
-    neededTargets: () => slots.neededTargets(),
-  });
-  const sends = new Sends(base, registry, {
-    waitIn: (account, model) => pacing.waitIn(account, model),
-    notePress: (account) => pacing.notePress(account),
-    isOutdated: (document) => holds.isOutdated(document),
-    hasSleptSinceAdmission: (targetId) => slots.hasSleptSinceAdmission(targetId),
-    awaitsSignIn: (providerId) => holds.signInHold(providerId) !== undefined,
-    isPressUnanswered: (account, attemptId) => slots.isPressUnanswered(account, attemptId),
-  });
-  const holds: Holds = new Holds(base, registry, pacing);
-  const readers = new Readers(registry, accounts, holds, pacing, slots);
-  const evidence = new Evidence(base.journal, accounts, targets.directory, sends.leftovers, progressStore, readers);
-  const search = new Search(base, registry, accounts, targets, progressStore, evidence, readers);
+  const targets = new Targets(base, registry, accounts, blocks, slots);
+  const sends = new Sends(base, registry, slots, blocks, pacing, targets.freshness);
+  new PageNews(base, registry, blocks);
+  const readers = new Readers(registry, accounts, blocks, slots);
+  const evidence = new Evidence(base.journal, accounts, targets.directory, sends.leftovers, progressStore, blocks);
+  const search = new Search(base, registry, accounts, targets, progressStore, evidence);
   const resendProof = new ResendProof(
     base,
     registry,
@@ -73,10 +64,10 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
     progressStore,
     new Absence(base.journal, search, evidence),
   );
-  const prewarm = new Prewarm(base, registry, targets, pacing);
-  const sender = new Sender(base, registry, targets, sends, search, holds, pacing, resendProof, prewarm);
+  const prewarm = new Prewarm(base, registry, targets, blocks);
+  const sender = new Sender(base, registry, targets, sends, search, blocks, resendProof, prewarm);
   const artifacts = new Artifacts(base, targets, readers);
-  const chores = new Chores(base, artifacts, new ChatChanges(accounts, targets, slots), readers, search);
+  const chores = new Chores(base, artifacts, new ChatChanges(accounts, targets), readers, search);
 
   keepFollowing(
     base.journal,
@@ -85,8 +76,8 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   );
   new ManualWatch(base, registry, accounts, search);
   for (const turn of base.journal.turns.unsettled()) if (isIn(turn, 'filling')) void sends.revokeStranded(turn.key);
-  new Scheduler(base, registry, accounts, targets, progressStore, pacing, holds, slots, sender);
-  new Lookout(base, registry, accounts, targets, slots, progressStore, pacing, holds);
+  new Scheduler(base, registry, accounts, targets, progressStore, pacing, blocks, slots, sender);
+  new Lookout(base, registry, accounts, targets, progressStore, blocks);
   keepPruning(base);
   journalConfigChanges(base);
 
@@ -98,7 +89,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
     search,
     pacing,
     slots,
-    holds,
+    blocks,
     readers,
     resendProof,
     artifacts,

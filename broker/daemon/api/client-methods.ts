@@ -64,9 +64,8 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
     return { providers: registry.describe() };
   },
   pause: ({ pacing }) => setPaused(pacing, true),
-  resume: ({ pacing, holds }) => {
-    pacing.endRests();
-    holds.liftAll();
+  resume: ({ pacing, blocks }) => {
+    blocks.liftAll();
     return setPaused(pacing, false);
   },
   new_journal: newJournal,

@@ -7,17 +7,18 @@ import { CHATGPT_HOME } from '../../../shared/place.js';
 import { DOCTOR_PROBE } from '../../../shared/same-text.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
-import type { DocumentState, Transcript } from '../../../shared/wire/page-reports.js';
+import type { Transcript } from '../../../shared/wire/page-reports.js';
 import type { Binding } from '../providers/binding.js';
+import { tabsOf } from '../providers/tabs.js';
 import { watchOf } from '../sends/message.js';
+import { isAmong } from '../targets/freshness.js';
 import type { Opening } from '../targets/opener.js';
-import { tabsOf } from '../targets/opener.js';
 import type { Need } from '../targets/readiness.js';
 import { DEFAULT_CLIENT } from '../turns/keys.js';
 import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 
-type Uses = Pick<Services, 'journal' | 'settings' | 'registry' | 'targets' | 'sends' | 'slots'>;
+type Uses = Pick<Services, 'journal' | 'settings' | 'registry' | 'targets' | 'sends'>;
 
 const DOCTOR = 'tabtether.doctor';
 const CHATS_PER_PAGE = 20;
@@ -28,34 +29,28 @@ const newChatFor = (bootstrapKey: string): Identity => ({
   projectUrl: CHATGPT_HOME,
 });
 
-export async function read({ journal, targets, slots }: Uses, params: Params<'read'>): Promise<Transcript> {
+export async function read({ journal, targets }: Uses, params: Params<'read'>): Promise<Transcript> {
   const identity = conversationNamed(journal, params.conversation);
-  const askedAt = Date.now();
-  // Only a load shows what another device has done. But it would cut off a running answer, or lose a draft.
-  const isStale = ({ loadedAt, isGenerating, hasDraft }: DocumentState): boolean =>
-    loadedAt < askedAt &&
-    !hasDraft &&
-    !slots.isPageInUse(targetIdOf(identity)) &&
-    !(isGenerating && slots.takenTargets().has(targetIdOf(identity)));
-  const how: Opening = { need: 'read', create: true, clientId: params.clientId ?? DEFAULT_CLIENT, isStale };
+  const purpose = { to: 'read', earlier: targets.freshness.pagesNow() } as const;
+  const how: Opening = { need: 'read', create: true, clientId: params.clientId ?? DEFAULT_CLIENT, purpose };
   const account = await targets.accountFor(identity, params.account);
   return targets.useAny(account, identity, how, async (binding) => {
     const { transcript } = await binding.run({ kind: 'read', identity });
-    const isCurrent = (binding.tab?.document?.loadedAt ?? 0) >= askedAt || transcript.isGenerating;
+    const isCurrent = !isAmong(purpose.earlier, binding.tab?.document) || transcript.isGenerating;
     return { ...transcript, complete: transcript.complete && isCurrent };
   });
 }
 
 /** In a page that is loaded for this call, and closed after it. A tab that needs the person stays for them. */
 async function inFreshPage<Value>(
-  { targets, slots, settings }: Uses,
+  { targets, settings }: Uses,
   identity: Identity,
   need: Need,
   named: string | undefined,
   work: (page: Binding) => Promise<Value>,
 ): Promise<Value> {
-  const isStale = (): boolean => !slots.takenTargets().has(targetIdOf(identity));
-  const how: Opening = { need, create: true, ownedOnly: true, unused: true, clientId: DOCTOR, isStale };
+  const purpose = { to: 'inspect', earlier: targets.freshness.pagesNow() } as const;
+  const how: Opening = { need, create: true, ownedOnly: true, unused: true, clientId: DOCTOR, purpose };
   const usual = identity.namespace === 'chatgpt.bootstrap' ? settings.config.defaults.account : undefined;
   const account = await targets.accountFor(identity, named ?? usual);
   return targets.useAny(account, identity, how, work).finally(async () => {

@@ -1,5 +1,5 @@
 import type { Base } from '../base.js';
-import type { Holds } from '../blocks/holds.js';
+import type { Blocks } from '../blocks/blocks.js';
 import type { Pacing } from '../blocks/pacing.js';
 import type { Artifacts } from '../chores/artifacts.js';
 import type { Chores } from '../chores/chores.js';
@@ -26,7 +26,7 @@ export interface Services extends Base {
   search: Search;
   pacing: Pacing;
   slots: Slots;
-  holds: Holds;
+  blocks: Blocks;
   readers: Readers;
   resendProof: ResendProof;
   artifacts: Artifacts;

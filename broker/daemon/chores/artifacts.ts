@@ -2,17 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { PassThrough } from 'node:stream';
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { hasCode, ruleOf, TabtetherError } from '../../../shared/errors.js';
-import { targetIdOf } from '../../../shared/identity.js';
 import { MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { ProviderParams } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
 import type { Readers } from '../follow/readers.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Binding } from '../providers/binding.js';
 import { watchOf } from '../sends/message.js';
+import type { Purpose } from '../targets/freshness.js';
 import type { Opening } from '../targets/opener.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf } from '../turns/destination.js';
@@ -50,7 +49,7 @@ export class Artifacts {
       if (artifact.path) continue;
       const turn = this.base.journal.turns.get(key);
       const outcome: Partial<Artifact> = await this.fetch(turn, artifact)
-        // Only a load brings the witness.
+        // The stream witness is put into a page only when that loads.
         .catch((error: unknown) =>
           hasCode(error, 'witness_missing') ? this.fetch(turn, artifact, true) : Promise.reject(error),
         )
@@ -78,14 +77,11 @@ export class Artifacts {
     const transfer = (page: Binding, identity: Identity) => this.transfer(page, identity, turn, artifact);
     const conversation = conversationOf(turn);
     if (conversation) {
-      // A page remembers a failed download, and one from before the answer does not show it.
-      const isUnfit = (document: DocumentState): boolean =>
-        artifact.problem
-          ? Date.now() - document.loadedAt > this.base.settings.config.timing.loadMs
-          : this.targets.isBehind(document, conversation);
-      const isStale = (document: DocumentState): boolean =>
-        !this.readers.isPageInUse(targetIdOf(conversation), turn.key) && (needsLoad || isUnfit(document));
-      const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: turn.request.clientId, isStale };
+      const { key } = turn;
+      const purpose: Purpose = needsLoad
+        ? { to: 'prove', key, earlier: this.targets.freshness.pagesNow() }
+        : { to: 'fetch', key, hasFailed: Boolean(artifact.problem) };
+      const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: turn.request.clientId, purpose };
       return this.targets.use(provider, conversation, how, (page) => transfer(page, conversation));
     }
     const chat = turn.identity as Identity;

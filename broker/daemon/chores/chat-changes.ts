@@ -1,10 +1,7 @@
 import { TabtetherError } from '../../../shared/errors.js';
-import { targetIdOf } from '../../../shared/identity.js';
 import type { ChatState } from '../../../shared/wire/chat.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Chore } from '../journal/records.js';
-import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Binding } from '../providers/binding.js';
 import type { Opening } from '../targets/opener.js';
@@ -23,7 +20,6 @@ export class ChatChanges {
   constructor(
     private readonly accounts: Accounts,
     private readonly targets: Targets,
-    private readonly slots: Slots,
   ) {}
 
   async make(change: Change): Promise<ChatState> {
@@ -60,9 +56,8 @@ export class ChatChanges {
     fresh: boolean,
     work: (page: Binding) => Promise<Value>,
   ): Promise<Value> {
-    const isStale = ({ hasDraft }: DocumentState): boolean =>
-      fresh && !hasDraft && !this.slots.isPageInUse(targetIdOf(identity));
-    const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: CLIENT, isStale };
+    const purpose = fresh ? ({ to: 'read', earlier: this.targets.freshness.pagesNow() } as const) : undefined;
+    const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: CLIENT, purpose };
     return this.targets.useAny(this.accounts.nameOf(owner) ?? owner.account, identity, how, work);
   }
 }

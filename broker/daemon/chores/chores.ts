@@ -4,6 +4,7 @@ import { targetIdOf } from '../../../shared/identity.js';
 import { ruleFor } from '../../../shared/troubles.js';
 import type { ChatState } from '../../../shared/wire/chat.js';
 import { isSettled } from '../../../shared/wire/turn.js';
+import { backoff } from '../backoff.js';
 import type { Base } from '../base.js';
 import type { Readers } from '../follow/readers.js';
 import type { Search } from '../follow/search.js';
@@ -19,6 +20,8 @@ import type { Artifacts } from './artifacts.js';
 import type { Change, ChatChanges } from './chat-changes.js';
 
 const MAX_TRIES = 3;
+/** In units of `retryMs`. */
+const LONGEST_PAUSE = 30;
 /** In units of `confirmMs`: the pauses after which a new chat's title is read again. */
 const TITLE_CHECKS = [1, 5];
 /** In units of `loadMs`: how long a caller waits for an answer's next file. The fetch goes on afterwards. */
@@ -103,7 +106,7 @@ export class Chores {
         const isOutage = ruleFor(error.code).isOutage;
         if (!isOutage && (!error.retryable || ++tries >= MAX_TRIES)) return { error };
         if (isOutage && round > 0) this.defer(chore);
-        await signals.pause(settings.config.timing.retryMs * Math.min(2 ** round, 30));
+        await signals.pause(settings.config.timing.retryMs * backoff(1, round, LONGEST_PAUSE));
       }
     }
   }

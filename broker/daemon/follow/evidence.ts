@@ -7,6 +7,7 @@ import { mayLookAlike } from '../../../shared/same-text.js';
 import { blocksOthers } from '../../../shared/troubles.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Receipt } from '../../../shared/wire/provider/replies.js';
+import type { Blocks } from '../blocks/blocks.js';
 import type { Step } from '../journal/event-store.js';
 import type { Journal } from '../journal/journal.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
@@ -15,6 +16,7 @@ import type { ProgressStore } from '../live/progress.js';
 import type { Accounts } from '../providers/accounts.js';
 import { Binding } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
+import { TabTrouble } from '../providers/tab-trouble.js';
 import type { Leftovers } from '../sends/leftovers.js';
 import { typedText } from '../sends/message.js';
 import type { Directory } from '../targets/directory.js';
@@ -25,7 +27,6 @@ import { newestResendOf, resendIfAsked } from '../turns/resends.js';
 import { breakOff, confirm, finish } from '../turns/transitions.js';
 import { againstRequest, withUnseenSteer } from './as-asked.js';
 import { withEarlierError } from './broken-answer.js';
-import type { ReadGate } from './read-gate.js';
 
 const SETTLED: Receipt = { isSettled: true, needsWholeText: false };
 
@@ -56,7 +57,7 @@ export class Evidence {
     private readonly directory: Directory,
     private readonly leftovers: Leftovers,
     private readonly progressStore: ProgressStore,
-    private readonly gate: ReadGate,
+    private readonly blocks: Blocks,
   ) {}
 
   /** With `vouched`, a person has said where the prompt is, and so decided between keys with the same text. */
@@ -160,8 +161,11 @@ export class Evidence {
     const refused =
       (isRefused && turn.confirmedAt === undefined && page.documentId === turn.permit?.documentId) || undefined;
     const failed = breakOff(this.journal, turn, failureOf(code, message), sofar, { refused });
-    if (trouble) this.gate.noteFailedTurn(turn, page, trouble);
-    if (blocksOthers(code)) resendIfAsked(this.journal, failed);
+    if (trouble && blocksOthers(code)) {
+      const { account } = this.accounts.ownerFor(page.provider.id);
+      this.blocks.noteRefusal(new TabTrouble(trouble, page.provider, page.tab), account, turn);
+      resendIfAsked(this.journal, failed);
+    }
     addChoresOf(this.journal, turn);
   }
 
@@ -209,7 +213,7 @@ export class Evidence {
       if (turn.identity && turn.textPrint && !mayBeLeft)
         this.leftovers.noteSent(turn.identity, turn.textPrint, provider.registration.providerInstanceId);
       this.markSteered(turn, sighting);
-      this.gate.noteDelivery(turn, provider.id);
+      this.blocks.noteDelivery(this.accounts.ownerFor(provider.id).account, turn);
       return confirm(this.journal, turn, changes, { link, source, userMessageId, conversationId });
     }
     return Object.keys(changes).length > 0 ? this.journal.turns.change(turn, changes, step) : turn;

@@ -12,7 +12,7 @@ import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
 import { breakOff, declareUnknown } from '../turns/transitions.js';
 import { failureOf } from './evidence.js';
 import { patienceMs, stallLimitMs } from './patience.js';
-import type { ReadGate } from './read-gate.js';
+import type { Readers } from './readers.js';
 import type { Search } from './search.js';
 
 /**
@@ -46,7 +46,7 @@ export class Follower {
     private readonly registry: Registry,
     private readonly accounts: Accounts,
     private readonly search: Search,
-    private readonly gate: ReadGate,
+    private readonly readers: Readers,
     private readonly progressStore: ProgressStore,
     private readonly first: TurnRecord,
   ) {
@@ -90,8 +90,8 @@ export class Follower {
       const isLost = (): boolean => !this.isInTouch || (progress.binding !== undefined && !progress.binding.tab);
       this.noteStanding(turn);
       // A parked turn that has lent its tab gets one back at its next reread, or when it is to be stopped.
-      const isResting = isIn(turn, 'searching') || (progress.isParked && (!wasStopAsked || progress.isStalled));
-      if (isLost() && !isResting) return 'lost';
+      const isLeftAlone = isIn(turn, 'searching') || (progress.isParked && (!wasStopAsked || progress.isStalled));
+      if (isLost() && !isLeftAlone) return 'lost';
       if (wasStopAsked) await this.pressStop(turn);
       const { seen } = progress;
       const isRunning = seen?.status === 'generating' || seen?.status === 'pending';
@@ -100,7 +100,7 @@ export class Follower {
       const hasChanged = (): boolean =>
         this.turn?.state !== state ||
         isStopAsked(this.turn) !== wasStopAsked ||
-        (!isResting && isLost()) ||
+        (!isLeftAlone && isLost()) ||
         (!isIn(this.turn, 'searching') && hasNews());
       if (!(await this.base.signals.until(this.topics, hasChanged, { deadlineMs: this.patience(turn) })))
         return 'doubt';
@@ -173,7 +173,7 @@ export class Follower {
         .look(turn.key, provider, { fresh, trustPage })
         .catch((error: unknown) => this.noteFailedRead(provider, error));
       if (!finding) continue;
-      this.gate.noteRead(turn, provider.id);
+      this.readers.noteRead(turn, provider.id);
       progress.binding = finding.binding;
       this.isInTouch = true;
       this.readAt = performance.now();
@@ -213,15 +213,15 @@ export class Follower {
 
   /** Gives a provider that may load pages now, or else waits for a change and gives none. */
   private async awaitProvider(turn: TurnRecord, fresh: boolean): Promise<Provider | undefined> {
-    const { registry, accounts, gate } = this;
+    const { registry, accounts, readers } = this;
     const { signals, settings } = this.base;
     if (!(turn.permit && registry.connection(turn.permit.providerId))) {
       await registry.awaitReturns(RETURN_GRACE_MS, accounts.nameOf(turn.owner));
     }
-    const { provider, wait } = gate.readerFor(turn, fresh);
+    const { provider, wait } = readers.readerFor(turn, fresh);
     if (!wait) {
       if (this.progress.wait?.waitingFor === 'browser') this.progress.setWait(undefined);
-      gate.noteReadStart(provider.id);
+      readers.noteReadStart(provider.id);
       return provider;
     }
     const isNewCause = this.progress.wait?.error?.code !== wait.error?.code;
@@ -233,7 +233,7 @@ export class Follower {
     const { waitingFor, retryAt } = wait;
     const pauseMs = waitingFor === 'browser' ? undefined : settings.config.timing.retryMs;
     const hasChanged = (): boolean =>
-      !this.turn || isDue() || gate.readerFor(turn, fresh).wait?.waitingFor !== waitingFor;
+      !this.turn || isDue() || readers.readerFor(turn, fresh).wait?.waitingFor !== waitingFor;
     const timeoutMs = retryAt === undefined ? pauseMs : Math.max(retryAt - Date.now(), 1);
     await signals.until([...this.topics, TOPICS.queue], hasChanged, { timeoutMs });
     return undefined;
@@ -244,7 +244,7 @@ export class Follower {
     if (!turn || (provider.isGone && hasCode(cause, 'provider_disconnected'))) return;
     const error = toErrorInfo(cause);
     if (error.code === 'internal_error') this.base.log.fault('rereading', cause);
-    const repeats = this.gate.noteFailedRead(turn, provider.id, cause);
+    const repeats = this.readers.noteFailedRead(turn, provider.id, cause);
     const isLost = hasCode(cause, 'temporary_chat_lost');
     if (!isLost && (repeats < MAX_FAILED_LOADS || !ruleOf(cause).isUnopened)) return;
     if (turn.confirmedAt === undefined) declareUnknown(this.base.journal, turn, MAX_SEARCHES);

@@ -1,4 +1,5 @@
 import type { Config } from '../../../shared/config.js';
+import { backoff } from '../backoff.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Progress } from '../live/progress.js';
 
@@ -27,15 +28,15 @@ export function patienceMs(standing: Standing, timing: Config['timing']): number
   const { turn, progress, rereads, followedMs, sinceReadMs, sinceGrowthMs } = standing;
   const { confirmMs, silenceMs, retryMs, researchMs } = timing;
   const { status = 'unseen', source, isStopUnconfirmed } = progress.seen ?? {};
-  if (turn.state === 'unknown' && turn.searches) return confirmMs * 6 ** (turn.searches - 1);
+  if (turn.state === 'unknown' && turn.searches) return backoff(confirmMs, turn.searches - 1, Infinity, 6);
   if (progress.isStalled)
     return Math.max(silenceMs * 8, researchMs * Number(progress.pendingWork === 'research')) - sinceReadMs;
-  // Only a load brings the report.
+  // A research report shows only after a load.
   if (progress.pendingWork === 'research') return researchMs - sinceReadMs;
   if (isStopUnconfirmed) return confirmMs;
   if (status === 'generating' || status === 'pending') {
     const mostSilences = progress.pendingWork ? 4 : 8;
-    const quietMs = silenceMs * Math.min(2 ** rereads, mostSilences);
+    const quietMs = silenceMs * backoff(1, rereads, mostSilences);
     // However short the silence may be, a reload would end a request that is not out yet.
     const unsentMs = turn.confirmedAt === undefined ? confirmMs - followedMs : -Infinity;
     return Math.max(Math.min(quietMs, stallLimitMs(progress, timing) - sinceGrowthMs), unsentMs);
@@ -45,5 +46,5 @@ export function patienceMs(standing: Standing, timing: Config['timing']): number
   if (turn.confirmedAt === undefined && (status === 'unseen' || isOnlyUnclear || rereads > 0)) {
     return Math.max(confirmMs - followedMs, rereads > 0 ? retryMs : 0);
   }
-  return Math.min(retryMs * 3 ** (rereads + Number(isOnlyUnclear)), silenceMs * 2);
+  return backoff(retryMs, rereads + Number(isOnlyUnclear), silenceMs * 2, 3);
 }

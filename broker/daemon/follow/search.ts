@@ -1,10 +1,10 @@
 // Looks for a message that may have been sent. Not seeing it here proves nothing: absence.ts gives such proof.
 
 import { ruleOf } from '../../../shared/errors.js';
-import { conversationTarget, targetIdOf, urlOf } from '../../../shared/identity.js';
+import { conversationTarget, urlOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { DocumentState, Sighting } from '../../../shared/wire/page-reports.js';
+import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
@@ -13,15 +13,15 @@ import type { Accounts } from '../providers/accounts.js';
 import { Binding } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
-import { conversationIn } from '../providers/tabs.js';
+import { conversationIn, tabsOf } from '../providers/tabs.js';
 import { watchOf } from '../sends/message.js';
 import { TOPICS } from '../signals.js';
-import { type Opening, SCRIPT_DEADLINE_MS, tabsOf } from '../targets/opener.js';
+import { isAmong, type Pages } from '../targets/freshness.js';
+import { type Opening, SCRIPT_DEADLINE_MS } from '../targets/opener.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf, destinationOf, isNewChat } from '../turns/destination.js';
 import { isAnothersChat, newestIdsFirst } from './chat-list.js';
 import type { Evidence } from './evidence.js';
-import type { ReadGate } from './read-gate.js';
 
 export const NEWEST_CHATS = 5;
 const SEARCHER = 'tabtether.search';
@@ -51,7 +51,6 @@ export class Search {
     private readonly targets: Targets,
     private readonly progressStore: ProgressStore,
     private readonly evidence: Evidence,
-    private readonly gate: ReadGate,
   ) {}
 
   async watchIn(
@@ -108,32 +107,26 @@ export class Search {
 
   /** With `fresh` the page is loaded anew, unless another turn is using it. `work` is told which. */
   inConversation<Value>(
-    { key, request, permit, sentAt = 0 }: TurnRecord,
+    turn: TurnRecord,
     provider: Provider,
     identity: Identity,
     fresh: boolean,
     work: (page: Binding, isFresh: boolean) => Promise<Value>,
   ): Promise<Value> {
+    const { key, request, permit } = turn;
     const followed = this.progressStore.find(key)?.binding?.documentId ?? permit?.documentId;
-    // A reload of the extension gives an old page a new id, but its time of loading stays.
-    const earlier = new Set(provider.tabs.flatMap(({ document }) => [document?.documentId, document?.loadedAt]));
-    const isEarlier = (document?: DocumentState): boolean =>
-      !document || earlier.has(document.documentId) || earlier.has(document.loadedAt);
-    const isStale = (document: DocumentState): boolean => {
-      const { documentId, loadedAt, isGenerating, lastTurnId } = document;
-      if (this.gate.isPageInUse(targetIdOf(identity), key)) return false;
-      if (fresh) return isEarlier(document);
-      return documentId !== followed && loadedAt < sentAt && !isGenerating && lastTurnId === permit?.baseline;
-    };
+    const earlier = this.targets.freshness.pagesNow();
     const how: Opening = {
       need: 'read',
       create: true,
       ownedOnly: request.origin === 'ask' && !request.manual,
       clientId: request.clientId,
       preferredDocumentId: fresh ? undefined : followed,
-      isStale,
+      purpose: fresh ? { to: 'prove', key, earlier } : { to: 'follow', key, turn, followed },
     };
-    return this.targets.use(provider, identity, how, (page) => work(page, fresh && !isEarlier(page.tab?.document)));
+    return this.targets.use(provider, identity, how, (page) =>
+      work(page, fresh && !isAmong(earlier, page.tab?.document)),
+    );
   }
 
   private async forNewChat(turn: TurnRecord, provider: Provider, how: Look): Promise<Finding> {
@@ -180,23 +173,30 @@ export class Search {
   inList<Value>(turn: TurnRecord, provider: Provider, work: InPage<Value>): Promise<Value> {
     const projectUrl = turn.identity ? urlOf(turn.identity) : CHATGPT_HOME;
     const lister: Identity = { namespace: 'chatgpt.bootstrap', bootstrapKey: `${SEARCHER} ${projectUrl}`, projectUrl };
-    return this.visit(provider, lister, () => true, work);
+    return this.visit(turn, provider, lister, this.targets.freshness.pagesNow(), work);
   }
 
   /** Opens one chat of the list, after the pacing gap. Gives nothing if it does not load. */
-  async inChat<Value>({ permit }: TurnRecord, provider: Provider, conversationId: string, work: InPage<Value>) {
+  async inChat<Value>(turn: TurnRecord, provider: Provider, conversationId: string, work: InPage<Value>) {
     await this.base.signals.pause(this.base.settings.config.pacing.minGapMs);
     const chat = conversationTarget({ conversationId, conversationUrl: conversationUrlOf(conversationId) });
     // Only a fresh load shows that the server has what the pressing page shows.
-    const isPresser = ({ documentId }: DocumentState): boolean => documentId === permit?.documentId;
-    return this.visit(provider, chat, isPresser, work).catch((error: unknown) =>
+    const presser: Pages = new Set(turn.permit ? [turn.permit.documentId] : []);
+    return this.visit(turn, provider, chat, presser, work).catch((error: unknown) =>
       ruleOf(error).isUnopened ? undefined : Promise.reject(error),
     );
   }
 
-  /** In a tab that is closed again as soon as no turn needs it. */
-  private async visit<Value>(provider: Provider, identity: Identity, isStale: Opening['isStale'], work: InPage<Value>) {
-    const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, isStale };
+  /** Runs `work` in a page that is none of the `earlier` ones. Its tab is closed as soon as no turn needs it. */
+  private async visit<Value>(
+    { key }: TurnRecord,
+    provider: Provider,
+    identity: Identity,
+    earlier: Pages,
+    work: InPage<Value>,
+  ) {
+    const purpose = { to: 'prove', key, earlier } as const;
+    const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, purpose };
     const [value, { tab }] = await this.targets.use(
       provider,
       identity,

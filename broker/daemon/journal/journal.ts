@@ -5,7 +5,7 @@ import { Database } from './database.js';
 import { EntryStore } from './entry-store.js';
 import type { Erasures } from './erasures.js';
 import { EventStore } from './event-store.js';
-import type { Chore, EffortRecord, PaceRecord, ProviderRecord, TargetRecord } from './records.js';
+import type { AccountBlocks, Chore, EffortRecord, PaceRecord, ProviderRecord, TargetRecord } from './records.js';
 import { TextStore } from './text-store.js';
 import { TurnStore } from './turn-store.js';
 
@@ -20,6 +20,8 @@ export interface Journal {
   targets: EntryStore<TargetRecord>;
   /** By account. */
   paces: EntryStore<PaceRecord>;
+  /** By account. */
+  blocks: EntryStore<AccountBlocks>;
   /** Text that tabtether has typed, by its print, with the names of the files that went with it. */
   drafts: EntryStore<string[]>;
   /** By account. */
@@ -44,6 +46,7 @@ export function createJournal(sqlite: Sqlite.Database, signals: Signals, custody
     providers: new EntryStore(db, 'providers'),
     targets: new EntryStore(db, 'targets'),
     paces: new EntryStore(db, 'paces'),
+    blocks: new EntryStore(db, 'blocks'),
     drafts: new EntryStore(db, 'drafts'),
     efforts: new EntryStore(db, 'efforts'),
     chores: new EntryStore(db, 'chores'),

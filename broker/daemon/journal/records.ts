@@ -125,28 +125,48 @@ export interface TargetRecord {
   isPromoted?: boolean;
 }
 
-export interface Rest {
-  until: number;
+/** A time in which something is not tried again, because it met trouble. */
+export interface Block {
+  /**
+   * What is blocked: one `turn`, or every turn in a `browser`, in an `account`, or of an account's `model`. A `session`
+   * block stops an account's sends after ChatGPT refused one for a lost sign-in or a challenge.
+   */
+  scope: 'turn' | 'browser' | 'account' | 'model' | 'session';
+  /** The turn's key, the provider's id, or else the account. */
+  subject: string;
+  /** In lower case. `''` is the model that the page chooses. */
+  model?: string;
   error: ErrorInfo;
-  since?: number;
-  /** Refusals in a row. */
-  count?: number;
-  /** When a page last showed the cause. A clear page that loads after that shows that it has gone. */
+  since: number;
+  until: number;
+  /** How many tries in a row have met this trouble. 0 for a limit that a page has only shown. */
+  count: number;
+  /** Like `count`, but all failures of the browser count as one trouble. */
+  streak?: number;
+  /** When a page last showed the cause. A clear page that loads later shows that the cause has gone. */
   shownAt?: number;
+  /** Where the trouble was met. */
   providerId?: string;
   tabId?: number;
+  documentId?: string;
 }
 
-/** A rest stays here after its end, until a prompt has got through. */
+/** A block stays here after its end, until a prompt has got through. */
+export interface AccountBlocks {
+  blocks: Block[];
+  /** When a block was last ended early. A limit that a page showed before that is not noted again. */
+  liftedAt?: number;
+}
+
+type PaceBlock = Pick<Block, 'until' | 'error'> & Partial<Block>;
+
+/** Older journals hold an account's blocks here too. They count while the account has no `AccountBlocks`. */
 export interface PaceRecord {
   lastPressAt?: number;
-  rateLimit?: Rest;
-  /** After a send was refused for a lost session or a challenge. */
-  signIn?: Rest;
-  /** What pages showed before this is no news. */
+  rateLimit?: PaceBlock;
+  signIn?: PaceBlock;
+  caps?: [model: string, block: PaceBlock][];
   liftedAt?: number;
-  /** By the model asked for; `''` is the page's own choice. */
-  caps?: [model: string, rest: Rest][];
 }
 
 export interface SwapRecord extends Swap {

@@ -4,7 +4,7 @@ import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { PermitRecord } from '../journal/records.js';
 import { disconnected, type Order, type Provider, tabLost } from './provider.js';
 
-/** After that, a tab that was only busy gets another chance. */
+/** How long a tab that missed a deadline is passed over. It may only have been busy. */
 const HUNG_FOR_MS = 5 * 60_000;
 
 /** Tabs that let a deadline pass, with the document that each had then. */
@@ -21,11 +21,13 @@ export function isUnresponsive(provider: Provider, tab: TabReport): boolean {
   return hung !== undefined && hung.documentId === tab.document?.documentId && Date.now() - hung.at < HUNG_FOR_MS;
 }
 
-/** One document in one tab of one connection. It is disposable: none of the three outlasts a restart. */
+/** One document in one tab of one connection. None of the three outlasts a restart. */
 export class Binding {
   constructor(
     readonly provider: Provider,
     readonly documentId: string,
+    /** It is too old for what it was opened for, but a load would have lost a draft or a running answer. */
+    readonly isStale = false,
   ) {}
 
   static allIn(provider: Provider): Binding[] {

@@ -4,6 +4,7 @@ import { conversationIdOf, conversationUrlOf, placeOf } from '../../../shared/pl
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
+import type { Provider } from './provider.js';
 
 export type ConversationTarget = Extract<Identity, { namespace: 'chatgpt.conversation' }>;
 export type BootstrapTarget = Extract<Identity, { namespace: 'chatgpt.bootstrap' }>;
@@ -34,6 +35,11 @@ export function holdsChat(tab: TabReport): boolean {
 export function targetIdsOf(tab: TabReport): string[] {
   const opened = bootstrapOf(tab) ?? (holdsChat(tab) ? undefined : tab.openedFor);
   return [conversationIn(tab), opened].flatMap((identity) => (identity ? targetIdOf(identity) : []));
+}
+
+export function tabsOf(provider: Provider, identity: Identity): TabReport[] {
+  const targetId = targetIdOf(identity);
+  return provider.tabs.filter((tab) => targetIdsOf(tab).includes(targetId));
 }
 
 export function isAstray(tab: TabReport, identity: Identity): boolean {

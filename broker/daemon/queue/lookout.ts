@@ -1,13 +1,12 @@
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
-import { targetIdOf } from '../../../shared/identity.js';
 import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import { blocksOthers, needsSignIn } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
+import { backoff } from '../backoff.js';
 import type { Base } from '../base.js';
-import { type Holds, isInForce } from '../blocks/holds.js';
-import type { Pacing } from '../blocks/pacing.js';
+import { isInForce } from '../blocks/block.js';
+import type { Blocks } from '../blocks/blocks.js';
 import type { ProgressStore } from '../live/progress.js';
-import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
@@ -39,10 +38,8 @@ export class Lookout {
     private readonly registry: Registry,
     private readonly accounts: Accounts,
     private readonly targets: Targets,
-    private readonly slots: Slots,
     private readonly progressStore: ProgressStore,
-    private readonly pacing: Pacing,
-    private readonly holds: Holds,
+    private readonly blocks: Blocks,
   ) {
     for (const topic of [TOPICS.queue, TOPICS.providers]) base.signals.on(topic, () => this.wake());
   }
@@ -65,8 +62,8 @@ export class Lookout {
     if (!cause) return void this.looks.delete(provider.id);
     this.looks.set(provider.id, last);
     const [first, longest] = PAUSES[cause.kind];
-    const pauseMs = Math.min(first * 2 ** last.count, longest) * this.base.settings.config.timing.retryMs;
-    const mayLoad = !this.pacing.rateLimit(account) && !isInForce(this.holds.signInHold(provider.id));
+    const pauseMs = backoff(first, last.count, longest) * this.base.settings.config.timing.retryMs;
+    const mayLoad = !this.blocks.waitToLoad(account) && !isInForce(this.blocks.ofSignIn(provider.id));
     if (!mayLoad || performance.now() - last.at < pauseMs) return cause;
     await this.look(
       provider,
@@ -87,21 +84,17 @@ export class Lookout {
   }
 
   private causeIn({ id }: Provider, account: string, count: number, isOtherAccount: boolean): Cause | undefined {
-    const hold = this.holds.signInHold(id);
-    if (hold || isOtherAccount) return { kind: 'signIn', tabId: hold?.tabId };
-    // Only the first look can tell whether a load shows a rest's cause at all.
-    const rest = this.pacing
-      .rests(account)
-      .find(({ error, shownAt }) => error.code !== 'rate_limit' && (shownAt || count === 0));
-    return (
-      rest && {
-        kind: rest.error.code === 'usage_cap' ? 'cap' : 'signIn',
-        tabId: rest.providerId === id ? rest.tabId : undefined,
-      }
-    );
+    const signIn = this.blocks.ofSignIn(id);
+    if (signIn || isOtherAccount) return { kind: 'signIn', tabId: signIn?.tabId };
+    // If the first load does not show a block's cause, no later load can show that it has gone.
+    const block = this.blocks
+      .onAccount(account)
+      .find(({ scope, shownAt }) => scope !== 'account' && (shownAt || count === 0));
+    const tabId = block?.providerId === id ? block.tabId : undefined;
+    return block && { kind: block.scope === 'model' ? 'cap' : 'signIn', tabId };
   }
 
-  /** In the tab that met the trouble. Another is opened only for a turn that waits. */
+  /** Loads the tab that met the trouble. Another tab is opened only if a turn waits. */
   private async look(provider: Provider, { tabId }: Cause, isAwaited: boolean): Promise<void> {
     const tab = tabId === undefined ? undefined : provider.tab(tabId);
     const isFree =
@@ -110,17 +103,16 @@ export class Lookout {
       !tab.document?.hasDraft &&
       placeOf(tab.url).kind !== 'temporary';
     const identity = isFree ? (conversationIn(tab) ?? tab.openedFor) : undefined;
-    if (!identity && !isAwaited) return tab ? undefined : this.holds.clearProvider(provider.id, 'opened');
-    // A turn may have taken the tab by the time that this has its place in the target's order.
-    const isStale = (): boolean => !this.slots.isPageInUse(targetIdOf(identity ?? LOOKOUT));
-    const how: Opening = { need: 'write', create: !identity, ownedOnly: true, isStale };
+    if (!identity && !isAwaited) return tab ? undefined : this.blocks.clearBrowser(provider.id, 'opened');
+    const purpose = { to: 'prove', earlier: this.targets.freshness.pagesNow() } as const;
+    const how: Opening = { need: 'write', create: !identity, ownedOnly: true, purpose };
     try {
       await this.targets.use(provider, identity ?? LOOKOUT, how, async ({ tab: now }) => {
-        if (now?.document?.documentId !== tab?.document?.documentId) this.holds.clearProvider(provider.id, 'opened');
+        if (now?.document?.documentId !== tab?.document?.documentId) this.blocks.clearBrowser(provider.id, 'opened');
       });
     } catch (error) {
-      if (needsSignIn(toErrorInfo(error).code)) this.holds.place('', provider.id, error);
-      else if (!(error instanceof TabtetherError)) this.base.log.fault('looking at a held account', error);
+      if (needsSignIn(toErrorInfo(error).code)) this.blocks.noteFailedTry('', provider.id, error);
+      else if (!(error instanceof TabtetherError)) this.base.log.fault('looking at a blocked account', error);
     }
   }
 }

@@ -2,13 +2,12 @@ import { CHATGPT_HOME, placeOf } from '../../../shared/place.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
-import type { Pacing } from '../blocks/pacing.js';
+import type { Blocks } from '../blocks/blocks.js';
 import { Lanes } from '../lanes.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
-import { holdsChat, isOursToChange, PREWARM_KEY } from '../providers/tabs.js';
+import { holdsChat, isOursToChange, PREWARM_KEY, tabsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
-import { tabsOf } from '../targets/opener.js';
 import type { Targets } from '../targets/targets.js';
 
 const PREWARMED: Identity = {
@@ -34,7 +33,7 @@ export class Prewarm {
     private readonly base: Base,
     private readonly registry: Registry,
     private readonly targets: Targets,
-    private readonly pacing: Pacing,
+    private readonly blocks: Blocks,
   ) {
     base.signals.on(TOPICS.providers, () => this.noteDrafts());
   }
@@ -95,7 +94,7 @@ export class Prewarm {
   }
 
   private mayLoad({ id }: Provider): boolean {
-    return this.pacing.rests(this.registry.accountOfProvider(id)).length === 0;
+    return this.blocks.onAccount(this.registry.accountOfProvider(id)).length === 0;
   }
 
   private noteDrafts(): void {

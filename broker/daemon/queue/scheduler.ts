@@ -2,12 +2,14 @@ import { describeError, type ErrorInfo, TabtetherError, toErrorInfo } from '../.
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
-import { type Holds, isInForce, noBrowser, waitOf } from '../blocks/holds.js';
+import { isInForce, waitingForOf, waitOf } from '../blocks/block.js';
+import type { Blocks } from '../blocks/blocks.js';
 import type { Pacing } from '../blocks/pacing.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { ProgressStore } from '../live/progress.js';
 import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
+import { noBrowser } from '../providers/no-browser.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TOPICS } from '../signals.js';
@@ -53,7 +55,7 @@ export class Scheduler {
     private readonly targets: Targets,
     private readonly progressStore: ProgressStore,
     private readonly pacing: Pacing,
-    private readonly holds: Holds,
+    private readonly blocks: Blocks,
     private readonly slots: Slots,
     private readonly sender: Sender,
   ) {
@@ -98,7 +100,7 @@ export class Scheduler {
 
   /** Starts the turn, ends it, or says what it waits for. */
   private consider(turn: TurnRecord): Wait | undefined {
-    const { slots, targets, accounts, pacing, holds } = this;
+    const { slots, targets, accounts, pacing, blocks } = this;
     const { key, request } = turn;
     const { turns } = this.base.journal;
     if (turn.sendBy !== undefined && Date.now() >= turn.sendBy) return this.refuse(key, sendByPassed());
@@ -141,14 +143,14 @@ export class Scheduler {
     const fitting = providers.filter(({ id }) => !this.registry.contradicts(id, fingerprint));
     if (fitting.length === 0) return OTHER_ACCOUNT;
     const provider = this.choose(key, fitting);
-    const hold = holds.ofTurn(key);
-    if (!provider) return fitting.flatMap(({ id }) => holds.ofProvider(id) ?? []).map(waitOf)[0];
+    const block = blocks.ofTurn(key);
+    if (!provider) return fitting.flatMap(({ id }) => blocks.ofBrowser(id) ?? []).map(waitOf)[0];
     if (isBehind) return waitBehind(slots.keyAt(targetId), this.progressStore);
-    const meetsSameDraft = !hold && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
+    const meetsSameDraft = !block && identity.namespace === 'chatgpt.bootstrap' && request.draft === 'wait';
     if (meetsSameDraft && this.sharedDrafts.has(provider.id)) return this.sharedDrafts.get(provider.id);
     const wait =
       this.waitForSignIn(turn, provider) ?? this.waitIn(account, request.model) ?? slots.waitForLatePrompt(identity);
-    if (hold && isInForce(hold) && wait?.waitingFor !== 'limit') return waitOf(hold);
+    if (block && isInForce(block) && wait?.waitingFor !== 'limit') return waitOf(block);
     if (!wait) this.start(turn, provider, account, identity);
     return wait;
   }
@@ -163,24 +165,24 @@ export class Scheduler {
     if (!provider || provider.isGone)
       return { ...noBrowser(this.registry, undefined), retryAt: Date.now() + this.base.settings.config.timing.retryMs };
     const account = this.registry.accountOfProvider(provider.id);
-    const hold = this.holds.ofTurn(turn.key);
+    const block = this.blocks.ofTurn(turn.key);
     const wait =
       this.waitForSignIn(turn, provider) ??
-      (hold && isInForce(hold) ? waitOf(hold) : this.pacing.waitIn(account, running.request.model));
+      (block && isInForce(block) ? waitOf(block) : this.pacing.waitIn(account, running.request.model));
     if (!wait) this.start(turn, provider, account, identity);
     return wait;
   }
 
   /** A turn in another's page loads none, so it cannot find out whether the session is back. The lookout does. */
   private waitForSignIn(turn: TurnRecord, provider: Provider): Wait | undefined {
-    const hold = pageSharedWith(turn) === undefined ? undefined : this.holds.signInHold(provider.id);
-    return hold && { ...waitOf(hold), retryAt: isInForce(hold) ? hold.retryAt : undefined };
+    const block = pageSharedWith(turn) === undefined ? undefined : this.blocks.ofSignIn(provider.id);
+    return block && { ...waitOf(block), retryAt: isInForce(block) ? block.until : undefined };
   }
 
   private noteSharedDraft({ key, identity }: TurnRecord): void {
-    const hold = this.holds.ofTurn(key);
-    if (hold?.waitingFor !== 'draft' || identity?.namespace !== 'chatgpt.bootstrap') return;
-    this.sharedDrafts.set(hold.providerId, { waitingFor: 'draft', error: hold.error });
+    const block = this.blocks.ofTurn(key);
+    if (!block?.providerId || waitingForOf(block) !== 'draft' || identity?.namespace !== 'chatgpt.bootstrap') return;
+    this.sharedDrafts.set(block.providerId, { waitingFor: 'draft', error: block.error });
   }
 
   private waitIn(account: string, model: string | undefined): Wait | undefined {
@@ -192,21 +194,21 @@ export class Scheduler {
 
   /** Failover: a provider that is signed out, or has just failed this turn, gives way to another of its account. */
   private choose(key: string, providers: Provider[]): Provider | undefined {
-    const { holds } = this;
-    const usable = providers.filter(({ id }) => !isInForce(holds.ofProvider(id)));
-    const hold = holds.ofTurn(key);
+    const { blocks } = this;
+    const usable = providers.filter(({ id }) => !isInForce(blocks.ofBrowser(id)));
+    const block = blocks.ofTurn(key);
     const hasFailed = ({ id }: Provider): boolean =>
-      holds.ofProvider(id) !== undefined ||
-      (hold?.providerId === id && (hold.waitingFor === 'browser' || hold.waitingFor === 'layout'));
+      blocks.ofBrowser(id) !== undefined ||
+      (block?.providerId === id && ['browser', 'layout'].includes(waitingForOf(block)));
     return usable.find((provider) => !hasFailed(provider)) ?? usable[0];
   }
 
   private start({ key }: TurnRecord, provider: Provider, account: string, identity: Identity): void {
-    const { slots, holds, progressStore } = this;
+    const { slots, blocks, progressStore } = this;
     // While it only tries again, a turn goes on saying what it waits for.
-    const hold = holds.ofProvider(provider.id) ?? holds.ofTurn(key);
-    progressStore.of(key).setWait(hold && { waitingFor: hold.waitingFor, error: hold.error });
-    holds.probe(provider.id);
+    const block = blocks.ofBrowser(provider.id) ?? blocks.ofTurn(key);
+    progressStore.of(key).setWait(block && { waitingFor: waitingForOf(block), error: block.error });
+    blocks.noteTry(provider.id);
     slots.admit(key, account, targetIdOf(identity));
     void this.sender.sendQueued(key, provider, identity).then(() => {
       // A try can fail without any waiting. Were the next to follow in the same task, nothing else would ever run.

@@ -5,20 +5,23 @@ import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import { COMMANDS } from '../../../shared/wire/provider/commands.js';
 import type { ProviderParams } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
+import type { Blocks } from '../blocks/blocks.js';
+import type { Pacing } from '../blocks/pacing.js';
 import { writeOnceThereIsRoom } from '../journal/full-disk.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
+import type { Slots } from '../live/slots.js';
 import type { Binding } from '../providers/binding.js';
 import type { Registry } from '../providers/registry.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
 import { TOPICS } from '../signals.js';
+import type { Freshness } from '../targets/freshness.js';
 import { isIn, isPressed } from '../turns/phases.js';
 import { endUnsent, offer, revoke } from '../turns/transitions.js';
 import { Choices } from './choices.js';
 import { fenceOf } from './fence.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
-import type { PressGate } from './permit.js';
 import { Permits } from './permit.js';
 
 const UPLOAD_MS_PER_FILE = 120_000;
@@ -46,17 +49,20 @@ export class Sends {
   constructor(
     private readonly base: Base,
     private readonly registry: Registry,
-    private readonly gate: PressGate,
+    private readonly slots: Slots,
+    blocks: Blocks,
+    pacing: Pacing,
+    freshness: Freshness,
   ) {
     this.leftovers = new Leftovers(base.journal);
     this.choices = new Choices(base.journal, registry);
-    this.permits = new Permits(base.journal, registry, gate);
+    this.permits = new Permits(base.journal, registry, blocks, pacing, freshness);
   }
 
-  /** Presses go singly, so that one refusal holds back the rest. A press that stays unanswered holds nobody for long. */
+  /** Waits briefly until ChatGPT has taken or refused the account's last press, so that one refusal stops the others. */
   async arm(providerId: string, request: ProviderParams<'arm'>): Promise<{ nonce: string }> {
     const account = this.registry.accountOfProvider(providerId);
-    const isFree = (): boolean => !this.gate.isPressUnanswered(account, request.attemptId);
+    const isFree = (): boolean => !this.slots.isPressUnanswered(account, request.attemptId);
     const endAt = performance.now() + ANSWER_WAIT_MS;
     while (!isFree() && performance.now() < endAt) {
       await this.base.signals.until([TOPICS.queue], isFree, { timeoutMs: Math.ceil(endAt - performance.now()) });
@@ -95,15 +101,15 @@ export class Sends {
    * Resolves once a permit is out, or the turn is no longer to be sent. Throws only when it is certain that none is.
    * A stale page gets no permit: it is used only to take a draft out of the way before it is loaded again.
    */
-  dispatch(key: string, binding: Binding, identity: Identity, isStale = false): Promise<void> {
+  dispatch(key: string, binding: Binding, identity: Identity): Promise<void> {
     const { turns } = this.base.journal;
     return this.inTurn(binding, identity, async () => {
       const before = turns.get(key);
       if (!isIn(before, 'queued', 'filling')) return;
       const fence = fenceOf(this.base.journal, { ...before, identity });
       const whole = draftOf(this.base.journal, before, fence);
-      const first = isStale ? withoutLastMessage(whole) : whole;
-      const attemptId = attemptIdOf(this.offer(before, binding, identity, first, isStale));
+      const first = binding.isStale ? withoutLastMessage(whole) : whole;
+      const attemptId = attemptIdOf(this.offer(before, binding, identity, first));
       const press = async (draft: Draft): Promise<ComposerTrouble | undefined> => {
         const order = { kind: 'dispatch', identity, draft, attemptId, marker: before.request.marker } as const;
         const { refusal, nonce } = await binding.run(order, this.extraMsFor(draft));
@@ -130,10 +136,9 @@ export class Sends {
 
   private offer(
     turn: TurnRecord,
-    { provider, documentId }: Binding,
+    { provider, documentId, isStale }: Binding,
     identity: Identity,
     draft: Draft,
-    isStale: boolean,
   ): TurnRecord {
     const { journal } = this.base;
     const changes = {

@@ -1,17 +1,16 @@
 import { hasCode, TabtetherError } from '../../../shared/errors.js';
-import { targetIdOf } from '../../../shared/identity.js';
 import { isLimit } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
 import { Binding, isUnresponsive, markHung } from '../providers/binding.js';
 import { CutOff, type Provider, tabLost } from '../providers/provider.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
-import { holdsChat, isOursToChange, targetIdsOf } from '../providers/tabs.js';
+import { holdsChat, isOursToChange, tabsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
+import type { Freshness, Purpose } from './freshness.js';
 import type { Pool } from './pool.js';
-import { HYDRATION_MS, type Lack, lackOf, type Need } from './readiness.js';
+import { HYDRATION_MS, type Need, type NotReady, whyNotReady } from './readiness.js';
 import { Reloads } from './reloads.js';
 
 /** A loaded tab whose content script has not called by then has none: it shows an error page, or has crashed. */
@@ -27,13 +26,8 @@ export interface Opening {
   unused?: boolean;
   clientId?: string;
   preferredDocumentId?: string;
-  /** Such a document is loaded afresh or, if that is not ours to do, passed over. */
-  isStale?(document: DocumentState): boolean;
-}
-
-export function tabsOf(provider: Provider, identity: Identity): TabReport[] {
-  const targetId = targetIdOf(identity);
-  return provider.tabs.filter((tab) => targetIdsOf(tab).includes(targetId));
+  /** A page that is too old for this is loaded again or, in a tab that is not ours to load, passed over. */
+  purpose?: Purpose;
 }
 
 /** Turns a durable identity into a document that is ready for use. */
@@ -43,26 +37,27 @@ export class Opener {
   constructor(
     private readonly base: Base,
     private readonly pool: Pool,
+    private readonly freshness: Freshness,
   ) {
     this.reloads = new Reloads(base.settings);
   }
 
   async open(provider: Provider, identity: Identity, how: Opening): Promise<Binding> {
     const once = async (): Promise<Binding> => {
-      const { tabId, mending } = await this.place(provider, identity, how);
+      const { tabId, mending, staleId } = await this.place(provider, identity, how);
       const binding = await this.awaitReady(provider, tabId, identity, how.need);
       if (mending) this.reloads.forget(provider, identity, mending);
-      return binding;
+      return binding.documentId === staleId ? new Binding(provider, staleId, true) : binding;
     };
     return once().catch((error: unknown) => (hasCode(error, 'tab_lost') ? once() : Promise.reject(error)));
   }
 
-  /** `mending` is the trouble that a load was made for. */
+  /** `mending` is the trouble that a load was made for. `staleId` is a page that is too old, and had to be spared. */
   private async place(
     provider: Provider,
     identity: Identity,
     how: Opening,
-  ): Promise<{ tabId: number; mending?: Lack }> {
+  ): Promise<{ tabId: number; mending?: NotReady; staleId?: string }> {
     const { clientId, create } = how;
     const openAnother = async (): Promise<{ tabId: number }> => {
       if (!create) throw new TabtetherError('tab_not_open', 'No tab that can be used shows this conversation.');
@@ -77,13 +72,15 @@ export class Opener {
     const wantsLoad = this.wantsLoad(provider, tab, identity, how);
     const load = wantsLoad && (tab.status === 'dormant' || isOursToChange(tab));
     const mending =
-      wantsLoad && (load || create) ? tab.document && lackOf(tab, tab.document, identity, how.need) : undefined;
+      wantsLoad && (load || create) ? tab.document && whyNotReady(tab, tab.document, identity, how.need) : undefined;
     if (mending) this.reloads.note(provider, identity, mending);
     if (wantsLoad && !load && create) return { ...(await openAnother()), mending };
+    const { document } = tab;
+    const isStale = document && how.purpose && this.freshness.isStale(document, identity, how.purpose);
     if (load || (clientId !== undefined && !tab.clients.includes(clientId))) {
       await this.pool.claim(provider, tab, { identity, clientId, load });
     }
-    return { tabId: tab.tabId, mending };
+    return { tabId: tab.tabId, mending, staleId: isStale ? document.documentId : undefined };
   }
 
   private bestTab(provider: Provider, identity: Identity, how: Opening): TabReport | undefined {
@@ -105,9 +102,10 @@ export class Opener {
   private wantsLoad(provider: Provider, tab: TabReport, identity: Identity, how: Opening): boolean {
     const { document } = tab;
     if (!document) return tab.status === 'dormant';
-    const lack = lackOf(tab, document, identity, how.need);
-    if (lack && this.reloads.isDue(provider, identity, document, lack)) return true;
-    return (!lack || isLimit(lack.code)) && (how.isStale?.(document) ?? false);
+    const trouble = whyNotReady(tab, document, identity, how.need);
+    if (trouble && this.reloads.isDue(provider, identity, document, trouble)) return true;
+    if (!how.purpose || (trouble && !isLimit(trouble.code))) return false;
+    return this.freshness.needsReload(document, identity, how.purpose);
   }
 
   private async awaitReady(provider: Provider, tabId: number, identity: Identity, need: Need): Promise<Binding> {
@@ -117,9 +115,9 @@ export class Opener {
       const tab = provider.tab(tabId);
       return tab?.status === 'frozen' || tab?.status === 'dormant' ? undefined : tab;
     };
-    const lackNow = (): Lack | undefined => {
+    const troubleNow = (): NotReady | undefined => {
       const tab = current();
-      return tab?.document && lackOf(tab, tab.document, identity, need);
+      return tab?.document && whyNotReady(tab, tab.document, identity, need);
     };
     const wait = (condition: () => unknown, deadlineMs: number): Promise<boolean> =>
       signals.until([TOPICS.providers], () => !current() || condition(), { deadlineMs });
@@ -128,10 +126,10 @@ export class Opener {
     if (hasLoaded) await wait(() => current()?.document, SCRIPT_DEADLINE_MS);
     const loadedAt = current()?.document?.loadedAt;
     if (loadedAt !== undefined) {
-      const isDecided = (): unknown => current()?.document && (lackNow()?.isFinal ?? !lackNow());
+      const isDecided = (): unknown => current()?.document && (troubleNow()?.isFinal ?? !troubleNow());
       const timeLeft = (ms: number): number => Math.min(ms, Math.max(loadedAt + ms - Date.now(), LEAST_WAIT_MS));
       await wait(isDecided, Math.min(timeLeft(HYDRATION_MS + LEAST_WAIT_MS), loadMs));
-      const isForeign = lackNow()?.code === 'layout_unknown' && current()?.status === 'loaded';
+      const isForeign = troubleNow()?.code === 'layout_unknown' && current()?.status === 'loaded';
       if (!isForeign) await wait(isDecided, timeLeft(loadMs));
     }
 
@@ -143,8 +141,8 @@ export class Opener {
       markHung(provider, tab);
       throw hasLoaded ? tabLost() : new TabtetherError('command_timeout', 'The page did not load in time.');
     }
-    const lack = lackNow();
-    if (lack && need !== 'look') throw new TabTrouble(lack, provider, tab);
+    const trouble = troubleNow();
+    if (trouble && need !== 'look') throw new TabTrouble(trouble, provider, tab);
     return new Binding(provider, tab.document.documentId);
   }
 }

@@ -12,14 +12,19 @@ export const UNAVAILABLE = 'COMPUTER_CHATGPT_CONVERSATION_CONTENT_UNAVAILABLE';
 /** While a page hydrates, it may show Stop for no reason, or none of its layout. */
 export const HYDRATION_MS = 3000;
 
-/** `isFinal`: the page says so itself. Otherwise it may only be slow. */
-export interface Lack extends Trouble {
+export interface NotReady extends Trouble {
+  /** The page itself shows the trouble. Without this, it may only be slow. */
   isFinal?: boolean;
   /** The tab shows a sound page, but not the target's. */
   isElsewhere?: boolean;
 }
 
-export function lackOf(tab: TabReport, document: DocumentState, identity: Identity, need: Need): Lack | undefined {
+export function whyNotReady(
+  tab: TabReport,
+  document: DocumentState,
+  identity: Identity,
+  need: Need,
+): NotReady | undefined {
   const { blocker, layout, isBlank, hasEditor, hasMessages } = document;
   const isLost = isAstray(tab, identity);
   const hasContent = hasMessages || (document.isGenerating && Date.now() - document.loadedAt >= HYDRATION_MS);

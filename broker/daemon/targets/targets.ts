@@ -1,35 +1,27 @@
 import { ruleOf, TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
-import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { Base } from '../base.js';
+import type { Blocks } from '../blocks/blocks.js';
 import type { Owner, PermitRecord, TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
+import type { Slots } from '../live/slots.js';
 import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
 import { Binding, isUnheard } from '../providers/binding.js';
 import { disconnected, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { tabsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
-import type { Wait } from '../turns/wait.js';
 import { Directory } from './directory.js';
-import { Opener, type Opening, SCRIPT_DEADLINE_MS, tabsOf } from './opener.js';
+import { Freshness } from './freshness.js';
+import { Opener, type Opening, SCRIPT_DEADLINE_MS } from './opener.js';
 import { Pool } from './pool.js';
-
-/** Only a load shows what another device has sent, so a chain of quick follow-ups still loads this often. */
-const TRUST_LOAD_MS = 60_000;
-
-/** The queue's word on pages: whether an account may load more, and which its turns need. */
-export interface LoadGate {
-  rateLimit(account: string): Wait | undefined;
-  neededTargets(): Set<string>;
-  /** It was loaded before its account was refused, signed out or changed, and may not show that. */
-  isOutdated(document: DocumentState): boolean;
-}
 
 /** The way to a target's page: one command at a time for each target, in a provider of its account. */
 export class Targets {
   readonly directory: Directory;
   readonly pool: Pool;
+  readonly freshness: Freshness;
   private readonly lanes = new Lanes();
   private readonly opener: Opener;
 
@@ -37,14 +29,16 @@ export class Targets {
     private readonly base: Base,
     private readonly registry: Registry,
     private readonly accounts: Accounts,
-    private readonly gate: LoadGate,
+    private readonly blocks: Blocks,
+    slots: Slots,
   ) {
     this.directory = new Directory(base.journal);
     this.pool = new Pool(base, registry, () => {
-      const taken = gate.neededTargets();
+      const taken = slots.neededTargets();
       return (targetId) => taken.has(targetId) || this.isBusy(targetId);
     });
-    this.opener = new Opener(base, this.pool);
+    this.freshness = new Freshness(base, registry, blocks, slots);
+    this.opener = new Opener(base, this.pool, this.freshness);
   }
 
   isBusy(targetId: string): boolean {
@@ -72,7 +66,7 @@ export class Targets {
     return Binding.ofPermit(provider, permit);
   }
 
-  /** It cannot be loaded, so the page that sent the turn is its only copy. */
+  /** A temporary chat cannot be loaded, so the page that sent the turn is its only copy. */
   async temporaryChatOf({ permit }: TurnRecord): Promise<Binding> {
     const presser = permit && this.registry.connection(permit.providerId);
     if (!presser) throw disconnected();
@@ -97,10 +91,9 @@ export class Targets {
       const provider = next();
       if (!provider || tried.size > this.registry.known(account).length) throw failure;
       tried.add(provider);
-      // An account that is resting loads no more pages.
-      const limit = this.gate.rateLimit(account)?.error;
+      const limit = this.blocks.waitToLoad(account)?.error;
       try {
-        return await this.use(provider, identity, limit ? { ...how, create: false, isStale: undefined } : how, work);
+        return await this.use(provider, identity, limit ? { ...how, create: false, purpose: undefined } : how, work);
       } catch (error) {
         if (!ruleOf(error).failsOver) throw error;
         failure = limit && how.create ? TabtetherError.from(limit) : error;
@@ -130,40 +123,5 @@ export class Targets {
     const account = this.accounts.nameOf(await this.accounts.choose(named, this.ownerOf(identity)));
     if (account === undefined) throw disconnected();
     return account;
-  }
-
-  /** It may have missed a message from another device. A turn that was already waiting gets its pacing gap on top. */
-  isStale(document: DocumentState, identity: Identity, askedAt: number): boolean {
-    if (this.gate.isOutdated(document)) return true;
-    if (identity.namespace !== 'chatgpt.conversation') return false;
-    const { timing, pacing } = this.base.settings.config;
-    const last = this.base.journal.turns.sentIn(identity.conversationId, 'last');
-    const answeredAt =
-      last?.permit?.documentId === document.documentId
-        ? Math.min(document.answeredAt ?? Infinity, last.endedAt ?? 0)
-        : 0;
-    // Turns that are drawn long after the load are no news from the server.
-    const seenAt = Math.max(Math.min(document.lastTurnSeenAt, document.loadedAt + timing.loadMs), answeredAt);
-    const isOld = askedAt - seenAt > timing.freshMs || Math.abs(Date.now() - seenAt) > timing.freshMs + pacing.minGapMs;
-    const isLoadOld = Date.now() - document.loadedAt > Math.max(TRUST_LOAD_MS, timing.freshMs);
-    return isOld || isLoadOld || this.isBehind(document, identity);
-  }
-
-  /** The conversation has moved on in another tab or by a failed send. A prompt typed here would fork it. */
-  isBehind(document: DocumentState, identity: Identity): boolean {
-    if (identity.namespace !== 'chatgpt.conversation') return false;
-    const { documentId, lastTurnId, lastTurnSeenAt, loadedAt } = document;
-    const last = this.base.journal.turns.sentIn(identity.conversationId, 'last');
-    const wasSentHere = last?.permit?.documentId === documentId;
-    if (last && (last.state === 'failed' || last.confirmedAt === undefined)) {
-      if (wasSentHere || loadedAt < (last.sentAt ?? 0)) return true;
-    } else if (last?.userMessageId && !wasSentHere && lastTurnId !== last.userMessageId) {
-      if (lastTurnSeenAt < (last.confirmedAt ?? 0)) return true;
-    }
-    const others = this.registry.connected().flatMap((provider) => tabsOf(provider, identity));
-    return others.some(
-      ({ document: other }) =>
-        other?.lastTurnId && other.lastTurnId !== lastTurnId && other.lastTurnSeenAt > lastTurnSeenAt,
-    );
   }
 }

@@ -15,7 +15,17 @@ import { inSendingPage, type Send } from './page.js';
 
 type Uses = Pick<
   Services,
-  'journal' | 'settings' | 'signals' | 'log' | 'registry' | 'accounts' | 'targets' | 'sends' | 'pacing' | 'slots'
+  | 'journal'
+  | 'settings'
+  | 'signals'
+  | 'log'
+  | 'registry'
+  | 'accounts'
+  | 'targets'
+  | 'sends'
+  | 'pacing'
+  | 'slots'
+  | 'blocks'
 >;
 
 const MAX_TYPINGS = 8;

@@ -21,7 +21,17 @@ import { reasonIn, sendNow, settleDispatch } from './press.js';
 
 type Uses = Pick<
   Services,
-  'journal' | 'settings' | 'signals' | 'log' | 'registry' | 'accounts' | 'targets' | 'sends' | 'pacing' | 'slots'
+  | 'journal'
+  | 'settings'
+  | 'signals'
+  | 'log'
+  | 'registry'
+  | 'accounts'
+  | 'targets'
+  | 'sends'
+  | 'pacing'
+  | 'slots'
+  | 'blocks'
 >;
 
 /** A worker that has just been restarted is not yet "disconnected". */

@@ -8,7 +8,7 @@ import { isSignedIn } from '../../providers/registry.js';
 import { isClear } from '../../providers/tabs.js';
 import type { Services } from '../services.js';
 
-type Uses = Pick<Services, 'journal' | 'registry' | 'progressStore' | 'pacing' | 'holds'>;
+type Uses = Pick<Services, 'journal' | 'registry' | 'progressStore' | 'blocks'>;
 
 const MAX_OF_A_KIND = 20;
 const BY_HAND = {
@@ -21,25 +21,25 @@ function item({ code, message, fix }: Omit<ErrorInfo, 'retryable'>, where: Parti
   return { code, message, fix, ...where };
 }
 
-/** By the newest word: a page goes on showing a block after its cause has gone. */
-function signInOf({ holds }: Uses, { id: providerId, tabs }: Provider): Attention | undefined {
-  const hold = holds.signInHold(providerId);
+/** Goes by the newest page, because an older one goes on showing a sign-out after its cause has gone. */
+function signInOf({ blocks }: Uses, { id: providerId, tabs }: Provider): Attention | undefined {
+  const block = blocks.ofSignIn(providerId);
   const isCleared = tabs.some(
-    ({ document }) => document && isClear(document) && document.loadedAt > (hold?.placedAt ?? 0),
+    ({ document }) => document && isClear(document) && document.loadedAt > (block?.since ?? 0),
   );
-  if (hold && !isCleared)
-    return item(hold.error, { providerId, tabId: tabs.find(({ tabId }) => tabId === hold.tabId)?.tabId });
+  if (block && !isCleared)
+    return item(block.error, { providerId, tabId: tabs.find(({ tabId }) => tabId === block.tabId)?.tabId });
   const tab = isSignedIn(tabs) === false && tabs.findLast(({ document }) => document?.blocker?.code === 'signed_out');
   return tab
     ? item(describeError('signed_out', tab.document?.blocker?.message ?? ''), { providerId, tabId: tab.tabId })
     : undefined;
 }
 
-function needOf({ holds, progressStore }: Uses, turn: TurnRecord): Attention | undefined {
+function needOf({ blocks, progressStore }: Uses, turn: TurnRecord): Attention | undefined {
   const { key, state, request, conversationUrl } = turn;
-  const hold = holds.ofTurn(key);
-  if (hold && ruleFor(hold.error.code).needsPerson) {
-    return item(hold.error, { key, providerId: hold.providerId, tabId: hold.tabId, conversationUrl });
+  const block = blocks.ofTurn(key);
+  if (block && ruleFor(block.error.code).needsPerson) {
+    return item(block.error, { key, providerId: block.providerId, tabId: block.tabId, conversationUrl });
   }
   if (state === 'unknown' && turn.error) return item(turn.error, { key, conversationUrl });
   if (state === 'queued' && request.manual) return item(BY_HAND, { key, conversationUrl });
@@ -53,8 +53,8 @@ function needOf({ holds, progressStore }: Uses, turn: TurnRecord): Attention | u
 
 /** What needs a person now. */
 export function attentionOf(uses: Uses): Attention[] {
-  const { registry, pacing, journal } = uses;
-  const rests = pacing.rests().map(({ error, until, providerId, tabId }) => {
+  const { registry, blocks, journal } = uses;
+  const accounts = blocks.onAccount().map(({ error, until, providerId, tabId }) => {
     const tab =
       providerId === undefined || tabId === undefined ? undefined : registry.connection(providerId)?.tab(tabId);
     return item(error, { providerId, tabId: tab?.tabId, until: new Date(until).toISOString() });
@@ -62,7 +62,7 @@ export function attentionOf(uses: Uses): Attention[] {
   const browsers = registry
     .connected()
     .flatMap((provider) => signInOf(uses, provider) ?? [])
-    .filter(({ code }) => !rests.some((rest) => rest.code === code));
+    .filter(({ code }) => !accounts.some((other) => other.code === code));
   const counts = new Map<string, number>();
   const turns = journal.turns
     .unsettled()
@@ -73,5 +73,5 @@ export function attentionOf(uses: Uses): Attention[] {
       return need && (counts.get(need.code) ?? 0) <= MAX_OF_A_KIND ? need : [];
     });
   const faults = [journal.custody.fault(), journal.db.failure].flatMap((fault) => (fault ? item(fault) : []));
-  return [...faults, ...registry.otherBuilds.attention(), ...browsers, ...rests, ...turns.reverse()];
+  return [...faults, ...registry.otherBuilds.attention(), ...browsers, ...accounts, ...turns.reverse()];
 }
