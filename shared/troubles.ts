@@ -211,7 +211,7 @@ const ROWS = {
     retryable: false,
     passes: true,
   },
-  send_by_passed: { fix: '`tabtether retry KEY` sends it all the same.', retryable: false },
+  send_by_passed: { fix: '`tabtether retry KEY` sends it all the same.', retryable: false, passes: true },
 } satisfies Record<string, TroubleRow>;
 
 export const TROUBLES = Object.fromEntries(Object.entries(ROWS).map(([code, row]) => [code, completed(row)])) as Record<

@@ -21,6 +21,7 @@ import { Slots } from './live/slots.js';
 import { Accounts } from './providers/accounts.js';
 import { Registry } from './providers/registry.js';
 import { Lookout } from './queue/lookout.js';
+import { Preparer } from './queue/preparer.js';
 import { Prewarm } from './queue/prewarm.js';
 import { Scheduler } from './queue/scheduler.js';
 import { Sender } from './queue/sender.js';
@@ -65,7 +66,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
     new Absence(base.journal, search, evidence),
   );
   const prewarm = new Prewarm(base, registry, targets, blocks);
-  const sender = new Sender(base, registry, targets, sends, search, blocks, resendProof, prewarm);
+  const sender = new Sender(base, registry, targets, sends, search, blocks, slots.reservations, resendProof, prewarm);
   const artifacts = new Artifacts(base, targets, readers);
   const chores = new Chores(base, artifacts, new ChatChanges(accounts, targets), readers, search);
 
@@ -76,7 +77,8 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   );
   new ManualWatch(base, registry, accounts, search);
   for (const turn of base.journal.turns.unsettled()) if (isIn(turn, 'filling')) void sends.revokeStranded(turn.key);
-  new Scheduler(base, registry, accounts, targets, progressStore, pacing, blocks, slots, sender);
+  const routeParts = { ...base, registry, accounts, targets, progressStore, pacing, blocks, slots };
+  const preparer = new Preparer(routeParts, new Scheduler(routeParts, sender), sends);
   new Lookout(base, registry, accounts, targets, progressStore, blocks);
   keepPruning(base);
   journalConfigChanges(base);
@@ -91,6 +93,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
     slots,
     blocks,
     readers,
+    preparer,
     resendProof,
     artifacts,
     chores,

@@ -11,6 +11,7 @@ import type { ProgressStore } from '../live/progress.js';
 import type { Slots } from '../live/slots.js';
 import type { Accounts } from '../providers/accounts.js';
 import type { Registry } from '../providers/registry.js';
+import type { Preparer } from '../queue/preparer.js';
 import type { Sends } from '../sends/sends.js';
 import type { Targets } from '../targets/targets.js';
 import type { Views } from './reading/views.js';
@@ -28,6 +29,7 @@ export interface Services extends Base {
   slots: Slots;
   blocks: Blocks;
   readers: Readers;
+  preparer: Preparer;
   resendProof: ResendProof;
   artifacts: Artifacts;
   chores: Chores;

@@ -20,6 +20,7 @@ import { isAmong, type Pages } from '../targets/freshness.js';
 import { type Opening, SCRIPT_DEADLINE_MS } from '../targets/opener.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf, destinationOf, isNewChat } from '../turns/destination.js';
+import { isFromPort } from '../turns/origin.js';
 import { isAnothersChat, newestIdsFirst } from './chat-list.js';
 import type { Evidence } from './evidence.js';
 
@@ -119,7 +120,7 @@ export class Search {
     const how: Opening = {
       need: 'read',
       create: true,
-      ownedOnly: request.origin === 'ask' && !request.manual,
+      ownedOnly: !isFromPort(turn) && !request.manual,
       clientId: request.clientId,
       preferredDocumentId: fresh ? undefined : followed,
       purpose: fresh ? { to: 'prove', key, earlier } : { to: 'follow', key, turn, followed },

@@ -24,7 +24,7 @@ export interface Resend {
 }
 
 export interface TurnRequest extends OptionValues<RowsReadBy<'turn' | 'page'>> {
-  /** A `port` turn is sent at once or not at all; an `ask` turn waits its place. */
+  /** A `port` turn is sent within moments or not at all. An `ask` turn waits as long as it takes. */
   origin: 'ask' | 'port';
   clientId: string;
   mode: SendMode;

@@ -6,17 +6,20 @@ import type { TurnRecord } from '../journal/records.js';
 import { attemptIdOf } from '../journal/records.js';
 import type { Accounts } from '../providers/accounts.js';
 import { TOPICS } from '../signals.js';
-import { type SleepWatch, watchForSleep } from '../sleep-watch.js';
+import { watchForSleep } from '../sleep-watch.js';
 import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
+import { PORT_WAIT_MS } from '../turns/origin.js';
 import { isIn, isLive } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
 import type { ProgressStore } from './progress.js';
+import { type Claim, Reservations } from './reservations.js';
 
 /** Which conversations and generating slots are taken. */
 export class Slots {
-  /** Queued turns whose tab is being opened or filled, with their account and target. */
-  private readonly admitted = new Map<string, { account: string; targetId: string; sleep: SleepWatch }>();
+  readonly reservations: Reservations;
+  /** Queued turns whose tab is being opened or filled. */
+  private readonly admitted = new Map<string, Claim>();
   private readonly lastAdmittedAt = new Map<string, number>();
   private readonly started = new Map<string, TurnRecord>();
 
@@ -26,6 +29,7 @@ export class Slots {
     private readonly pacing: Pacing,
     private readonly progressStore: ProgressStore,
   ) {
+    this.reservations = new Reservations(base);
     const note = (turn: TurnRecord): void => {
       if (turn.state !== 'queued' && isLive(turn)) this.started.set(turn.key, turn);
       else this.started.delete(turn.key);
@@ -37,6 +41,11 @@ export class Slots {
   admit(key: string, account: string, targetId: string): void {
     const sleep = this.admitted.get(key)?.sleep ?? watchForSleep(this.base.signals);
     this.admitted.set(key, { account, targetId, sleep });
+    this.lastAdmittedAt.set(account, Date.now());
+  }
+
+  reserve(key: string, account: string, targetId: string): void {
+    this.reservations.add(key, account, targetId);
     this.lastAdmittedAt.set(account, Date.now());
   }
 
@@ -55,17 +64,16 @@ export class Slots {
   }
 
   takenTargets(): Set<string> {
-    const admitted = [...this.admitted.values()].map(({ targetId }) => targetId);
     const started = [...this.started.values()].flatMap(targetIdsOfTurn);
-    return new Set([...admitted, ...started, ...targetsWithFilesOwed(this.base.journal)]);
+    return new Set([...this.claimedTargets(), ...started, ...targetsWithFilesOwed(this.base.journal)]);
   }
 
   /** A turn that waits long for ChatGPT or a person lends its tab. A temporary chat cannot: it lives only there. */
   neededTargets(): Set<string> {
     const isNeeded = ({ key, request }: TurnRecord): boolean =>
       request.temporary || (this.started.has(key) && !this.progressStore.find(key)?.isParked);
-    const admitted = [...this.admitted.values()].map(({ targetId }) => targetId);
-    return new Set([...admitted, ...this.base.journal.turns.unsettled().filter(isNeeded).flatMap(targetIdsOfTurn)]);
+    const needed = this.base.journal.turns.unsettled().filter(isNeeded).flatMap(targetIdsOfTurn);
+    return new Set([...this.claimedTargets(), ...needed]);
   }
 
   /** The started turn that has this target. */
@@ -73,6 +81,7 @@ export class Slots {
     return [...this.started.values()].find((turn) => targetIdsOfTurn(turn).includes(targetId))?.key;
   }
 
+  /** Another turn of the account has just been pressed, and ChatGPT has not yet taken or refused it. */
   isPressUnanswered(account: string, exceptAttemptId: string): boolean {
     const isUnanswered = (turn: TurnRecord): boolean =>
       isIn(turn, 'permitted') && Math.abs(Date.now() - (turn.sentAt ?? 0)) < PERMIT_LIFETIME_MS;
@@ -96,7 +105,7 @@ export class Slots {
     );
   }
 
-  /** A prompt sent now could pass one that is still on its way to the server, and fork the conversation. */
+  /** A turn is using the target, or its prompt may still be on its way. A second prompt would fork the conversation. */
   isTaken(targetId: string): boolean {
     const mayYetArrive = (turn: TurnRecord): boolean => {
       const { binding, seen } = this.progressStore.find(turn.key) ?? {};
@@ -104,11 +113,11 @@ export class Slots {
         binding?.tab && binding.documentId === turn.permit?.documentId && seen?.status !== 'pending';
       return turn.confirmedAt === undefined && !isPresserIdle && targetIdsOfTurn(turn).includes(targetId);
     };
-    const isAdmitted = [...this.admitted.values()].some((turn) => turn.targetId === targetId);
-    return isAdmitted || this.isPageInUse(targetId) || [...this.started.values()].some(mayYetArrive);
+    const isClaimed = this.claimedTargets().includes(targetId);
+    return isClaimed || this.isPageInUse(targetId) || [...this.started.values()].some(mayYetArrive);
   }
 
-  /** The search for an `unknown` prompt ends its page, but a request that had left that page can still land. */
+  /** A prompt that has just been declared `unknown` can still reach ChatGPT, so its conversation waits a little. */
   waitForLatePrompt(identity: Identity): Wait | undefined {
     if (identity.namespace !== 'chatgpt.conversation') return undefined;
     const { state, endedAt = 0 } = this.base.journal.turns.sentIn(identity.conversationId, 'last') ?? {};
@@ -122,8 +131,8 @@ export class Slots {
     const paced = this.pacing.waitIn(account, model);
     if (paced) return paced;
     const { minGapMs, maxGenerating } = this.base.settings.config.pacing;
-    const takers = new Set([...this.admitted].flatMap(([key, turn]) => (turn.account === account ? key : [])));
-    // One that is on its way to a press has its gap too, or two would be typed and one of them refused.
+    const takers = new Set(this.claims().flatMap(([key, claim]) => (claim.account === account ? key : [])));
+    // The gap also counts from the last turn that set out, or two would be typed at once and one of them refused.
     const retryAt = Math.min(this.lastAdmittedAt.get(account) ?? 0, Date.now()) + minGapMs;
     if (takers.size > 0 && retryAt > Date.now()) return { waitingFor: 'pacing', retryAt };
     let isOneOnItsWay = takers.size > 0;
@@ -135,5 +144,24 @@ export class Slots {
     }
     if (isOneOnItsWay && this.pacing.isUnproven(account, model)) return { waitingFor: 'pacing' };
     return takers.size >= maxGenerating ? { waitingFor: 'pacing' } : undefined;
+  }
+
+  /** A reserved turn has its slot. It waits only for the gap, and behind another reserved turn that is being pressed. */
+  waitWithReservation(account: string, model: string | undefined): Wait | undefined {
+    const isPressing = ([key, claim]: [string, Claim]): boolean =>
+      claim.account === account && this.reservations.has(key);
+    // A frozen page must not hold the others up for long.
+    const retryAt = (this.lastAdmittedAt.get(account) ?? 0) + PORT_WAIT_MS;
+    const isInLine =
+      this.base.settings.config.pacing.minGapMs > 0 && retryAt > Date.now() && [...this.admitted].some(isPressing);
+    return this.pacing.waitIn(account, model) ?? (isInLine ? { waitingFor: 'pacing', retryAt } : undefined);
+  }
+
+  private claims(): [key: string, claim: Claim][] {
+    return [...this.reservations.entries(), ...this.admitted];
+  }
+
+  private claimedTargets(): string[] {
+    return this.claims().map(([, { targetId }]) => targetId);
   }
 }

@@ -6,6 +6,7 @@ import type { Blocks } from '../blocks/blocks.js';
 import type { ResendProof } from '../follow/resend-proof.js';
 import type { Search } from '../follow/search.js';
 import type { Block, TurnRecord } from '../journal/records.js';
+import type { Reservations } from '../live/reservations.js';
 import type { Binding } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
@@ -17,9 +18,12 @@ import type { Opening } from '../targets/opener.js';
 import type { Targets } from '../targets/targets.js';
 import { isNewChat, pageSharedWith } from '../turns/destination.js';
 import { keptTool } from '../turns/kept-options.js';
+import { isFromPort } from '../turns/origin.js';
 import { newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
+import { portOpening } from './port-page.js';
 import type { Prewarm } from './prewarm.js';
+import type { Route } from './routes.js';
 
 /** In units of `retryMs`. */
 const DRAFT_RETURN_PAUSES = 5;
@@ -33,6 +37,7 @@ function refuseIfUnchanged(block: Block | undefined, { tab, provider, documentId
   if (isUnchanged) throw new TabTrouble(block.error, provider, tab);
 }
 
+/** Makes one try at sending a queued turn. */
 export class Sender {
   constructor(
     private readonly base: Base,
@@ -41,23 +46,37 @@ export class Sender {
     private readonly sends: Sends,
     private readonly search: Search,
     private readonly blocks: Blocks,
+    private readonly reservations: Reservations,
     private readonly resendProof: ResendProof,
     private readonly prewarm: Prewarm,
   ) {}
 
   /** Takes one queued turn as far as its permit, or decides when it is tried again. It never throws. */
-  async sendQueued(key: string, provider: Provider, identity: Identity): Promise<void> {
+  async sendQueued(key: string, route: Route): Promise<void> {
+    const { provider, identity } = route;
     try {
-      await this.send(this.base.journal.turns.get(key), provider, identity);
+      const turn = this.base.journal.turns.get(key);
+      await (isFromPort(turn) ? this.sendForPort(turn, route) : this.send(turn, provider, identity));
       this.blocks.clearTurn(key);
       this.blocks.clearBrowser(provider.id, 'sent');
-      void this.prewarm.after(key, provider, identity);
+      if (!isFromPort(turn)) void this.prewarm.after(key, provider, identity);
     } catch (error) {
-      await this.decide(key, provider, error).catch((failure: unknown) => {
+      const providerId = error instanceof TabTrouble ? error.providerId : provider.id;
+      await this.decide(key, providerId, error).catch((failure: unknown) => {
         this.base.log.fault('putting a turn back', failure);
-        this.blocks.noteFailedTry(key, provider.id, failure);
+        this.blocks.noteFailedTry(key, providerId, failure);
       });
     }
+  }
+
+  /** The caller waits, so each browser of the account is tried at once. */
+  private async sendForPort(turn: TurnRecord, route: Route): Promise<void> {
+    const { account, identity } = route;
+    const how = await portOpening(this.targets, turn, route, this.reservations.takePage(turn.key));
+    return this.targets.useAny(account, identity, how, (page) => {
+      this.blocks.clearBrowser(page.provider.id, 'opened');
+      return this.dispatch(turn.key, page, identity);
+    });
   }
 
   private async send(turn: TurnRecord, provider: Provider, identity: Identity): Promise<void> {
@@ -140,20 +159,24 @@ export class Sender {
     });
   }
 
-  private async decide(key: string, provider: Provider, cause: unknown): Promise<void> {
+  /** After a failed try: blocks what the trouble's row says, and ends the turn if it is not to be tried again. */
+  private async decide(key: string, providerId: string, cause: unknown): Promise<void> {
     const { blocks, registry } = this;
     const { journal } = this.base;
     const turn = journal.turns.get(key);
     if (turn.state !== 'queued') return;
     const error = toErrorInfo(cause);
-    if (error.code === 'internal_error') this.base.log.fault('sending', cause);
-    if (error.code === 'prompt_became_attachment' && !turn.promptFile) return this.attachPrompt(turn);
-    if (cause instanceof TabTrouble && isLimit(error.code)) {
-      return blocks.noteLimit(cause, registry.accountOfProvider(provider.id), turn.request.model);
-    }
-    const { count } = blocks.noteFailedTry(key, provider.id, cause);
     const { tries, waitingFor } = ruleFor(error.code);
-    const mayWait = error.code !== 'composer_not_empty' || turn.request.draft !== 'fail';
+    const mayWait = isFromPort(turn)
+      ? error.code === 'paced'
+      : error.code !== 'composer_not_empty' || turn.request.draft !== 'fail';
+    if (error.code === 'internal_error') this.base.log.fault('sending', cause);
+    if (error.code === 'prompt_became_attachment' && mayWait && !turn.promptFile) return this.attachPrompt(turn);
+    if (cause instanceof TabTrouble && isLimit(error.code)) {
+      blocks.noteLimit(cause, registry.accountOfProvider(providerId), turn.request.model);
+      return mayWait ? undefined : endUnsent(journal, turn, error);
+    }
+    const { count } = blocks.noteFailedTry(key, providerId, cause);
     if (!mayWait || count >= tries) endUnsent(journal, turn, error);
     else if (count === 1 && waitingFor !== 'browser' && waitingFor !== 'pacing') {
       journal.events.append({ type: 'waiting', detail: { waitingFor, code: error.code } }, turn);

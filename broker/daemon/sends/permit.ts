@@ -8,7 +8,8 @@ import { attemptIdOf } from '../journal/records.js';
 import type { Registry } from '../providers/registry.js';
 import type { Freshness } from '../targets/freshness.js';
 import { pageSharedWith } from '../turns/destination.js';
-import { sendByPassed, takePermitBack } from '../turns/transitions.js';
+import { isFromPort } from '../turns/origin.js';
+import { endUnsent, sendByPassed, takePermitBack } from '../turns/transitions.js';
 import { errorOf } from '../turns/wait.js';
 
 /** Grants permits and takes them back. Whether a prompt can be sent twice is decided in this file. */
@@ -58,7 +59,7 @@ export class Permits {
 
   /** Journals a page's report that it pressed Send or gave its permit up, however late that comes. */
   settle({ attemptId, nonce, mutation, refusal }: ResultOf<'dispatch'>): void {
-    const { turns } = this.journal;
+    const { db, turns } = this.journal;
     const turn = turns.ofAttempt(attemptId);
     if (!turn || attemptIdOf(turn) !== attemptId) return;
     const draftLeft = refusal?.draftLeft || undefined;
@@ -72,7 +73,11 @@ export class Permits {
       turns.change(turn, { pressed: true }, { type: turn.state === 'unknown' ? 'late_report' : 'pressed' });
     } else if (turn.confirmedAt === undefined && (turn.state === 'sending' || turn.state === 'unknown')) {
       const cause = describeError(refusal?.code ?? 'permit_expired', refusal?.message ?? '');
-      takePermitBack(this.journal, turn, cause, draftLeft);
+      db.transaction(() => {
+        takePermitBack(this.journal, turn, cause, draftLeft);
+        // The port's caller may have been told `attempted`, and gone on to another prompt.
+        if (isFromPort(turn)) endUnsent(this.journal, turns.get(turn.key), cause);
+      });
     }
   }
 }

@@ -17,7 +17,7 @@ import { TabTrouble } from '../providers/tab-trouble.js';
 import { TOPICS } from '../signals.js';
 import type { Freshness } from '../targets/freshness.js';
 import { isIn, isPressed } from '../turns/phases.js';
-import { endUnsent, offer, revoke } from '../turns/transitions.js';
+import { offer, revoke } from '../turns/transitions.js';
 import { Choices } from './choices.js';
 import { fenceOf } from './fence.js';
 import { Leftovers, printOf } from './leftovers.js';
@@ -80,9 +80,7 @@ export class Sends {
     const error = describeError('broker_unavailable', 'The broker stopped before Send was pressed.');
     return writeOnceThereIsRoom(this.base, () => {
       const turn = journal.turns.get(key);
-      if (!isIn(turn, 'filling')) return;
-      if (turn.request.origin === 'ask') revoke(journal, turn, error, true);
-      else endUnsent(journal, turn, error);
+      if (isIn(turn, 'filling')) revoke(journal, turn, error, true);
     }).catch((failure: unknown) => this.base.log.fault('revoking an attempt', failure));
   }
 

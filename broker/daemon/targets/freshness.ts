@@ -21,8 +21,11 @@ const REFUSALS_BEFORE_RELOAD = 3;
 export type Pages = Set<string | number>;
 
 /** What a page is wanted for. `key` is the turn that wants it. */
-export type Purpose = { key?: string } & (
-  | { to: 'send'; key: string; askedAt: number; ifLastMessage?: string; preparedIn?: string }
+export type Purpose = {
+  key?: string;
+} & /** `preparedIn` is the page that already holds the prompt. `drafted` are pages that are known to hold a draft. */
+(
+  | { to: 'send'; key: string; askedAt: number; ifLastMessage?: string; preparedIn?: string; drafted?: Pages }
   /** Go on watching a pressed turn. `followed` is the page that has watched it so far. */
   | { to: 'follow'; turn: TurnRecord; followed?: string }
   /** Download an answer's file. */
@@ -89,7 +92,8 @@ export class Freshness {
     switch (purpose.to) {
       case 'send':
         if (this.mayShowOldTrouble(document, identity, purpose)) return false;
-        return hasDraft || (isGenerating && !this.isBehind(document, identity));
+        if (hasDraft || purpose.drafted?.has(document.documentId)) return true;
+        return isGenerating && !this.isBehind(document, identity);
       case 'read':
         return hasDraft || (isGenerating && this.slots.takenTargets().has(targetId));
       case 'inspect':

@@ -13,7 +13,8 @@ import { bootstrapOf, conversationIn, isOursToChange, PREWARM_KEY, targetIdsOf }
 import { TOPICS } from '../signals.js';
 import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
-import { isIn } from '../turns/phases.js';
+import { isFromPort } from '../turns/origin.js';
+import { isPressed } from '../turns/phases.js';
 import { GRIP, Kept } from './kept.js';
 
 const SWEEP_EVERY_MS = 30_000;
@@ -130,7 +131,7 @@ export class Pool {
   /** The highest `GRIP` of a tab that may be closed for this target. Kept tabs that evicted each other would load without end. */
   private strengthOf(targetId: string): number {
     const isOwed = this.base.journal.turns.unsettled().some((turn) => {
-      return (turn.request.origin === 'ask' || !isIn(turn, 'filling')) && targetIdsOfTurn(turn).includes(targetId);
+      return (!isFromPort(turn) || isPressed(turn)) && targetIdsOfTurn(turn).includes(targetId);
     });
     return isOwed ? GRIP.kept : GRIP.kept - this.kept.gripOn(targetId);
   }

@@ -25,7 +25,7 @@ export function destinationOf({ request, identity }: Pick<TurnRecord, 'request' 
 export const isNewChat = (turn: TurnRecord): boolean => destinationOf(turn).kind === 'new_chat';
 
 /** The key of the turn in whose page this one must be sent, if it cannot have a page of its own. */
-export function pageSharedWith(turn: TurnRecord): string | undefined {
+export function pageSharedWith(turn: Pick<TurnRecord, 'request' | 'identity'>): string | undefined {
   const destination = destinationOf(turn);
   return 'earlierKey' in destination ? destination.earlierKey : undefined;
 }

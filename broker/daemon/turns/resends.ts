@@ -7,6 +7,7 @@ import type { TurnRecord } from '../journal/records.js';
 import type { TurnFields, TurnStore } from '../journal/turn-store.js';
 import { destinationOf } from './destination.js';
 import { journalOnce, keyConflict } from './keys.js';
+import { remainingSendBy } from './origin.js';
 import { isIn } from './phases.js';
 import { handOver } from './transitions.js';
 
@@ -74,7 +75,7 @@ export function journalResend(journal: Journal, turn: TurnRecord, newKey?: strin
   if (journal.turns.find(key)?.digest) throw keyConflict(key);
   const resend = { of: turn.key, count, seq: request.resend?.seq ?? turn.seq, baseline: turn.permit?.baseline ?? null };
   const same = { digest, identity, owner, fingerprint, promptFile, conversationId, conversationUrl };
-  const sendBy = request.resendRefused || (turn.sendBy ?? 0) > Date.now() ? turn.sendBy : undefined;
+  const sendBy = request.resendRefused ? turn.sendBy : remainingSendBy(turn);
   const fields: TurnFields = {
     ...same,
     key,

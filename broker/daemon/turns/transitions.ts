@@ -8,6 +8,7 @@ import type { Journal } from '../journal/journal.js';
 import type { Owner } from '../journal/records.js';
 import { attemptIdOf, type TurnRecord } from '../journal/records.js';
 import type { TurnChanges, TurnFields } from '../journal/turn-store.js';
+import { remainingSendBy } from './origin.js';
 import { isIn, isPressed, isStopAsked } from './phases.js';
 
 /** The states that each may move to. A test holds the diagram in docs/guarantee.md to this. */
@@ -29,11 +30,11 @@ function move(journal: Journal, turn: TurnRecord, state: TurnState, changes: Tur
   return journal.turns.write(turn, { ...changes, state }, step);
 }
 
-/** With an error it is `not_sent` from the start. The target port's turns never queue. */
+/** With an error it is `not_sent` from the start. */
 export function begin(journal: Journal, fields: TurnFields): TurnRecord {
-  const { error, request } = fields;
+  const { error } = fields;
   if (error) return journal.turns.add({ ...fields, state: 'not_sent', endedAt: Date.now() }, { code: error.code });
-  return journal.turns.add({ ...fields, state: request.origin === 'port' ? 'sending' : 'queued' });
+  return journal.turns.add({ ...fields, state: 'queued' });
 }
 
 /** Names the one document that may ask for the permit. */
@@ -46,8 +47,7 @@ export function offer(journal: Journal, turn: TurnRecord, changes: TurnChanges):
 /** With no permit out, committing this makes `not_attempted` certain: a late arm is refused. */
 export function revoke(journal: Journal, turn: TurnRecord, { code }: ErrorInfo, draftLeft: boolean): void {
   const changes = { offer: undefined, draftLeft: draftLeft || undefined };
-  const state = turn.request.origin === 'ask' ? 'queued' : 'sending';
-  move(journal, turn, state, changes, { type: 'revoked', detail: { code } });
+  move(journal, turn, 'queued', changes, { type: 'revoked', detail: { code } });
 }
 
 /** Makes a turn `not_sent`, unless it is too late for that. */
@@ -74,7 +74,7 @@ export function cancelOrStop(journal: Journal, turn: TurnRecord, verb: 'cancel' 
 
 /** A caller that has been told `unknown`, or has asked to stop, must not find that the prompt went after all. */
 export function takePermitBack(journal: Journal, turn: TurnRecord, cause: ErrorInfo, draftLeft?: true): void {
-  const goesOn = turn.state === 'sending' && turn.request.origin === 'ask' && !turn.wish;
+  const goesOn = turn.state === 'sending' && !turn.wish;
   journal.db.transaction(() => {
     const cleared = { permit: undefined, sentAt: undefined, searches: undefined, error: undefined, wish: undefined };
     const step = { type: 'permit_given_up', detail: { code: cause.code } };
@@ -85,7 +85,7 @@ export function takePermitBack(journal: Journal, turn: TurnRecord, cause: ErrorI
 
 export function queueAgain(journal: Journal, turn: TurnRecord, owner: Owner | undefined): void {
   const fresh = { attempt: turn.attempt + 1, isAttemptUsed: false, error: undefined, endedAt: undefined };
-  const sendBy = (turn.sendBy ?? 0) > Date.now() ? turn.sendBy : undefined;
+  const sendBy = remainingSendBy(turn);
   const step = { type: 'queued', detail: { follows: attemptIdOf(turn) } };
   move(journal, turn, 'queued', { ...fresh, sendBy, owner, request: { ...turn.request, origin: 'ask' } }, step);
 }

@@ -1,15 +1,15 @@
 import { targetIdOf } from '../../../../shared/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
 import type { TabReport } from '../../../../shared/wire/provider/provider.js';
+import { prepareKeyOf } from '../../live/reservations.js';
 import type { Provider } from '../../providers/provider.js';
 import { bootstrapOf, tabsOf, targetIdsOf } from '../../providers/tabs.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { targetIdsOfTurn } from '../../turns/destination.js';
 import { DEFAULT_CLIENT } from '../../turns/keys.js';
 import type { Services } from '../services.js';
-import { Admission } from './admission.js';
 
-type Uses = Pick<Services, 'journal' | 'settings' | 'signals' | 'registry' | 'targets' | 'pacing' | 'slots'>;
+type Uses = Pick<Services, 'journal' | 'registry' | 'targets' | 'slots'>;
 
 async function releaseTab({ targets }: Uses, provider: Provider, tab: TabReport, clientId: string): Promise<void> {
   if (tab.clients.every((other) => other === clientId)) targets.directory.release(bootstrapOf(tab));
@@ -39,7 +39,8 @@ export async function cleanUp(uses: Uses, { keep, account, clientId = DEFAULT_CL
   const spared = new Set(journal.turns.unsettled().flatMap(targetIdsOfTurn));
   const isSpared = (targetId: string): boolean => spared.has(targetId) || targets.isBusy(targetId);
   const unused = unnamed.filter(({ tab }) => !targetIdsOf(tab).some(isSpared));
-  for (const targetId of unused.flatMap(({ tab }) => targetIdsOf(tab))) Admission.of(uses).free(targetId);
+  for (const targetId of unused.flatMap(({ tab }) => targetIdsOf(tab)))
+    uses.slots.reservations.free(prepareKeyOf(targetId));
   // What fails here is tried again by the next call.
   await Promise.allSettled(unused.map(({ provider, tab }) => releaseTab(uses, provider, tab, clientId)));
 }
@@ -51,7 +52,7 @@ export async function release(uses: Uses, params: Params<'target_release'>): Pro
   if (!target) return;
   const identity = currentIdentity(target);
   await targets.awaitIdle(targetIdOf(identity));
-  Admission.of(uses).free(targetIdOf(identity));
+  uses.slots.reservations.free(prepareKeyOf(targetIdOf(identity)));
   targets.directory.release(target.identity);
   for (const provider of registry.connected()) {
     for (const tab of tabsOf(provider, identity)) await releaseTab(uses, provider, tab, clientId);

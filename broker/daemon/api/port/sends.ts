@@ -1,39 +1,29 @@
 // The target port's prepare and dispatch: the same send as `ask`, made now or not at all.
 
 import { randomUUID } from 'node:crypto';
-import { type ErrorInfo, TabtetherError, toErrorInfo } from '../../../../shared/errors.js';
+import { TabtetherError, toErrorInfo } from '../../../../shared/errors.js';
 import { targetIdOf } from '../../../../shared/identity.js';
 import { normalizePrompt } from '../../../../shared/prompt.js';
+import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
 import type { DispatchResult, PrepareResult } from '../../../../shared/wire/target-port.js';
-import type { TargetRecord } from '../../journal/records.js';
-import { disconnected } from '../../providers/provider.js';
-import { fenceOf } from '../../sends/fence.js';
+import type { TurnFields } from '../../journal/turn-store.js';
+import { prepareKeyOf } from '../../live/reservations.js';
+import type { Candidate } from '../../queue/routes.js';
 import { currentIdentity } from '../../targets/directory.js';
 import { accountOfConversation } from '../../turns/conversation-owner.js';
 import { keptChoices } from '../../turns/kept-options.js';
 import { DEFAULT_CLIENT, digestOf, journalOnce, keyConflict, PLAIN_REQUEST } from '../../turns/keys.js';
-import { errorOf } from '../../turns/wait.js';
 import type { Services } from '../services.js';
-import { Admission } from './admission.js';
-import { inSendingPage, type Send } from './page.js';
-import { reasonIn, sendNow, settleDispatch } from './press.js';
+import { reasonIn, settleDispatch } from './settle.js';
 
 type Uses = Pick<
   Services,
-  | 'journal'
-  | 'settings'
-  | 'signals'
-  | 'log'
-  | 'registry'
-  | 'accounts'
-  | 'targets'
-  | 'sends'
-  | 'pacing'
-  | 'slots'
-  | 'blocks'
+  'journal' | 'settings' | 'signals' | 'registry' | 'accounts' | 'targets' | 'sends' | 'pacing' | 'slots' | 'preparer'
 >;
 
+/** Beyond the time for loading the page. The caller must not find a press made long after it has given up. */
+const DISPATCH_MS = 25_000;
 /** A worker that has just been restarted is not yet "disconnected". */
 const RECONNECT_WAIT_MS = 1000;
 /** No model's composer takes more, and typing it would hang the tab. */
@@ -54,56 +44,45 @@ async function accountFor({ targets, accounts, registry }: Uses, targetId: strin
   return now();
 }
 
-/** Of the ChatGPT account that has the conversation or, for a new chat, that is signed in. */
-function fingerprintFor({ journal, accounts }: Uses, target: TargetRecord): string | undefined {
-  return accountOfConversation(journal, currentIdentity(target)).fingerprint ?? accounts.fingerprintOf(target.owner);
-}
-
-function choicesFor({ journal, targets }: Uses, { targetId, model, effort }: Params<'target_prepare'>) {
-  const kept = keptChoices(journal, currentIdentity(targets.directory.get(targetId)));
-  return { model: model ?? kept.model, effort: effort ?? kept.effort };
+/** What a turn for this call would be. It keeps its conversation's model and effort unless the call names others. */
+function turnFor(
+  { journal, accounts, targets }: Uses,
+  params: Params<'target_prepare'>,
+): Omit<Candidate, 'key' | 'createdAt'> & { identity: Identity } {
+  const { mode = 'send', clientId = DEFAULT_CLIENT } = params;
+  const target = targets.directory.get(params.targetId);
+  const identity = currentIdentity(target);
+  const kept = keptChoices(journal, identity);
+  const choices = { model: params.model ?? kept.model, effort: params.effort ?? kept.effort };
+  return {
+    identity,
+    request: { ...PLAIN_REQUEST, origin: 'port', draft: 'fail', mode, clientId, ...choices },
+    owner: accounts.nameOf(target.owner) === undefined ? accounts.soleConnected() : target.owner,
+    fingerprint: accountOfConversation(journal, identity).fingerprint ?? accounts.fingerprintOf(target.owner),
+  };
 }
 
 export async function prepareTarget(uses: Uses, params: Params<'target_prepare'>): Promise<PrepareResult> {
-  const { mode = 'send', clientId = DEFAULT_CLIENT } = params;
-  const askedAt = Date.now();
-  const admission = Admission.of(uses);
-  const target = uses.targets.directory.get(params.targetId);
-  const identity = currentIdentity(target);
-  const targetId = targetIdOf(identity);
-  const { model, effort } = choicesFor(uses, params);
+  const createdAt = Date.now();
+  // An unknown target is a wrong call, and no refusal.
+  uses.targets.directory.get(params.targetId);
   let account: string | undefined;
   try {
     const text = textOf(params.prompt);
     account = await accountFor(uses, params.targetId);
-    const send = await admission.ask(
-      () => ({ account, targetId, mode, model }),
-      (refusal): Send => {
-        if (refusal || account === undefined) throw refusal ? TabtetherError.from(refusal) : disconnected();
-        admission.reserve(targetId, account);
-        return { account, identity, clientId, text, mode, model, askedAt };
-      },
-    );
-    await inSendingPage(uses, send, async (binding) => {
-      const fingerprint = fingerprintFor(uses, target);
-      const fence = fenceOf(uses.journal, { request: PLAIN_REQUEST, identity, fingerprint });
-      await uses.sends.prepare(binding, identity, { text, mode, files: [], model, effort, fence });
-      admission.notePrepared(targetId, binding.documentId);
-    });
-    // A limit or a pause may have come while the page was loading.
-    const wait = uses.pacing.waitIn(send.account, model);
-    if (wait && wait.waitingFor !== 'pacing') throw TabtetherError.from(errorOf(wait));
+    const broken = uses.settings.check();
+    if (broken) throw TabtetherError.from(broken);
+    const turn = turnFor(uses, params);
+    await uses.preparer.prepare({ ...turn, key: prepareKeyOf(targetIdOf(turn.identity)), createdAt }, text);
     return { ready: true };
   } catch (error) {
-    admission.free(targetId);
     return { ready: false, ...reasonIn(uses, account, toErrorInfo(error).code) };
   }
 }
 
 export async function dispatchTarget(uses: Uses, params: Params<'target_dispatch'>): Promise<DispatchResult> {
-  const { journal, targets } = uses;
-  const { mode = 'send', clientId = DEFAULT_CLIENT, key = randomUUID() } = params;
-  const askedAt = Date.now();
+  const { journal, targets, settings, registry } = uses;
+  const { key = randomUUID() } = params;
   let text: string;
   try {
     text = textOf(params.prompt);
@@ -111,32 +90,23 @@ export async function dispatchTarget(uses: Uses, params: Params<'target_dispatch
     if (journal.turns.find(key)?.digest) throw keyConflict(key);
     return { mutation: 'not_attempted', reasonCode: toErrorInfo(error).code, key };
   }
-  const account = await accountFor(uses, params.targetId);
-  const { model, effort } = choicesFor(uses, params);
-  const admission = Admission.of(uses);
-  const targetNow = (): TargetRecord => targets.directory.get(params.targetId);
+  await accountFor(uses, params.targetId);
+  const turn = turnFor(uses, params);
+  const targetId = targetIdOf(turn.identity);
+  const earlier = journal.turns.find(key)?.identity;
+  if (earlier && targetIdOf(targets.directory.resolve(earlier)) !== targetId) throw keyConflict(key);
 
-  function begin(error: ErrorInfo | undefined): void {
-    const identity = currentIdentity(targetNow());
-    const targetId = targetIdOf(identity);
-    const earlier = journal.turns.find(key)?.identity;
-    if (earlier && targetIdOf(targets.directory.resolve(earlier)) !== targetId) throw keyConflict(key);
-    const request = { ...PLAIN_REQUEST, origin: 'port', draft: 'fail', mode, clientId, model, effort } as const;
-    const digest = digestOf(text, { origin: 'port', model: params.model, effort: params.effort });
-    const draftLeft =
-      (error && uses.sends.leftovers.isOurs(identity, { text, fileNames: [] }, uses.registry.connected())) || undefined;
-    const fields = { key, digest, request, identity, owner: targetNow().owner, attempt: 1, error, draftLeft };
-    if (journalOnce(journal, { ...fields, fingerprint: fingerprintFor(uses, targetNow()) }, text).isRepeat) return;
-    const preparedIn = admission.preparedIn(targetId);
-    admission.free(targetId);
-    if (error || account === undefined) return;
-    uses.slots.admit(key, account, targetId);
-    const send = { account, identity, clientId, text, mode, model, askedAt, preparedIn, key };
-    void sendNow(uses, send).finally(() => uses.slots.dismiss(key));
-  }
-  const applicant = () => ({ account, targetId: targetIdOf(currentIdentity(targetNow())), mode, model });
-  await admission.ask(applicant, begin, () => journal.turns.find(key));
+  const error = settings.check();
+  const isPrepared = uses.sends.leftovers.isOurs(turn.identity, { text, fileNames: [] }, registry.connected());
+  const fields: TurnFields = {
+    ...turn,
+    key,
+    error,
+    attempt: 1,
+    digest: digestOf(text, { origin: 'port', model: params.model, effort: params.effort }),
+    draftLeft: isPrepared || undefined,
+    sendBy: Date.now() + settings.config.timing.loadMs + DISPATCH_MS,
+  };
+  if (!journalOnce(journal, fields, text).isRepeat && !error) uses.slots.reservations.handOver(targetId, key);
   return settleDispatch(uses, { key });
 }
-
-export { settleDispatch };
