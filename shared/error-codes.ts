@@ -77,17 +77,17 @@ export const ERROR_CODES = {
   temporary_chat_lost: final('A temporary chat cannot be reopened. Start another with `tabtether ask --temporary`.'),
   steer_unsupported: final('Wait for the answer, and follow it up with `tabtether ask --after`.'),
   turn_ended: final('Follow the answer up with `tabtether ask --after`.'),
-  cancelled: final('`tabtether retry KEY` queues it again.'),
-  withdrawn: final('Run the same command again, or `tabtether retry KEY`, to queue it again.'),
+  cancelled: final('`tabtether resend KEY` queues it again.'),
+  withdrawn: final('Run the same command again, or `tabtether resend KEY`, to queue it again.'),
 
   delivery_unknown: final(
-    'Do not resend. Run `tabtether recheck KEY`, or look yourself and run `tabtether resolve KEY`.',
+    'Do not ask again. Run `tabtether resend KEY`, or look yourself and run `tabtether resolve KEY`.',
   ),
   resent: final('Wait for the key in `resentAs`.'),
   abandoned: final('Any resend takes a new key.'),
   message_too_long: final('Shorten the prompt, and ask under a new key.'),
-  turn_failed: final('`tabtether recheck KEY` reads it again. To ask again, use a new key.'),
-  interrupted: final('`tabtether recheck KEY` reads it again. To ask again, use a new key.'),
+  turn_failed: final('`tabtether resend KEY` reads it again. To ask again, use a new key.'),
+  interrupted: final('`tabtether resend KEY` reads it again. To ask again, use a new key.'),
   stopped: final('To go on, ask in the same conversation under a new key.'),
 };
 

@@ -13,14 +13,14 @@ export interface TroubleRule {
   scope: 'file' | 'turn' | 'target' | 'browser' | 'account' | 'model';
   /** What a blocked turn says that it waits for. */
   waitingFor: WaitingFor;
-  /** How many tries in a row may meet it before an unsent turn ends `not_sent`. A wider scope waits without end. */
+  /** How many tries in a row may meet it before an unsent turn ends `not_sent`. The last is made in a fresh page. */
   tries: number;
   /** How many failed tries are followed by the next at once. After those the pause doubles, up to `longestPause`. */
   freeTries: number;
   longestPause: number;
   /** How many sends ChatGPT may refuse for it before the account waits out `timing.rateLimitMs`. */
   freeRefusals: number;
-  /** How long a page that shows it is left alone before it is loaded again. */
+  /** How long a page that shows it is left alone before it is loaded again. With 0, every try loads it. */
   reloadAfter: number;
   /** Once two turns have met it, it blocks their whole browser. */
   spreads?: true;

@@ -70,7 +70,7 @@ const ROWS = {
 
   // One conversation. Throttling looks like a deleted chat and lasts minutes, so a failed load gets many slow tries.
   cannot_load: {
-    fix: 'Check that the conversation opens in this account. ChatGPT also says this when throttling.',
+    fix: 'Check that the conversation or project opens in this account. ChatGPT also says this when throttling.',
     scope: 'target',
     waitingFor: 'conversation',
     tries: 9,
@@ -90,6 +90,12 @@ const ROWS = {
     passes: true,
   },
   conversation_full: { fix: 'Start a new conversation.', retryable: false, scope: 'target' },
+  conversation_archived: {
+    fix: 'Unarchive the chat in ChatGPT, then run `tabtether resend KEY`.',
+    retryable: false,
+    scope: 'target',
+    reloadAfter: 0,
+  },
   answer_choice: {
     fix: "Choose one of the two answers in ChatGPT's tab.",
     scope: 'target',
@@ -127,7 +133,7 @@ const ROWS = {
   },
   turn_stalled: { fix: 'Look at the tab. `tabtether resolve KEY --abandon` gives the turn up.', needsPerson: true },
   predecessor_failed: {
-    fix: 'Settle the turn named by --after, then run `tabtether retry KEY`.',
+    fix: 'Settle the turn named by --after, then run `tabtether resend KEY`.',
     retryable: false,
     needsPerson: true,
   },
@@ -151,8 +157,13 @@ const ROWS = {
     longestPause: 30,
     needsPerson: true,
   },
-  composer_write_unconfirmed: { fix: 'Retry. If it recurs, attach the text as a file.', tries: 3, longestPause: 1 },
-  upload_failed: { fix: 'Check that ChatGPT accepts this kind of file, then retry.' },
+  composer_write_unconfirmed: {
+    fix: 'Run `tabtether resend KEY`. If it recurs, attach the text as a file.',
+    tries: 3,
+    longestPause: 1,
+  },
+  // A page whose session has expired may show that only after a load, which the second try brings.
+  upload_failed: { fix: 'Check that ChatGPT accepts this kind of file, then run `tabtether resend KEY`.', tries: 2 },
   model_unavailable: { fix: 'Name one of the listed models, or none.', retryable: false },
   effort_unavailable: { fix: 'Name one of the listed efforts, or none.', retryable: false },
   tool_unavailable: { fix: 'Name one of the listed tools or apps, or none.', retryable: false },
@@ -170,6 +181,13 @@ const ROWS = {
   },
   command_timeout: { fix: TRY_AGAIN, tries: 6, passes: true, failsOver: true },
   tab_lost: { fix: TRY_AGAIN, tries: 10, passes: true, failsOver: true },
+  tab_frozen: {
+    fix: "Click the chat's tab in the browser, which wakes it.",
+    tries: ENDLESS,
+    needsPerson: true,
+    passes: true,
+    isOutage: true,
+  },
   tab_not_open: { fix: 'Open the conversation, or pass createIfMissing.', tries: 10, passes: true, failsOver: true },
   tab_in_view: { fix: 'Switch away from the tab, or close it, then try again.', tries: 10, passes: true },
   tab_pool_full: {
@@ -207,11 +225,11 @@ const ROWS = {
   },
   outcome_unknown: { fix: 'Repeat the call with the same key, or run `tabtether wait KEY`.', passes: true },
   key_unseen: {
-    fix: 'Check the key. To send under it, repeat the request, then run `tabtether retry KEY`.',
+    fix: 'Check the key. To send under it, repeat the request, then run `tabtether resend KEY`.',
     retryable: false,
     passes: true,
   },
-  send_by_passed: { fix: '`tabtether retry KEY` sends it all the same.', retryable: false, passes: true },
+  send_by_passed: { fix: '`tabtether resend KEY` sends it all the same.', retryable: false, passes: true },
 } satisfies Record<string, TroubleRow>;
 
 export const TROUBLES = Object.fromEntries(Object.entries(ROWS).map(([code, row]) => [code, completed(row)])) as Record<

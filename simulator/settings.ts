@@ -53,7 +53,7 @@ export interface PageSettings extends FeaturePageSettings {
   language: Language;
   rendering: 'always' | 'frames' | 'partialWhenHidden' | 'whenComplete';
   stalePage: boolean;
-  dialog: 'none' | 'announcement' | 'rateLimit' | 'expiredSession' | 'subscription' | 'accountPicker';
+  dialog: 'none' | 'announcement' | 'rateLimit' | 'expiredSession' | 'subscription' | 'accountPicker' | 'duplicateFile';
   challengeScript: boolean;
 
   hydrationWipe: boolean;
@@ -128,6 +128,10 @@ export interface ServerSettings extends FeatureServerSettings {
   loadsBeforeFault: number;
   loadLags: boolean;
   uploadFails: boolean;
+  /** The page opens a dialog after each upload of bytes that the account has uploaded before. */
+  remarksOnDuplicates: boolean;
+  /** A project's page, when loaded directly, shows only a button to try again. */
+  projectFails: boolean;
   answerModel: string;
   answerStyle: 'plain' | 'dil' | 'merged' | 'noChannel' | 'wholeMessages';
   echo: 'both' | 'delta' | 'input' | 'none';
@@ -214,6 +218,8 @@ export const defaultSettings: Readonly<Settings> = {
   loadsBeforeFault: 0,
   loadLags: false,
   uploadFails: false,
+  remarksOnDuplicates: false,
+  projectFails: false,
   answerModel: '',
   answerStyle: 'plain',
   echo: 'both',

@@ -64,9 +64,14 @@ export class Client {
     return (await import('./batch/run.js')).runBatch(this.channel, this.caller, options);
   }
 
-  /** Sends a refused or lost prompt again, as a new turn. A repeat joins the first resend. */
+  /**
+   * Does whatever is safe: queues a `not_sent` turn again, and sends a refused or lost prompt as a new turn. Any other
+   * turn without an answer is read once more, and then `not_resendable` is thrown. A repeat joins the first call.
+   */
   async resend(key: string, options: { key?: string } = {}): Promise<Turn> {
-    const turn = await this.channel.call('resend', { key, newKey: options.key });
+    // With the attempt named, a call that is repeated after a lost reply cannot undo a `cancel` that came between.
+    const { attemptId } = (await this.show(key)).turn;
+    const turn = await this.channel.call('resend', { key, newKey: options.key, attemptId });
     const delivery = this.deliveries.get(key);
     if (delivery) this.deliveries.set(turn.key, delivery);
     return turn;

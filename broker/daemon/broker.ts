@@ -7,6 +7,7 @@ import { PageNews } from './blocks/page-news.js';
 import { Artifacts } from './chores/artifacts.js';
 import { ChatChanges } from './chores/chat-changes.js';
 import { Chores } from './chores/chores.js';
+import { ParkedDrafts } from './chores/parked-drafts.js';
 import { Absence } from './follow/absence.js';
 import { Evidence } from './follow/evidence.js';
 import { Follower } from './follow/follower.js';
@@ -80,6 +81,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   const routeParts = { ...base, registry, accounts, targets, progressStore, pacing, blocks, slots };
   const preparer = new Preparer(routeParts, new Scheduler(routeParts, sender), sends);
   new Lookout(base, registry, accounts, targets, progressStore, blocks);
+  new ParkedDrafts(base, registry, targets, sends, blocks, progressStore);
   keepPruning(base);
   journalConfigChanges(base);
 

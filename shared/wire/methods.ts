@@ -68,7 +68,7 @@ export const METHODS = {
     z.strictObject({ requests: z.array(AskParams).check(z.maxLength(1000)) }),
     z.object({ results: z.array(z.object({ turn: z.optional(Turn), error: z.optional(ErrorInfo) })) }),
   ),
-  resend: method(z.strictObject({ key: Name, newKey: optionalName }), Turn),
+  resend: method(z.strictObject({ key: Name, newKey: optionalName, attemptId: z.optional(z.string()) }), Turn),
   steer: method(z.strictObject({ key: Name, newKey: optionalName, prompt: z.string() }), Turn),
   files: method(z.strictObject({ key: Name, fetch: flag }), z.object({ artifacts: z.array(Artifact) })),
   file_read: method(z.strictObject({ key: Name, sha256: z.string(), offset: count }), z.object({ base64: z.string() })),

@@ -14,6 +14,7 @@ export class Chat {
   exchanges: Exchange[] = [];
   status: 'loading' | 'ready' | 'unloadable' = 'ready';
   title = 'ChatGPT';
+  archived = false;
   olderCursor: string | undefined;
   running: TurnFollower | undefined;
   banner: Banner | undefined;
@@ -82,8 +83,8 @@ export class Chat {
     this.status = history ? 'ready' : 'unloadable';
     invalidate();
     if (!history) return this.onRouteChange('load');
-    const { title, projectId, exchanges, olderCursor, streaming } = history;
-    Object.assign(this, { title, projectId, exchanges, olderCursor });
+    const { title, projectId, exchanges, olderCursor, streaming, archived } = history;
+    Object.assign(this, { title, projectId, exchanges, olderCursor, archived });
     this.onRouteChange('load');
     const last = exchanges.at(-1);
     if (last && isGated('answerMount')) {

@@ -29,12 +29,15 @@ button{min-width:24px;min-height:24px}svg{width:16px;height:16px}
 [role=slider]{display:block;width:100px;height:16px;background:#bbb}
 .overlay{position:fixed;inset:0;background:#0008}[role=dialog]{margin:20vh auto;width:360px;padding:16px;background:#fff}`;
 
+const failedProject = '<!doctype html><title>ChatGPT</title><div><button type="button">Try again</button></div>';
+
 export async function handleDocument(call: Call): Promise<unknown> {
   const { state, settings, account, url } = call;
   const conversationId = /\/c\/([^/]+)/.exec(url.pathname)?.[1];
   state.pageLoads.push({ path: url.pathname + url.search, conversationId, account, at: performance.now() });
   await state.gates.pass('document', settings);
   if (settings.challenge === 'page') return replyChallenge(call);
+  if (settings.projectFails && url.pathname.endsWith('/project')) return reply(call, 200, 'text/html', failedProject);
   const boot: Boot = {
     settings,
     account: call.endpointAccount,

@@ -17,8 +17,9 @@ export async function handleUpload(call: Call): Promise<unknown> {
   await call.state.gates.pass('upload', call.settings);
   const upload = call.state.uploads.get(call.id);
   if (!upload || call.settings.uploadFails) return refuse(call, 500, 'Upload failed');
+  const is_duplicate = [...call.state.uploads.values()].some((other) => other.bytes.equals(bytes));
   upload.bytes = bytes;
-  return replyJson(call, { status: 'success' }, 201);
+  return replyJson(call, { status: 'success', is_duplicate: is_duplicate && call.settings.remarksOnDuplicates }, 201);
 }
 
 export function handleImage(call: Call): void {

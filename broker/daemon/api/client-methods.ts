@@ -18,8 +18,9 @@ import { acknowledge, readFeed } from './reading/feed.js';
 import { show } from './reading/history.js';
 import { list, similarKeys } from './reading/listing.js';
 import { awaitEnd, readProgress } from './reading/waiting.js';
-import { resend, steer } from './resend.js';
+import { resend } from './resend.js';
 import type { Services } from './services.js';
+import { steer } from './steer.js';
 
 /** `signal` ends when the caller leaves. It only ever ends a wait. */
 export type Handler<Name extends Method> = (

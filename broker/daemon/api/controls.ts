@@ -18,7 +18,7 @@ import { conversationNamed } from './conversation-name.js';
 import { awaitEnd } from './reading/waiting.js';
 import type { Services } from './services.js';
 
-type Uses = Pick<
+export type ControlUses = Pick<
   Services,
   | 'journal'
   | 'chores'
@@ -34,20 +34,20 @@ type Uses = Pick<
 
 const STOP_WAIT_MS = 4000;
 
-const viewNow = (uses: Uses, key: string): Turn => uses.views.whole(uses.journal.turns.get(key));
+const viewNow = (uses: ControlUses, key: string): Turn => uses.views.whole(uses.journal.turns.get(key));
 
 function conflict(turn: TurnRecord, why: string): TabtetherError {
   return new TabtetherError('state_conflict', `The turn is ${turn.state}: ${why}.`);
 }
 
-export function cancel(uses: Uses, { key }: Params<'cancel'>): Turn {
+export function cancel(uses: ControlUses, { key }: Params<'cancel'>): Turn {
   const turn = standInFor(uses.journal.turns, findOrAddTombstone(uses.journal, key));
   cancelOrStop(uses.journal, turn, 'cancel');
   return viewNow(uses, turn.key);
 }
 
 /** It bars no key: only turns that exist are withdrawn. Those that were pressed come back as they are. */
-export function cancelMany({ journal, views }: Uses, params: Params<'cancel_many'>): Result<'cancel_many'> {
+export function cancelMany({ journal, views }: ControlUses, params: Params<'cancel_many'>): Result<'cancel_many'> {
   const { prefix, keys, interrupted } = params;
   if ((prefix === undefined) === (keys === undefined))
     throw new TabtetherError('invalid_request', 'Give either a prefix or keys.');
@@ -70,12 +70,12 @@ export function cancelMany({ journal, views }: Uses, params: Params<'cancel_many
 }
 
 /** If the page does not answer in time, the turn comes back as it stands, and Stop is pressed as soon as it can be. */
-export function stop(uses: Uses, { key }: Params<'stop'>): Promise<Turn> {
+export function stop(uses: ControlUses, { key }: Params<'stop'>): Promise<Turn> {
   cancelOrStop(uses.journal, standInFor(uses.journal.turns, findOrAddTombstone(uses.journal, key)), 'stop');
   return awaitEnd(uses, { key, timeoutMs: STOP_WAIT_MS });
 }
 
-export function retry(uses: Uses, { key, attemptId }: Params<'retry'>): Turn {
+export function retry(uses: ControlUses, { key, attemptId }: Params<'retry'>): Turn {
   const turn = uses.journal.turns.get(key);
   const [seq, attempt] = attemptId.split('.').map(Number);
   // That attempt has had its successor: this is a repeat of the call that opened it.
@@ -89,7 +89,7 @@ export function retry(uses: Uses, { key, attemptId }: Params<'retry'>): Turn {
   return viewNow(uses, key);
 }
 
-async function lookAgain(uses: Uses, turn: TurnRecord, vouchedIn?: Identity): Promise<void> {
+export async function lookAgain(uses: ControlUses, turn: TurnRecord, vouchedIn?: Identity): Promise<void> {
   await uses.registry.awaitReturns(RETURN_GRACE_MS, uses.accounts.nameOf(turn.owner));
   const { provider, wait } = uses.readers.readerFor(turn, false);
   if (wait) throw TabtetherError.from(wait.error ?? describeError('provider_busy', 'The conversation is busy.'));
@@ -100,7 +100,7 @@ async function lookAgain(uses: Uses, turn: TurnRecord, vouchedIn?: Identity): Pr
   if (now.revision === turn.revision) uses.journal.events.append({ type: 'searched', detail: { found } }, now);
 }
 
-export async function recheck(uses: Uses, { key }: Params<'recheck'>): Promise<Turn> {
+export async function recheck(uses: ControlUses, { key }: Params<'recheck'>): Promise<Turn> {
   const turn = findOrAddTombstone(uses.journal, key);
   const isOpenToProof = turn.state === 'unknown' || turn.state === 'failed' || turn.state === 'stopped';
   if (turn.pruned || turn.resentAs) return uses.views.whole(turn);
@@ -110,7 +110,7 @@ export async function recheck(uses: Uses, { key }: Params<'recheck'>): Promise<T
 }
 
 /** Makes sure that the page which held the permit has nothing left to send. */
-async function retirePermit(uses: Uses, turn: TurnRecord): Promise<void> {
+async function retirePermit(uses: ControlUses, turn: TurnRecord): Promise<void> {
   const provider = turn.permit && uses.registry.connection(turn.permit.providerId);
   const holder = () => provider?.tabs.find(({ document }) => document?.documentId === turn.permit?.documentId);
   if (!provider || !turn.permit || !holder()) return;
@@ -132,7 +132,7 @@ async function retirePermit(uses: Uses, turn: TurnRecord): Promise<void> {
   }
 }
 
-export async function resolve(uses: Uses, { key, conversation, abandon }: Params<'resolve'>): Promise<Turn> {
+export async function resolve(uses: ControlUses, { key, conversation, abandon }: Params<'resolve'>): Promise<Turn> {
   const { turns, events } = uses.journal;
   if ((conversation === undefined) === !abandon) {
     throw new TabtetherError('invalid_request', 'Give either the conversation that holds the prompt, or abandon.');

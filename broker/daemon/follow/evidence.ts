@@ -39,7 +39,7 @@ export function failureOf(code: string, message: string): ErrorInfo {
   return {
     ...error,
     retryable: false,
-    fix: 'Once the cause has gone, run `tabtether recheck KEY`, or ask under a new key.',
+    fix: 'Once the cause has gone, `tabtether resend KEY` reads it again. To ask again, use a new key.',
   };
 }
 

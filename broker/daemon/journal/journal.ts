@@ -5,7 +5,15 @@ import { Database } from './database.js';
 import { EntryStore } from './entry-store.js';
 import type { Erasures } from './erasures.js';
 import { EventStore } from './event-store.js';
-import type { AccountBlocks, Chore, EffortRecord, PaceRecord, ProviderRecord, TargetRecord } from './records.js';
+import type {
+  AccountBlocks,
+  Chore,
+  EffortRecord,
+  PaceRecord,
+  ParkedDraft,
+  ProviderRecord,
+  TargetRecord,
+} from './records.js';
 import { TextStore } from './text-store.js';
 import { TurnStore } from './turn-store.js';
 
@@ -27,6 +35,8 @@ export interface Journal {
   /** By account. */
   efforts: EntryStore<EffortRecord>;
   chores: EntryStore<Chore>;
+  /** By provider, until it is put back. */
+  parkedDrafts: EntryStore<ParkedDraft>;
   /** Acknowledged cursors. */
   consumers: EntryStore<number>;
   switches: EntryStore<boolean>;
@@ -50,6 +60,7 @@ export function createJournal(sqlite: Sqlite.Database, signals: Signals, custody
     drafts: new EntryStore(db, 'drafts'),
     efforts: new EntryStore(db, 'efforts'),
     chores: new EntryStore(db, 'chores'),
+    parkedDrafts: new EntryStore(db, 'parkedDrafts'),
     consumers: new EntryStore(db, 'consumers'),
     switches: new EntryStore(db, 'switches'),
   };

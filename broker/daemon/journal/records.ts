@@ -169,6 +169,13 @@ export interface PaceRecord {
   liftedAt?: number;
 }
 
+/** A person's draft of a new chat, taken out of a turn's way. Its text is the last that the turn has stashed. */
+export interface ParkedDraft {
+  key: string;
+  /** The page on which it was found. */
+  projectUrl: string;
+}
+
 export interface SwapRecord extends Swap {
   /** When a page last said that its picker shows `ours`. */
   notedAt: number;

@@ -22,7 +22,7 @@ import { BEHIND_ANOTHER, cannotSteer, predecessorFailed, waitBehind, waitForRese
 
 const FORGOTTEN: ErrorInfo = {
   ...describeError('account_changed', 'The browser profile for which the turn was accepted is forgotten.'),
-  fix: '`tabtether retry KEY` sends it in the account that is connected now.',
+  fix: '`tabtether resend KEY` sends it in the account that is connected now.',
 };
 const BY_HAND: Wait = { waitingFor: 'draft' };
 

@@ -12,6 +12,7 @@ import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
 import { storePromptFile } from '../sends/message.js';
+import { mayPark } from '../sends/persons-draft.js';
 import type { Sends } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
 import type { Opening } from '../targets/opener.js';
@@ -107,7 +108,8 @@ export class Sender {
     await targets.use(provider, identity, how, async (binding) => {
       blocks.clearBrowser(provider.id, 'opened');
       await this.awaitSavedDraft(block, binding);
-      refuseIfUnchanged(block, binding);
+      const isParkable = block?.error.code === 'composer_not_empty' && mayPark(turn, provider, identity);
+      if (!isParkable) refuseIfUnchanged(block, binding);
       await this.dispatch(key, binding, identity);
     });
   }

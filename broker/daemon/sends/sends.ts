@@ -23,6 +23,7 @@ import { fenceOf } from './fence.js';
 import { Leftovers, printOf } from './leftovers.js';
 import { draftOf } from './message.js';
 import { Permits } from './permit.js';
+import { stash } from './persons-draft.js';
 
 const UPLOAD_MS_PER_FILE = 120_000;
 /** A slow line: 100 KB a second. */
@@ -114,10 +115,11 @@ export class Sends {
         // An attempt that has asked for its permit is used up.
         return nonce === undefined ? refusal : refusal && { ...refusal, found: undefined };
       };
-      const stash = before.request.draft === 'stash' ? (found: ComposerContent) => this.stash(key, found) : undefined;
+      const save = (found: ComposerContent) =>
+        stash(this.base.journal, turns.get(key), binding.provider, identity, found);
       let draftLeft = true;
       try {
-        const refusal = await this.fill(binding, identity, first, press, stash);
+        const refusal = await this.fill(binding, identity, first, press, save);
         if (!refusal) return;
         draftLeft = refusal.draftLeft ?? false;
         throw new TabTrouble(refusal, binding.provider, binding.tab);
@@ -162,28 +164,16 @@ export class Sends {
     identity: Identity,
     asked: Draft,
     attempt: (draft: Draft) => Promise<ComposerTrouble | undefined>,
-    stash?: (found: ComposerContent) => boolean,
+    save?: (found: ComposerContent) => boolean,
   ): Promise<ComposerTrouble | undefined> {
     const draft = { ...asked, swaps: this.choices.swapsFor(binding) };
     let refusal = await attempt(draft);
     for (let round = 0; refusal?.found && round < MAX_REPLACEMENTS; round++) {
       const { found } = refusal;
-      if (!this.leftovers.isOurs(identity, found, [binding.provider]) && !stash?.(found)) break;
+      if (!this.leftovers.isOurs(identity, found, [binding.provider]) && !save?.(found)) break;
       refusal = await attempt({ ...draft, replaces: found });
     }
     return refusal;
-  }
-
-  /** A person's attachments cannot be saved, so a draft that has any is left alone. */
-  private stash(key: string, found: ComposerContent): boolean {
-    const { db, turns, texts } = this.base.journal;
-    const turn = turns.get(key);
-    if (found.fileNames.length > 0 || !turn.offer) return false;
-    db.transaction(() => {
-      texts.set(turn, 'stashed', [...new Set([...(texts.get(turn, 'stashed') ?? []), found.text])]);
-      turns.change(turn, { draftStashed: true }, { type: 'draft_stashed', detail: { length: found.text.length } });
-    });
-    return true;
   }
 
   /** A browser's new chats share one saved draft, so they are filled one at a time. */

@@ -1,7 +1,7 @@
 // Whether a page is recent enough for what is to be done in it. Every reload of a sound page is decided here.
 
 import { targetIdOf } from '../../../shared/identity.js';
-import { needsSignIn } from '../../../shared/troubles.js';
+import { blocksOthers, needsSignIn, ruleFor } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { DocumentState } from '../../../shared/wire/page-reports.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
@@ -23,8 +23,7 @@ export type Pages = Set<string | number>;
 /** What a page is wanted for. `key` is the turn that wants it. */
 export type Purpose = {
   key?: string;
-} & /** `preparedIn` is the page that already holds the prompt. `drafted` are pages that are known to hold a draft. */
-(
+} /** `preparedIn` is the page that already holds the prompt. `drafted` are pages that are known to hold a draft. */ & (
   | { to: 'send'; key: string; askedAt: number; ifLastMessage?: string; preparedIn?: string; drafted?: Pages }
   /** Go on watching a pressed turn. `followed` is the page that has watched it so far. */
   | { to: 'follow'; turn: TurnRecord; followed?: string }
@@ -78,6 +77,13 @@ export class Freshness {
     }
   }
 
+  /** The turn's last try failed in this page, and left it showing another trouble, such as a dialog about an upload. */
+  isLeftByFailedTry({ documentId }: DocumentState, purpose: Purpose, code: string): boolean {
+    const block = purpose.to === 'send' ? this.blocks.ofTurn(purpose.key) : undefined;
+    if (block?.documentId !== documentId || block.error.code === code) return false;
+    return block.count === ruleFor(block.error.code).tries - 1 && !blocksOthers(code);
+  }
+
   /** The page was fit when the turn was typed into it. Since then the account has changed, or the machine has slept. */
   hasAged(document: DocumentState | undefined, identity: Identity | undefined): boolean {
     if (document && this.predatesAccountChange(document)) return true;
@@ -108,7 +114,8 @@ export class Freshness {
     // A limit's notice may be about another model, or have run out.
     if (document.blocker) return true;
     const block = this.blocks.ofTurn(key);
-    if (!block?.documentId || block.count < REFUSALS_BEFORE_RELOAD) return false;
+    if (!block?.documentId) return false;
+    if (block.count < Math.min(REFUSALS_BEFORE_RELOAD, ruleFor(block.error.code).tries - 1)) return false;
     // Any page from before the last refusal counts, or two tabs of one target would take turns and neither be loaded.
     if (block.documentId !== document.documentId && document.loadedAt >= block.since) return false;
     // A person's draft and another's answer last long, so their pages are left alone for long.

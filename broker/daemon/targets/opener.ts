@@ -104,8 +104,10 @@ export class Opener {
     if (!document) return tab.status === 'dormant';
     const trouble = whyNotReady(tab, document, identity, how.need);
     if (trouble && this.reloads.isDue(provider, identity, document, trouble)) return true;
-    if (!how.purpose || (trouble && !isLimit(trouble.code))) return false;
-    return this.freshness.needsReload(document, identity, how.purpose);
+    const { purpose } = how;
+    if (!purpose) return false;
+    if (trouble && !isLimit(trouble.code)) return this.freshness.isLeftByFailedTry(document, purpose, trouble.code);
+    return this.freshness.needsReload(document, identity, purpose);
   }
 
   private async awaitReady(provider: Provider, tabId: number, identity: Identity, need: Need): Promise<Binding> {

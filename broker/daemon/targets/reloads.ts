@@ -24,6 +24,7 @@ export class Reloads {
   isDue(provider: Provider, identity: Identity, document: DocumentState, trouble: NotReady): boolean {
     const { loadMs, retryMs, rateLimitMs } = this.settings.config.timing;
     const { scope, reloadAfter } = ruleFor(trouble.code);
+    if (reloadAfter === 0) return true;
     const shownMs = Math.abs(Date.now() - ((trouble.isFinal && document.blockedAt) || document.loadedAt));
     if (scope === 'account') return shownMs >= (trouble.retryAfterMs ?? rateLimitMs);
     const leastMs = trouble.isFinal ? retryMs * reloadAfter : loadMs + retryMs;

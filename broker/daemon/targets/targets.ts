@@ -7,9 +7,10 @@ import type { Owner, PermitRecord, TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Slots } from '../live/slots.js';
 import { type Accounts, RETURN_GRACE_MS } from '../providers/accounts.js';
-import { Binding, isUnheard } from '../providers/binding.js';
+import { Binding, isUnheard, isUnresponsive } from '../providers/binding.js';
 import { disconnected, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { TabTrouble } from '../providers/tab-trouble.js';
 import { tabsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
 import { Directory } from './directory.js';
@@ -72,7 +73,15 @@ export class Targets {
     if (!presser) throw disconnected();
     const page = await this.pageOf(presser, permit);
     if (!page) throw new TabtetherError('temporary_chat_lost', "The temporary chat's tab was closed or loaded anew.");
-    if (page.tab) this.pool.touch(page.tab);
+    const tab = presser.tabs.find(({ document }) => document?.documentId === page.documentId);
+    if (!tab || isUnresponsive(presser, tab)) {
+      throw new TabTrouble(
+        { code: 'tab_frozen', message: "The browser has frozen the temporary chat's tab." },
+        presser,
+        tab,
+      );
+    }
+    this.pool.touch(tab);
     return page;
   }
 

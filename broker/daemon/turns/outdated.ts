@@ -7,7 +7,7 @@ import { presumePressed } from './transitions.js';
 
 const MAY_BE_SENT = {
   ...describeError('journal_lost', 'The journal went back to an older copy, and this turn may have been sent since.'),
-  fix: '`tabtether recheck KEY` looks for it. If it is not in ChatGPT, ask under a new key.',
+  fix: '`tabtether resend KEY` looks for it. If it is not in ChatGPT, ask under a new key.',
 };
 
 /** Counts every turn that is not known to be delivered as pressed, so that none is queued, retried or resent. */

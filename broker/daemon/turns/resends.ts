@@ -47,7 +47,7 @@ export function whyNotResendable(turn: TurnRecord): string | undefined {
   const reasons = [
     turn.resentAs && `It was sent again as ${turn.resentAs}.`,
     turn.confirmedAt !== undefined && 'ChatGPT has its prompt.',
-    !permit && `Send was not pressed${turn.state === 'not_sent' ? ', so `retry` is the way to send it' : ''}.`,
+    !permit && 'Send was not pressed.',
     !isIn(turn, 'failed', 'searching', 'not_found') && 'Its prompt may still arrive, or has not yet been looked for.',
     error?.code === 'abandoned' && 'It was given up.',
     error?.code === 'message_too_long' && 'ChatGPT would refuse its length again.',

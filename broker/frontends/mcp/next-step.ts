@@ -59,7 +59,7 @@ function whenNotSent({ key, error, steers }: Turn): string {
   }
   const wayOn = steers
     ? `To send it as a follow-up instead, call ask with a new key and after ${quoted(steers)}.`
-    : 'To send it, mend the cause and call ask with a new key.';
+    : `Once the cause has gone, call resend with key ${quoted(key)}. To change the request, call ask with a new key.`;
   return sentences('Nothing was sent.', error?.message, wayOn);
 }
 

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { McpServer } from '@modelcontextprotocol/server';
 import type { Client } from '../../index.js';
+import { resendOrFind } from '../resend.js';
 import { plainResult, respond } from './results.js';
 import * as schemas from './schemas.js';
 import { TurnCalls } from './turn-calls.js';
@@ -52,15 +53,15 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
   server.registerTool(
     'resend',
     {
-      title: 'Send a refused or lost prompt again',
+      title: 'Try a turn again',
       description:
-        'For a turn that is resendable: sends its prompt again as a new turn, only if a fresh look shows that ChatGPT ' +
-        'does not have it. Returns like ask. A repeat joins the first resend.',
+        'For a turn without an answer. Queues a not_sent turn again. Sends a refused or lost prompt as a new turn, only if ' +
+        'a fresh look shows that ChatGPT does not have it. Returns like ask. A repeat joins the first resend.',
       inputSchema: schemas.ResendInput,
       ...givesTurn,
     },
     ({ key, newKey, ...how }, context) =>
-      respond(() => calls.start(newKey ?? key, (connected) => connected.resend(key, { key: newKey }), how, context)),
+      respond(() => calls.start(newKey ?? key, (connected) => resendOrFind(connected, key, newKey), how, context)),
   );
 
   server.registerTool(

@@ -1,6 +1,7 @@
 // Makes the composer ready. Nothing in this file can send.
 
 import { comparable, DOCTOR_PROBE, isSameDraft } from '../../../shared/same-text.js';
+import { blocksOthers } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type {
   ComposerContent,
@@ -16,6 +17,7 @@ import { setOptions } from '../options/index.js';
 import type { Setting } from '../options/option.js';
 import type { PickerKeeper } from '../options/picker-keeper.js';
 import { hasStrayPill, removeChips, setTools } from '../options/tool.js';
+import { closeDuplicateNotice } from '../page/composer/attachments.js';
 import { pillsOf } from '../page/composer/pills.js';
 import type { Composer } from '../page/page.js';
 import { Refused, refuse, troubleFrom } from '../refuse.js';
@@ -84,6 +86,7 @@ export class Filling {
     await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || isOver(), SETTLE_MS);
     // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
     this.optionChecks = checkTools ? [await this.setOptions(), checkTools] : [];
+    if (this.hasAttached) await closeDuplicateNotice(witnesses.page.view());
     this.check();
   }
 
@@ -131,10 +134,18 @@ export class Filling {
   }
 
   async giveUp(error: unknown): Promise<ComposerTrouble> {
+    const cause = this.causeOf(troubleFrom(error));
     const draftLeft = await this.withdraw().catch(() => true);
     if (this.hasBegun && this.context.isCurrent()) await this.context.picker.afterRefusal();
     // A send by hand is the true cause of whatever else went wrong meanwhile, such as chips that vanished.
-    return { ...(this.sentByHand() ?? troubleFrom(error)), draftLeft };
+    return { ...(this.sentByHand() ?? cause), draftLeft };
+  }
+
+  /** A step can fail because the account is blocked, and a dialog can be the answer to our own upload. */
+  private causeOf(trouble: ComposerTrouble): ComposerTrouble {
+    const blocker = this.hasBegun ? this.witnesses.blocker() : undefined;
+    if (blocker && blocksOthers(blocker.code)) return blocker;
+    return trouble.code === 'dialog_open' && this.hasAttached ? { ...trouble, code: 'upload_failed' } : trouble;
   }
 
   /** A person may have pressed Send on our draft, with words of their own before or after it. */

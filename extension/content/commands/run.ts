@@ -5,7 +5,7 @@ import { archive } from '../chats/archive.js';
 import { describeChat } from '../chats/describe.js';
 import { listChats } from '../chats/list.js';
 import { rename } from '../chats/rename.js';
-import { troubleFrom } from '../refuse.js';
+import { refuse, troubleFrom } from '../refuse.js';
 import { compareWitnesses } from './compare-witnesses.js';
 import { diagnose } from './diagnose.js';
 import { dispatch } from './dispatch.js';
@@ -42,6 +42,10 @@ const HANDLERS: { [Kind in PageCommandKind]: Handler<Kind> } = {
   async withdraw({ witnesses: { page } }, { text }) {
     if (isSameDraft(page.composer()?.text() ?? '', text)) await page.composer()?.write('');
     return { kind: 'withdrawn' };
+  },
+  async put_draft({ witnesses: { page } }, { text }) {
+    const composer = page.composer() ?? refuse('composer_missing', 'The page shows no composer.');
+    return { kind: 'draft_put', isWritten: composer.text() === '' && (await composer.write(text)) === 'written' };
   },
 };
 

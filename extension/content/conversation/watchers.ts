@@ -2,6 +2,7 @@ import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { Watch } from '../../../shared/wire/provider/command-parts.js';
 import type { WorkerLink } from '../worker-link.js';
 import { type Located, locate, type Watched } from './locate.js';
+import { stayAwake } from './stay-awake.js';
 import { Watcher, type WatcherHost } from './watcher.js';
 import type { Witnesses } from './witnesses.js';
 
@@ -12,6 +13,7 @@ const MAX_WATCHERS = 32;
 export class Watchers {
   private readonly byAttempt = new Map<string, Watcher>();
   private readonly host: WatcherHost;
+  private letSleep?: () => void;
 
   constructor(witnesses: Witnesses, link: WorkerLink, documentId: string) {
     let sequence = 0;
@@ -20,7 +22,7 @@ export class Watchers {
       link,
       documentId,
       nextSequence: () => ++sequence,
-      forget: ({ watch }) => this.byAttempt.delete(watch.attemptId),
+      forget: ({ watch }) => this.forget(watch.attemptId),
     };
   }
 
@@ -66,9 +68,17 @@ export class Watchers {
     return { ...watch, beforePress, link, userMessageId: watch.userMessageId ?? userMessageId };
   }
 
+  private forget(attemptId: string): void {
+    this.byAttempt.delete(attemptId);
+    if (this.isWatching()) return;
+    this.letSleep?.();
+    this.letSleep = undefined;
+  }
+
   private add(watch: Watched): Watcher {
     const watcher = new Watcher(this.host, watch);
     this.byAttempt.set(watch.attemptId, watcher);
+    this.letSleep ??= stayAwake();
     if (this.byAttempt.size > MAX_WATCHERS) this.byAttempt.values().next().value?.end();
     return watcher;
   }

@@ -2,7 +2,7 @@ import { conversationIdOf, placeOf } from '../../../shared/place.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Page } from '../page/page.js';
-import { QUESTIONS } from '../page/wording.js';
+import { ARCHIVED, QUESTIONS } from '../page/wording.js';
 import type { StreamExchange, StreamView } from '../stream/stream-view.js';
 import { type Exchange, hasEndedOnWire, mergeWitnesses } from './exchange.js';
 import { Questions } from './questions.js';
@@ -116,8 +116,10 @@ export class Witnesses {
   /** A hidden tab may not have drawn the question that the stream has brought. */
   blocker(last = this.exchanges().at(-1)): Trouble | undefined {
     const question = last && this.questions.openIn(last);
-    const onPage = this.page.blocker() ?? (question && QUESTIONS[question]);
     const conversationId = conversationIdOf(this.page.url());
+    const isArchived = conversationId && this.stream.details(conversationId)?.isArchived;
+    const archived = isArchived && last?.shown && !this.page.composer() ? ARCHIVED : undefined;
+    const onPage = this.page.blocker() ?? (question && QUESTIONS[question]) ?? archived;
     const onWire = conversationId === undefined ? undefined : this.stream.loadTrouble(conversationId);
     if (!onWire || (onPage && onPage.code !== 'cannot_load')) return onPage;
     // The wire tells throttling from a missing chat. But a failed poll does not undo what has loaded.

@@ -1,5 +1,6 @@
 import { putCaretAtStart } from '../page/composer/editor.js';
 import { type Pill, pillsOf } from '../page/composer/pills.js';
+import { toolCalled } from '../page/composer/tool-names.js';
 import { all, isEnabled, only, outermost, shown } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import { until } from '../page/dom/until.js';
@@ -9,6 +10,8 @@ import { close, GESTURE_DEADLINE_MS, open, type Popup, point } from './gestures.
 
 /** The button can mount after the editor, and the apps' rows after the first ones. */
 const ROWS_DEADLINE_MS = 2000;
+/** The page asks the server for its tools when the menu first opens. */
+const TOOLS_DEADLINE_MS = 10_000;
 const SUBMENU = '[aria-haspopup],[data-has-submenu]';
 
 /** A tool or an app that a turn asks for. */
@@ -64,6 +67,7 @@ async function clickRow(view: View, { isRow }: Addition): Promise<string[]> {
     submenu.click();
     await until(find, GESTURE_DEADLINE_MS);
   }
+  await until(() => find() || [...titles].some(toolCalled), TOOLS_DEADLINE_MS);
   const row = await until(find, ROWS_DEADLINE_MS);
   if (row) await activate(view, row);
   return [...titles].filter(Boolean);

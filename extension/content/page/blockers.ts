@@ -1,18 +1,24 @@
-import { conversationIdOf } from '../../../shared/place.js';
+import { conversationIdOf, placeOf } from '../../../shared/place.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import { allFrom, isInside, only, shown } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
 import { pageNotices, troubleOf } from './notices.js';
 import { questionIn } from './pending-work.js';
 import type { Selectors } from './selectors.js';
-import { outsideTurns, partsOf, type View } from './view.js';
-import { QUESTIONS, trouble, troubleIn } from './wording.js';
+import { formOf, outsideTurns, partsOf, type View } from './view.js';
+import { ARCHIVED, QUESTIONS, trouble, troubleIn } from './wording.js';
 
 type Site = Selectors['site'];
 
 const LASTING_NOTICES = ['usage_cap', 'rate_limit', 'conversation_full'];
 const DIALOG_KINDS = ['signed_out', 'usage_cap', 'rate_limit', 'approval_needed'];
 const MAX_LOAD_FAILURE_LENGTH = 300;
+const EDITORS = 'textarea,[contenteditable="true"]';
+const TRY_AGAIN = /try again|retry|erneut|novamente|réessayer|de nuevo|reintentar|повтор|再試行|重试|다시 시도/i;
+const UNARCHIVE = /archiv|arquiv|архив|アーカイブ|归档|封存|보관/i;
+
+const wordedButtons = (root: Element): HTMLElement[] =>
+  shown(root, 'button').filter((button) => wordsOf(button) && !isInside(button, 'header,nav'));
 
 export function isSignedOut(view: View | undefined, site: Site): boolean {
   // A draft can hold a link to a login page, and so can a message in a layout that is not known.
@@ -43,15 +49,35 @@ function dialogTrouble(view: View | undefined, site: Site): Trouble | undefined 
 function loadFailure(view: View | undefined): Trouble | undefined {
   const main = only(shown(document, 'main'));
   if (!main || !conversationIdOf(location.href)) return undefined;
-  const hasEditor = shown(main, 'textarea,[contenteditable="true"]').length > 0;
+  const hasEditor = shown(main, EDITORS).length > 0;
   // In an unknown layout, the wording could be a message's.
   if (hasEditor && !view) return undefined;
   const words = wordsOf(main, 'form,button,header');
   if (!words || words.length > MAX_LOAD_FAILURE_LENGTH) return undefined;
-  const button = only(shown(main, 'button').filter((control) => wordsOf(control) && !isInside(control, 'header')));
+  const button = only(wordedButtons(main));
   const isLoneNotice = !hasEditor && !!button?.parentElement && !!wordsOf(button.parentElement, 'button');
   const found = troubleIn(main, isLoneNotice ? 'cannot_load' : 'turn_failed');
   return found.code === 'cannot_load' ? found : undefined;
+}
+
+/** A project's page that fails shows one button, and perhaps a sentence. */
+function projectFailure(view: View | undefined): Trouble | undefined {
+  const { kind, projectId } = placeOf(location.href);
+  const root = only(shown(document, 'main')) ?? document.body;
+  if (kind !== 'new' || !projectId || !root || document.readyState === 'loading') return undefined;
+  const button = only(wordedButtons(root));
+  if (!button || shown(root, EDITORS).length > 0 || wordsOf(root, 'nav').length > MAX_LOAD_FAILURE_LENGTH)
+    return undefined;
+  // A known layout has buttons of its own while it loads.
+  if (view && !TRY_AGAIN.test(wordsOf(button))) return undefined;
+  return trouble('cannot_load', `The page of the project ${projectId} did not load.`);
+}
+
+/** An archived chat has a button to unarchive it in the composer's place. */
+function archivedNotice(view: View | undefined): Trouble | undefined {
+  if (!view || formOf(view)) return undefined;
+  const isOffer = (button: Element): boolean => !isInside(button, view.css.turn) && UNARCHIVE.test(wordsOf(button));
+  return wordedButtons(document.body).some(isOffer) ? ARCHIVED : undefined;
 }
 
 export function blockerOf(view: View | undefined, site: Site): Trouble | undefined {
@@ -64,6 +90,6 @@ export function blockerOf(view: View | undefined, site: Site): Trouble | undefin
   if (question) return QUESTIONS[question];
   const notices = [view && last && troubleOf(view, last, true), ...pageNotices(view, site)];
   const lasting = notices.find((notice) => notice && LASTING_NOTICES.includes(notice.code));
-  if (lasting || last) return lasting;
-  return notices.find((notice) => notice?.code === 'cannot_load') ?? loadFailure(view);
+  if (lasting || last) return lasting ?? archivedNotice(view);
+  return notices.find((notice) => notice?.code === 'cannot_load') ?? loadFailure(view) ?? projectFailure(view);
 }

@@ -73,7 +73,7 @@ export interface Page {
   fingerprint(): string | undefined;
   /**
    * What keeps anyone from sending here: `signed_out`, `challenge`, `usage_cap`, `rate_limit`, `conversation_full`,
-   * `cannot_load`, `dialog_open`, `approval_needed` or `answer_choice`.
+   * `conversation_archived`, `cannot_load`, `dialog_open`, `approval_needed` or `answer_choice`.
    */
   blocker(): Trouble | undefined;
   stopButton(): { click(): void } | undefined;

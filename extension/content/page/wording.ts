@@ -38,6 +38,8 @@ export function trouble(code: ErrorCode, message: string): Trouble {
   return { code, message };
 }
 
+export const ARCHIVED = trouble('conversation_archived', 'The chat is archived, so it takes no message.');
+
 export const QUESTIONS = {
   approval: trouble('approval_needed', 'ChatGPT asks whether it may use an app.'),
   choice: trouble('answer_choice', 'ChatGPT offers two answers to choose from.'),

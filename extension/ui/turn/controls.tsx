@@ -19,8 +19,7 @@ export function changesFor({ turn, request }: TurnReport): [name: string, change
   const all: [string, unknown, () => Promise<Turn>][] = [
     ['Cancel', isCancellable(turn), () => call('cancel', { key })],
     ['Stop', state === 'generating', () => call('stop', { key })],
-    ['Retry', state === 'not_sent' && request, () => call('retry', { key, attemptId })],
-    ['Resend', turn.resendable && !turn.resentAs, () => call('resend', { key })],
+    ['Resend', (state === 'not_sent' && request) || turn.resendable, () => call('resend', { key, attemptId })],
     ['Recheck', state === 'unknown' || state === 'failed' || turn.stopUnconfirmed, () => call('recheck', { key })],
   ];
   return all.flatMap(([name, applies, change]) => (applies ? [[name, change]] : []));

@@ -22,7 +22,9 @@ function fixFor(report: TurnReport): string {
   if (state === 'unknown' && !resendable)
     return 'It will not be sent again. Recheck it, or look in ChatGPT and resolve it.';
   const buttons = changesFor(report).map(([name]) => name);
-  return adviceFor(error?.fix ?? '', key, isStalled(report.turn) ? [...buttons, 'Abandon'] : buttons);
+  // For a turn that cannot be sent again, all that `resend` does is Recheck's.
+  const fix = buttons.includes('Resend') ? error?.fix : error?.fix.replace('tabtether resend', 'tabtether recheck');
+  return adviceFor(fix ?? '', key, isStalled(report.turn) ? [...buttons, 'Abandon'] : buttons);
 }
 
 function Standing({ report, actions }: Props): ComponentChildren {

@@ -92,6 +92,8 @@ export const COMMANDS = {
     TYPES,
   ),
   withdraw: command({ ...inAnyPage, text: z.string() }, ['withdrawn', {}], { changes: true }),
+  /** Writes a person's draft into a composer that is empty. */
+  put_draft: command({ ...inAnyPage, text: z.string() }, ['draft_put', { isWritten: z.boolean() }], TYPES),
   stop: command({ ...inAnyPage, watch: Watch }, ['stop_pressed', { pressed: z.boolean() }], {
     changes: true,
     isUrgent: true,

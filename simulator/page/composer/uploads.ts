@@ -1,5 +1,5 @@
 import type { FileReference } from '../../wire.js';
-import { api, invalidate, isGated, pass, settings } from '../runtime.js';
+import { api, invalidate, isGated, pass, settings, showDialog } from '../runtime.js';
 
 export interface Upload {
   /** The name on the chip. */
@@ -45,6 +45,7 @@ export class Uploads {
     const created = await api('files', { file_name: file.name, file_size: file.size, mime_type: file.type });
     const { file_id: id } = (await created.json()) as { file_id: string };
     const response = created.ok ? await api(`files/${id}/raw`, undefined, { method: 'PUT', body: file }) : created;
+    if (response.ok && ((await response.json()) as { is_duplicate: boolean }).is_duplicate) showDialog('duplicateFile');
     if (response.ok) upload.stored = { id, name: file.name, size: file.size, mime_type: file.type };
     else {
       this.remove(upload);

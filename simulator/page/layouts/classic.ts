@@ -8,6 +8,7 @@ import { classicExchange, usesArticles } from './classic-exchange.js';
 import type { Layout, PageParts } from './layout.js';
 import { classicMenu } from './menus.js';
 import {
+  archivedFooter,
   banner,
   disclaimer,
   editorOrDecoy,
@@ -103,7 +104,7 @@ function page(parts: PageParts): VNode {
     div(
       { class: 'sticky', id: 'thread-bottom-container' },
       banner(parts),
-      form(parts),
+      chat.archived ? archivedFooter() : form(parts),
       !composer.isHome && disclaimer({}),
     ),
     projectChats(parts, 'group/project-item'),

@@ -14,6 +14,7 @@ const dialogs: Record<
   },
   expiredSession: { id: 'modal-expired-session', title: 'Your session has expired', login: true },
   subscription: { id: 'modal-subscription-failure', title: 'Your payment failed' },
+  duplicateFile: { id: 'modal-duplicate-file', title: 'This file has been uploaded before.' },
   accountPicker: { id: 'modal-no-auth-login', title: 'Welcome back', login: true },
 };
 

@@ -72,6 +72,10 @@ export function banner({ chat, navigation }: PageParts): Child {
   return chat.banner && h('aside', { role: 'alert' }, div({}, t(bannerTexts[chat.banner])), newChat);
 }
 
+/** It stands in the composer's place. No recording shows its markup. */
+export const archivedFooter = () =>
+  div({ key: 'archived' }, h('p', {}, t('This chat is archived.')), button({}, t('Unarchive')));
+
 export function loadFailure({ chat }: PageParts, text: Label): VNode {
   const onclick = () => {
     logPress('retry');

@@ -6,6 +6,7 @@ import { type Child, div, h, span } from '../vdom.js';
 import type { Layout, PageParts } from './layout.js';
 import { shellMenu } from './menus.js';
 import {
+  archivedFooter,
   banner,
   disclaimer,
   heading,
@@ -52,7 +53,10 @@ function thread(parts: PageParts): Child {
         span({ class: 'sr-only', role: 'status' }),
         span({ class: 'sr-only', role: 'alert' }, chat.running && t('Generating a response')),
         banner(parts),
-        div({ class: 'contents', 'data-map-composer-conversation': chat.shownId }, shellComposer(parts)),
+        div(
+          { class: 'contents', 'data-map-composer-conversation': chat.shownId },
+          chat.archived ? archivedFooter() : shellComposer(parts),
+        ),
       ),
       projectChats(parts, 'group/project-chat'),
     ),

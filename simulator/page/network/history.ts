@@ -5,6 +5,7 @@ import { api, settings, showDialog } from '../runtime.js';
 interface LoadBody {
   title: string;
   gizmo_id: string | null;
+  is_archived?: boolean;
   async_status: number | null;
   current_node: string | null;
   messages?: Message[];
@@ -16,6 +17,7 @@ export interface History {
   title: string;
   projectId: string | undefined;
   streaming: boolean;
+  archived: boolean;
   exchanges: Exchange[];
   olderCursor: string | undefined;
 }
@@ -42,6 +44,7 @@ export async function fetchHistory(id: string, before?: string): Promise<History
   return {
     title: body.title,
     projectId: body.gizmo_id ?? undefined,
+    archived: body.is_archived === true,
     streaming: body.async_status === 3,
     exchanges: groupExchanges(body.messages ?? walkMapping(body)),
     olderCursor: body.page_info?.has_previous_page ? body.page_info.start_cursor : undefined,

@@ -64,7 +64,7 @@ test('the pause switch holds a turn, and Cancel, Retry and Stop act on it', asyn
   expect(rig.site.requests).toEqual([]);
 
   rig.site.nextTurn().write('Half');
-  await button(page, 'Retry').click();
+  await button(page, 'Resend').click();
   await page.getByRole('region', { name: 'Answer so far' }).waitFor();
   await button(page, 'Stop').click();
   await expectState(page, 'Stopped');

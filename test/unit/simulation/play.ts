@@ -57,18 +57,17 @@ async function dispatchOnce(world, { key, prompt, place }) {
   if (result?.mutation === 'not_attempted') world.toldNotAttempted.add(key);
 }
 
-/** As an eager caller does: it asks for a resend or a retry whatever the turn says, and leaves the refusing to the broker. */
+/** As an eager caller does: it asks for a resend whatever the turn says, and leaves the refusing to the broker. */
 async function recoverByHand({ broker, committed, toldNotAttempted, pick }, first) {
   let key = first;
   for (let round = 0; round < 4 && committed.has(key); round++) {
     const { state, attemptId } = await broker.call('wait', { key, timeoutMs: pick(300, 15_000) });
     if (state === 'done') return;
-    if (state === 'not_sent') {
-      toldNotAttempted.delete(key);
-      await broker.call('retry', { key, attemptId });
-      continue;
-    }
-    const replies = await Promise.all([broker.call('resend', { key }), broker.call('resend', { key })]);
+    if (state === 'not_sent') toldNotAttempted.delete(key);
+    // An attempt that ends meanwhile was not seen to end, so this call must not queue it again.
+    const resend = () => broker.call('resend', { key, attemptId: state === 'not_sent' ? attemptId : 'none' });
+    const replies = await Promise.all([resend(), resend()]);
+    if (state === 'not_sent') continue;
     key = replies.find((reply) => reply.key)?.key ?? key;
     await pause(pick(0, 15_000));
   }

@@ -16,7 +16,7 @@ const iso = (time: number | undefined): string | undefined =>
 const RESEND_REFUSED =
   'ChatGPT did not take the prompt. `tabtether resend KEY` sends it again once the cause has gone.';
 const RESEND_LOST =
-  'Do not ask again. `tabtether recheck KEY` looks once more; `tabtether resend KEY` sends it if a fresh load shows that it never arrived.';
+  'Do not ask again. `tabtether resend KEY` looks once more, and sends it if a fresh load shows that it never arrived.';
 
 /** Turns as clients see them. */
 export class Views {

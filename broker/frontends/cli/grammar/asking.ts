@@ -51,7 +51,7 @@ export function defineAsking(program: Command, output: Output): void {
     .action(async (key, options) => (await import('../commands/asking/files.js')).files(output, key, options));
 
   withDetach(program.command('resend').option('-k, --key <key>', 'names the new turn'))
-    .description('send a refused or lost prompt again')
+    .description('try a turn again, in whatever way is safe')
     .argument('<key>')
     .addHelpText('after', examples('tabtether resend plan'))
     .action(async (key, options) => (await import('../commands/asking/resend.js')).resend(output, key, options));

@@ -1,5 +1,6 @@
+import { MAX_UPLOADS } from '../../../../shared/limits.js';
 import type { Trouble } from '../../../../shared/wire/answer.js';
-import { all, allFrom, only, outermost } from '../dom/find.js';
+import { all, allFrom, only, outermost, shown } from '../dom/find.js';
 import { textOf, wordsOf } from '../dom/text.js';
 import { nextTask, until } from '../dom/until.js';
 import { controls, formOf, outsideTurns, type View } from '../view.js';
@@ -53,6 +54,15 @@ export function holdsFiles(view: View, names: string[]): boolean {
   return !chips.some((chip) => chip.isUploading) && namesAgree(shownNames, names);
 }
 
+/** ChatGPT remarks on a file that the account has uploaded before, and waits for an OK. It is no question. */
+export async function closeDuplicateNotice(view: View | undefined): Promise<void> {
+  const button = () => only(outsideTurns(view, view?.site.duplicateFile).flatMap((dialog) => shown(dialog, 'button')));
+  for (let left = MAX_UPLOADS, next = button(); next && left > 0; left--, next = button()) {
+    next.click();
+    await until(() => button() !== next, REMOVAL_DEADLINE_MS);
+  }
+}
+
 export async function attach(view: View, files: File[]): Promise<Trouble | undefined> {
   if (files.length === 0) return undefined;
   const input = only(all(formOf(view), view.css.fileInput));
@@ -84,6 +94,7 @@ export async function attach(view: View, files: File[]): Promise<Trouble | undef
     await wait((chips) => !chips.some((chip) => chip.isUploading), UPLOAD_DEADLINE_MS);
   }
   await nextTask();
+  await closeDuplicateNotice(view);
   const alert = newAlert();
   if (alert) return trouble('upload_failed', wordsOf(alert, 'button'));
   return holdsFiles(view, names) ? undefined : trouble('upload_failed', 'ChatGPT did not take every file.');

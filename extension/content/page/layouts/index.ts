@@ -13,6 +13,7 @@ export const SITE_SELECTORS = {
   signedOut: '[data-testid="login-button"],a[href*="/auth/login"],#modal-no-auth-login,#modal-expired-session',
   challenge: '#challenge-form,iframe[src*="challenges.cloudflare.com"]',
   rateLimit: '#modal-conversation-history-rate-limit,[data-testid="modal-conversation-history-rate-limit"]',
+  duplicateFile: '#modal-duplicate-file,[data-testid="modal-duplicate-file"]',
   dialog:
     ':is([role="dialog"],[role="alertdialog"],dialog[open],#modal-subscription-failure)' +
     ':not([data-state="closed"],[aria-modal="false"],[data-radix-popper-content-wrapper] *)',
