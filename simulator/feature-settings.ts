@@ -1,5 +1,6 @@
 // Settings for what lies beyond a plain turn. docs/simulator.md says what each does.
-import type { ToolName } from './hints.js';
+
+export type ToolName = 'search' | 'image' | 'research' | 'study';
 
 /** A page reads these when it loads. */
 export interface FeaturePageSettings {

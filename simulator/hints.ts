@@ -1,7 +1,7 @@
 // What the + menu offers. The server lists these as system hints, and the page draws them as rows.
-import type { Language, Settings } from './settings.js';
 
-export type ToolName = 'search' | 'image' | 'research' | 'study';
+import type { ToolName } from './feature-settings.js';
+import type { Language, Settings } from './settings.js';
 
 export interface Hint {
   hint: string;

@@ -45,7 +45,7 @@ export async function startSimulator(options: Partial<Settings> = {}) {
 
   function abandonWork(): void {
     for (const turn of state.heldTurns) turn.cut();
-    for (const { generation } of state.store.conversations.values()) if (generation?.running) generation.stop();
+    for (const generation of state.generations.values()) if (generation.running) generation.stop();
     state.gates.releaseAll();
   }
 

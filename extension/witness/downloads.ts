@@ -1,7 +1,7 @@
 import { fields, parseJson, text } from '../json.js';
 import { DOWNLOAD_CONTROL, DOWNLOAD_NEWS, type DownloadNews } from '../witness-events.js';
 import { catchSaves } from './catch-saves.js';
-import type { Call } from './decoder/traffic.js';
+import type { Call } from './decoder/call.js';
 
 const LINK_PATH = /^\/backend-\w+\/(?:files\/download\/([\w-]+)|conversation\/[\w-]+\/interpreter\/download)$/;
 const MAX_FAILURES = 100;

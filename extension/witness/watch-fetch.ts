@@ -1,5 +1,6 @@
 import { parseJson } from '../json.js';
-import type { Call, Traffic } from './decoder/traffic.js';
+import type { Call } from './decoder/call.js';
+import type { Traffic } from './decoder/traffic.js';
 
 export interface Observer {
   /** Undefined while the witness is switched off. */

@@ -1,10 +1,8 @@
 import type { ConversationUpdate } from '../wire.js';
 import { changeExchange, type Exchange } from './exchange.js';
-import { TurnFollower } from './network/follow-turn.js';
+import { type Banner, TurnFollower } from './network/follow-turn.js';
 import { fetchHistory } from './network/history.js';
 import { api, boot, invalidate, isClassic, isGated, isLite, logPress, pass, settings } from './runtime.js';
-
-export type Banner = 'usageCap' | 'conversationFull' | 'tooLong' | 'uploadFailed';
 
 /** One conversation as the page knows it. */
 export class Chat {

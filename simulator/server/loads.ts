@@ -82,6 +82,6 @@ export async function handleMappingLoad(call: Call): Promise<void> {
 export function handleStreamStatus(call: Call): void {
   const conversation = call.state.store.find(call.id, call.account) ?? notFound(call);
   if (!conversation) return;
-  const state = conversation.generation?.record.state;
+  const state = call.state.generations.get(conversation.id)?.record.state;
   replyJson(call, { status: state === 'generating' ? 'IS_STREAMING' : state === 'failed' ? 'FAILURE' : 'COMPLETE' });
 }

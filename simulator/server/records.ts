@@ -1,5 +1,6 @@
 // The entries of the site's logs. Every time is the test process's `performance.now()`.
-import type { ToolName } from '../hints.js';
+
+import type { ToolName } from '../feature-settings.js';
 import type { Mode } from '../settings.js';
 import type { PressKind } from '../wire.js';
 

@@ -1,7 +1,7 @@
 import type { GateName } from '../settings.js';
 import { callHeader, gatesHeader, litePath, type PressKind } from '../wire.js';
-import { handleChoice } from './content/decisions.js';
 import { handleContent, handleFileAddress, handleSandboxAddress } from './content/downloads.js';
+import { handleChoice } from './conversations/decisions.js';
 import { handleEdit } from './conversations/edits.js';
 import { handleList, handlePins } from './conversations/list.js';
 import { handleDocument } from './document.js';

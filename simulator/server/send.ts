@@ -1,6 +1,6 @@
 import { type Message, type SendBody, textOf } from '../wire.js';
-import { handleApproval } from './content/decisions.js';
 import { makeImage } from './content/png.js';
+import { handleApproval } from './conversations/decisions.js';
 import { giveTitle } from './conversations/edits.js';
 import { breakConnection, type Call, openEventStream, readJson, replyJson } from './http.js';
 import type { LoggedRequest, SendRequest, UserMessage } from './records.js';
@@ -133,7 +133,7 @@ export async function handleSend(call: Call): Promise<void> {
 export async function handleStop(call: Call): Promise<void> {
   const { conversation_id } = await readJson<{ conversation_id: string }>(call);
   await call.state.gates.pass('stop', call.settings);
-  const generation = call.state.store.find(conversation_id, call.account)?.generation;
+  const generation = call.state.generationIn(conversation_id, call.account);
   if (call.settings.stopFault === 'serverError') return void refuse(call, 500, 'Internal server error');
   if (generation?.running && call.settings.stopFault === 'none') generation.stop();
   replyJson(call, { status: 'ok' });
@@ -142,7 +142,7 @@ export async function handleStop(call: Call): Promise<void> {
 export async function handleResume(call: Call): Promise<unknown> {
   const { conversation_id, offset } = await readJson<{ conversation_id: string; offset: number }>(call);
   await call.state.gates.pass('resume', call.settings);
-  const generation = call.state.store.find(conversation_id, call.account)?.generation;
+  const generation = call.state.generationIn(conversation_id, call.account);
   const { resume } = call.settings;
   if (!generation || resume === 'tokenless') return refuse(call, 404, { code: 'tokenless_resume_unavailable' });
   if (resume === 'unavailable') return refuse(call, 400, 'Resume stream unavailable');

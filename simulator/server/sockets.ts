@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { type WebSocket, WebSocketServer } from 'ws';
 import type { PageUpdate } from '../wire.js';
-import type { Conversation, Store } from './store.js';
+import type { Conversation } from './store.js';
 import type { Generation } from './turns/generation.js';
 
 interface Command {
@@ -51,7 +51,7 @@ export class Sockets {
   readonly #updates: PageUpdate[] = [];
   readonly #progress = new EventEmitter().setMaxListeners(0);
 
-  constructor(readonly store: Store) {}
+  constructor(readonly generations: Map<string, Generation>) {}
 
   get revision(): number {
     return this.#updates.length;
@@ -79,9 +79,7 @@ export class Sockets {
         for (const update of this.#updates.slice(offset)) send(socket, onTopic(topic_id, update));
       return;
     }
-    const generation = [...this.store.conversations.values()].findLast(
-      (each) => each.generation?.topic === topic_id,
-    )?.generation;
+    const generation = [...this.generations.values()].find(({ topic }) => topic === topic_id);
     if (generation) streamTurn(socket, id, generation);
   }
 

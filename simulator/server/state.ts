@@ -1,18 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Settings } from '../settings.js';
-import type { StoredFile } from './content/stored-files.js';
 import { Gates } from './gates.js';
 import type { ApiCall, Attachment, Decision, Edit, Load, LoggedRequest, Press, UserMessage } from './records.js';
 import { Sockets } from './sockets.js';
-import { Store } from './store.js';
+import { Store, type StoredFile } from './store.js';
+import type { Generation } from './turns/generation.js';
 import type { Responder, Turn } from './turns/turn.js';
 
 /** Everything that the request handlers and the test API share. */
 export class SiteState {
   readonly store = new Store();
   readonly gates = new Gates();
-  readonly sockets = new Sockets(this.store);
+  readonly generations = new Map<string, Generation>();
+  readonly sockets = new Sockets(this.generations);
   /** Emits `message` when a message is accepted and again when its turn ends. */
   readonly changes = new EventEmitter().setMaxListeners(0);
   readonly messages: UserMessage[] = [];
@@ -39,4 +40,9 @@ export class SiteState {
     public settings: Settings,
     public responder: Responder,
   ) {}
+
+  /** The latest turn of one of the account's conversations. */
+  generationIn(conversationId: string | undefined, account: string): Generation | undefined {
+    return this.generations.get(this.store.find(conversationId, account)?.id ?? '');
+  }
 }

@@ -1,13 +1,22 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import type { Mode } from '../settings.js';
 import { type ListedProject, type Message, makeMessage } from '../wire.js';
-import type { StoredFile } from './content/stored-files.js';
-import type { Generation } from './turns/generation.js';
 
 export const origin = 'https://chatgpt.com';
 
 export interface Project extends ListedProject {
   url: string;
+}
+
+/** An image or a file that an answer made. */
+export interface StoredFile {
+  id: string;
+  name: string;
+  bytes: Buffer;
+  /** A linked file's message, and its path in the sandbox. */
+  messageId?: string;
+  path?: string;
+  expired: boolean;
 }
 
 export interface Conversation {
@@ -29,8 +38,7 @@ export interface Conversation {
   files: StoredFile[];
   /** Research or images go on after their turn. */
   inBackground?: boolean;
-  /** The latest turn, running or not. */
-  generation?: Generation;
+  isGenerating?: boolean;
 }
 
 export interface ConversationSeed {
@@ -56,8 +64,8 @@ function conversationId(): string {
   return `${id.slice(0, 14)}83${id.slice(16)}`;
 }
 
-export function asyncStatus({ generation, inBackground }: Conversation): number | null {
-  if (generation?.running) return 3;
+export function asyncStatus({ isGenerating, inBackground }: Conversation): number | null {
+  if (isGenerating) return 3;
   return inBackground ? 7 : null;
 }
 

@@ -1,4 +1,5 @@
-import { offeredHints, type ToolName } from '../hints.js';
+import type { ToolName } from '../feature-settings.js';
+import { offeredHints } from '../hints.js';
 import { type Call, replyJson } from './http.js';
 
 export async function handleSystemHints(call: Call): Promise<void> {

@@ -1,6 +1,6 @@
 import { conversationUrlOf } from '../../../shared/place.js';
 import type { Transcript } from '../../../shared/wire/page-reports.js';
-import type { ExportedTurn, ExportRecord } from './export.js';
+import type { ExportedTurn, ExportRecord } from './export-record.js';
 
 const SPEAKERS = { user: '## User', assistant: '## ChatGPT' };
 

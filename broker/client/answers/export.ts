@@ -1,29 +1,21 @@
 import { constants } from 'node:buffer';
 import { hasCode, TabtetherError } from '../../../shared/errors.js';
-import type { Artifact } from '../../../shared/wire/answer.js';
-import type { Params, TurnReport } from '../../../shared/wire/methods.js';
+import type { Params, Result, TurnReport } from '../../../shared/wire/methods.js';
 import type { Transcript } from '../../../shared/wire/page-reports.js';
-import type { Turn } from '../../../shared/wire/turn.js';
-import type { Client } from '../client.js';
+import type { ExportedTurn, ExportRecord } from './export-record.js';
 import { asJsonLines, asMarkdown } from './export-text.js';
+
+/** The client's methods that an export reads from. */
+interface Source {
+  list(filter: Params<'list'>): Promise<Result<'list'>>;
+  show(key: string): Promise<TurnReport>;
+  read(conversation: string): Promise<Transcript>;
+}
 
 export interface ExportOptions extends Omit<Params<'list'>, 'limit' | 'before'> {
   /** Keys of turns, and URLs or ids of whole conversations. Without any, the turns that pass the filters, but for temporary chats. */
   names?: string[];
   format?: 'markdown' | 'jsonl';
-}
-
-export interface ExportedTurn
-  extends Pick<Turn, 'key' | 'state' | 'createdAt' | 'conversationUrl' | 'pruned' | 'partial'> {
-  prompt?: string;
-  /** The names of the uploads. */
-  files?: string[];
-  answer?: string;
-  model?: string;
-  lossy?: string;
-  sources?: { url: string; title?: string }[];
-  artifacts?: Artifact[];
-  error?: string;
 }
 
 export interface Export {
@@ -33,9 +25,6 @@ export interface Export {
   /** All of it, in the format. */
   text: string;
 }
-
-export type ExportRecord =
-  { turn: ExportedTurn; conversation?: undefined } | { turn?: undefined; conversation: Transcript };
 
 /** One turn or conversation. The `text`s of all the pieces, joined, are the export. */
 export type ExportPiece = ExportRecord & { text: string };
@@ -76,7 +65,7 @@ function unmarked(transcript: Transcript): Transcript {
   return { ...transcript, messages: messages.map((one) => ({ ...one, markdown: without(markers, one.markdown) })) };
 }
 
-async function keysPassing(client: Client, filter: Params<'list'>): Promise<string[]> {
+async function keysPassing(client: Source, filter: Params<'list'>): Promise<string[]> {
   const keys: string[] = [];
   for (let before: string | undefined, more = true; more; ) {
     const page = await client.list({ ...filter, before, limit: 1000 });
@@ -87,7 +76,7 @@ async function keysPassing(client: Client, filter: Params<'list'>): Promise<stri
   return keys.reverse();
 }
 
-function readWhole(client: Client, conversation: string): Promise<Transcript> {
+function readWhole(client: Source, conversation: string): Promise<Transcript> {
   return client.read(conversation).catch((error: unknown) => {
     if (!hasCode(error, 'provider_disconnected')) throw error;
     const fix = `${error.fix} \`tabtether export --conversation URL\` gives its stored turns without a browser.`;
@@ -96,7 +85,7 @@ function readWhole(client: Client, conversation: string): Promise<Transcript> {
 }
 
 /** Turns come first. All are read before any is given, so that a wrong name leaves nothing half written. */
-async function recordsNamed(client: Client, names: string[]): Promise<ExportRecord[]> {
+async function recordsNamed(client: Source, names: string[]): Promise<ExportRecord[]> {
   const [turns, conversations]: [ExportRecord[], ExportRecord[]] = [[], []];
   for (const name of names) {
     try {
@@ -109,11 +98,11 @@ async function recordsNamed(client: Client, names: string[]): Promise<ExportReco
   return [...turns, ...conversations];
 }
 
-async function* recordsPassing(client: Client, filter: Params<'list'>): AsyncGenerator<ExportRecord> {
+async function* recordsPassing(client: Source, filter: Params<'list'>): AsyncGenerator<ExportRecord> {
   for (const key of await keysPassing(client, filter)) yield { turn: exportedTurn(await client.show(key)) };
 }
 
-export async function* exportPieces(client: Client, options: ExportOptions): AsyncGenerator<ExportPiece> {
+export async function* exportPieces(client: Source, options: ExportOptions): AsyncGenerator<ExportPiece> {
   const { names = [], format = 'markdown', ...filter } = options;
   if (format !== 'markdown' && format !== 'jsonl') {
     throw new TabtetherError('invalid_request', 'In the request, format must be one of markdown, jsonl.');
@@ -128,7 +117,7 @@ export async function* exportPieces(client: Client, options: ExportOptions): Asy
   }
 }
 
-export async function exportText(client: Client, options: ExportOptions): Promise<Export> {
+export async function exportText(client: Source, options: ExportOptions): Promise<Export> {
   const whole: Export = { turns: [], conversations: [], text: '' };
   for await (const { turn, conversation, text } of exportPieces(client, options)) {
     if (whole.text.length + text.length > constants.MAX_STRING_LENGTH) {

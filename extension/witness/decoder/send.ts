@@ -3,9 +3,9 @@ import { idOf, isHidden, roleOf } from '../reply/message.js';
 import { RESEARCH_NAME } from '../reply/research.js';
 import { type Refusal, sendTrouble, trouble } from '../reply/trouble.js';
 import { decisionOf } from '../reply/waiting.js';
+import type { Call } from './call.js';
 import { type Connection, Feed } from './feed.js';
 import { type Ledger, ROOT } from './ledger.js';
-import type { Call } from './traffic.js';
 import type { Turn } from './turn.js';
 
 /** A timeout, a conflict and a closed connection can each come after the server has stored the message. */

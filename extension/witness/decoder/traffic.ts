@@ -1,21 +1,15 @@
 import type { WitnessUpdate } from '../../../shared/wire/witness.js';
 import { type Fields, fields, parseJson, records } from '../../json.js';
 import { failure } from '../reply/ending.js';
-import { loadTrouble, type Refusal, trouble } from '../reply/trouble.js';
+import { loadTrouble, trouble } from '../reply/trouble.js';
 import { chosenIn } from '../reply/waiting.js';
+import type { Call } from './call.js';
 import { Chats, detailsIn } from './chats.js';
-import { type Connection, Feed, lastingId } from './feed.js';
+import { Feed, lastingId } from './feed.js';
 import { Ledger } from './ledger.js';
 import { applyLoad } from './loads.js';
 import { Send } from './send.js';
 import { Sockets } from './sockets.js';
-
-/** What to do with the outcome of one request. A success goes to `stream` if there is one, else to `json`. */
-export interface Call {
-  stream?(): Connection;
-  json?(body: unknown): void;
-  fail?(refusal: Refusal): void;
-}
 
 const MAX_FEEDS = 16;
 

@@ -1,12 +1,35 @@
+import type { PendingWork, Trouble } from '../../../shared/wire/answer.js';
 import type { ExchangeUpdate } from '../../../shared/wire/witness.js';
-import { answerOf } from '../reply/answer.js';
+import { answerOf, type Setting } from '../reply/answer.js';
 import type { Ending } from '../reply/ending.js';
 import type { Message } from '../reply/message.js';
 import { GrowingText } from './growing-text.js';
 import type { Outline } from './outline.js';
-import type { Turn } from './turn.js';
 
-function statusOf({ ending, isStopping, pendingWork, openStreams, idle }: Turn): ExchangeUpdate['status'] {
+/** What a report reads of a turn. */
+export interface Reported {
+  key: number;
+  id: string;
+  prompt: string;
+  conversationId: string;
+  setting: Setting;
+  reply: Message[];
+  outline: Outline;
+  holder: Reported;
+  steered?: { id: string };
+  steers: Set<unknown>;
+  isDelivered: boolean;
+  isStopping: boolean;
+  isDone: boolean;
+  openStreams: number;
+  idle: ExchangeUpdate['status'];
+  pendingWork: PendingWork | undefined;
+  ending?: Ending;
+  trouble?: Trouble;
+  activity: number;
+}
+
+function statusOf({ ending, isStopping, pendingWork, openStreams, idle }: Reported): ExchangeUpdate['status'] {
   if (ending) return ending.status;
   if (isStopping) return 'stopped';
   // The server may keep the stream open while it waits for the person.
@@ -28,7 +51,7 @@ export class TurnReport {
   }
 
   /** What changed since the last report, or with `isWhole` everything. */
-  take(turn: Turn, isWhole: boolean): ExchangeUpdate {
+  take(turn: Reported, isWhole: boolean): ExchangeUpdate {
     const { holder } = turn;
     const { ending, outline } = holder;
     const status = statusOf(holder);

@@ -1,10 +1,10 @@
 // Pieces of markup that the layouts share.
 import type { Mode } from '../../settings.js';
 import { textOf } from '../../wire.js';
-import type { Banner } from '../chat.js';
 import type { Composer } from '../composer/composer.js';
 import { changeExchange, type Exchange, type Reply } from '../exchange.js';
 import { type Label, t } from '../labels.js';
+import type { Banner } from '../network/follow-turn.js';
 import { boot, invalidate, logPress, settings, signedOut } from '../runtime.js';
 import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
 import type { Navigation, PageParts } from './layout.js';

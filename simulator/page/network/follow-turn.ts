@@ -1,13 +1,27 @@
 import { litePath, type Message } from '../../wire.js';
-import type { Chat } from '../chat.js';
 import { changeExchange, createExchange, type Exchange } from '../exchange.js';
 import type { Label } from '../labels.js';
 import { api, settings, sleep } from '../runtime.js';
+import type { History } from './history.js';
 import { readTopic } from './socket.js';
 import { type StreamEvent, StreamReader } from './stream-reader.js';
 
 const retriedStatuses = [408, 409, 425, 429, 502, 504];
 const resumeTries = 12;
+
+export type Banner = 'usageCap' | 'conversationFull' | 'tooLong' | 'uploadFailed';
+
+/** What a running turn reads and changes in its chat. */
+export interface FollowedChat {
+  id: string | undefined;
+  temporary: boolean;
+  exchanges: Exchange[];
+  banner: Banner | undefined;
+  running: TurnFollower | undefined;
+  learnId(id: string): void;
+  streamStatus(): Promise<string | undefined>;
+  fetchHistory(): Promise<History | undefined>;
+}
 
 /** Follows a running turn to its end: over its response, a hand-off, resumes, or polling. */
 export class TurnFollower {
@@ -19,7 +33,7 @@ export class TurnFollower {
   hidesStop = false;
 
   constructor(
-    readonly chat: Chat,
+    readonly chat: FollowedChat,
     public exchange: Exchange,
   ) {}
 

@@ -72,12 +72,12 @@ function makeBody(chat: Chat, exchange: Exchange): SendBody {
   };
 }
 
-async function showRefusal(follower: TurnFollower, response: Response): Promise<void> {
+async function showRefusal(chat: Chat, follower: TurnFollower, response: Response): Promise<void> {
   const body = await response.text();
-  if (response.status === 413) follower.chat.banner = 'tooLong';
-  else if (body.includes('model_cap_exceeded')) follower.chat.banner = 'usageCap';
+  if (response.status === 413) chat.banner = 'tooLong';
+  else if (body.includes('model_cap_exceeded')) chat.banner = 'usageCap';
   else if (response.status === 429) showDialog('rateLimit');
-  const { chat, exchange } = follower;
+  const { exchange } = follower;
   follower.end('failed', 'Something went wrong');
   if (settings.refusedPrompt === 'threadVanishes')
     for (const each of chat.exchanges) changeExchange(each, { mounted: false });
@@ -94,7 +94,7 @@ async function post(chat: Chat, exchange: Exchange): Promise<void> {
     await (ahead ?? preflight());
     // When the site reads its picker is not known, so this takes the latest moment.
     const refusal = await follower.request('f/conversation', { ...body, ...chosen() });
-    await (refusal ? showRefusal(follower, refusal) : follower.follow());
+    await (refusal ? showRefusal(chat, follower, refusal) : follower.follow());
   });
   prepareAhead();
 }
@@ -111,10 +111,10 @@ export async function send(chat: Chat, text: string, attachments: FileReference[
   chat.exchanges.push(exchange);
   if (!chat.id) chat.onRouteChange('firstSend');
   if (!exchange.mounted) void pass('turnMount').then(() => changeExchange(exchange, { mounted: true }));
-  await (chat.running ? steer(chat.running, exchange) : post(chat, exchange));
+  await (chat.running ? steer(chat, chat.running, exchange) : post(chat, exchange));
 }
 
-async function steer({ chat, signal, exchange: running }: TurnFollower, exchange: Exchange): Promise<void> {
+async function steer(chat: Chat, { signal, exchange: running }: TurnFollower, exchange: Exchange): Promise<void> {
   const task = { async_task_id: running.prompt.id, steer_turn_action: 'continue' };
   const response = await api('f/steer_turn', { ...makeBody(chat, exchange), ...task });
   const body = await response.text();

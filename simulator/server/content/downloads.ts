@@ -3,8 +3,7 @@ import { extname } from 'node:path';
 import { handleImage } from '../files.js';
 import { breakConnection, type Call, replyJson } from '../http.js';
 import { refuse } from '../refusals.js';
-import { origin } from '../store.js';
-import type { StoredFile } from './stored-files.js';
+import { origin, type StoredFile } from '../store.js';
 
 const mimeTypes: Record<string, string> = {
   '.png': 'image/png',

@@ -1,18 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import type { Conversation } from '../store.js';
+import type { Conversation, StoredFile } from '../store.js';
 import type { AnswerWriter } from '../turns/answer-writer.js';
 import type { Generation } from '../turns/generation.js';
-
-/** An image or a file that an answer made. */
-export interface StoredFile {
-  id: string;
-  name: string;
-  bytes: Buffer;
-  /** A linked file's message, and its path in the sandbox. */
-  messageId?: string;
-  path?: string;
-  expired: boolean;
-}
 
 export function storeFile(conversation: Conversation, fields: Omit<StoredFile, 'id' | 'expired'>): StoredFile {
   const file = { ...fields, id: `file_${randomBytes(16).toString('hex')}`, expired: false };

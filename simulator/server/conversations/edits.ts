@@ -51,6 +51,6 @@ export async function giveTitle({ state, settings }: Call, conversation: Convers
   Object.assign(conversation, { title: 'New chat', awaitsTitle: true });
   await state.gates.pass('title', settings);
   Object.assign(conversation, { title, awaitsTitle: false });
-  if (conversation.generation?.running) conversation.generation.event('title_generation', { title });
+  if (conversation.isGenerating) state.generations.get(conversation.id)?.event('title_generation', { title });
   await showRow(state, conversation);
 }

@@ -1,13 +1,25 @@
 import { randomUUID } from 'node:crypto';
+import type { EventEmitter } from 'node:events';
 import { applyOperation } from '../../apply-operation.js';
 import type { Settings } from '../../settings.js';
 import { type ConversationUpdate, type Message, makeMessage, type Operation } from '../../wire.js';
 import { deferred } from '../gates.js';
 import type { UserMessage } from '../records.js';
-import type { SiteState } from '../state.js';
 import { type Conversation, hidden } from '../store.js';
 import { EventLog } from './event-log.js';
-import type { Turn } from './turn.js';
+
+/** The parts of the site that a turn reports to. */
+export interface GenerationHost {
+  /** By conversation id: its latest turn, running or not. */
+  generations: Map<string, Generation>;
+  sockets: { announce(conversation: Conversation, type: string, fields: object): void };
+  changes: EventEmitter;
+}
+
+/** Whoever writes the turn's answer. */
+export interface Author {
+  server: { start(generation: Generation): void; end(record: UserMessage): void };
+}
 
 /** A running turn. It changes the stored conversation and its event log together, whether or not a page listens. */
 export class Generation {
@@ -21,7 +33,7 @@ export class Generation {
   /** A turn that goes on after an approval keeps this, and gets a new `exchangeId`. */
   workingTurnId: string = this.exchangeId;
   /** What goes on once a person has answered an approval card. */
-  continuation: Turn | undefined;
+  continuation: Author | undefined;
   readonly #ended = deferred();
   readonly ended = this.#ended.promise;
   running = true;
@@ -29,14 +41,15 @@ export class Generation {
   #channels: Message[] = [];
 
   constructor(
-    readonly state: SiteState,
+    readonly state: GenerationHost,
     readonly conversation: Conversation,
     readonly record: UserMessage,
     readonly settings: Settings,
-    readonly turn: Turn,
+    readonly turn: Author,
   ) {
     this.model = settings.answerModel || record.model;
-    conversation.generation = this;
+    state.generations.set(conversation.id, this);
+    conversation.isGenerating = true;
   }
 
   /** Stores the prompt and streams the hidden messages that surround it. */
@@ -156,6 +169,7 @@ export class Generation {
   end(state: 'finished' | 'stopped' | 'failed' | 'waiting'): void {
     const { conversation, record } = this;
     this.running = false;
+    if (this.state.generations.get(conversation.id) === this) conversation.isGenerating = false;
     Object.assign(record, { state, endedAt: performance.now() });
     this.log.close(state === 'stopped' ? 'cut' : 'end');
     this.state.sockets.announce(conversation, 'conversation-turn-complete', {

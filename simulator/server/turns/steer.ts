@@ -11,7 +11,7 @@ export async function handleSteer(call: Call): Promise<void> {
   const conversation = state.store.find(request.conversationId, call.account);
   const status = conversation ? echoed && refuseSend(call, request) : refuse(call, 404, 'Not found');
   if (status || !conversation) return void Object.assign(logged, { outcome: 'refused', status });
-  const generation = conversation.generation?.running ? conversation.generation : undefined;
+  const generation = conversation.isGenerating ? call.state.generations.get(conversation.id) : undefined;
   if (!generation && echoed) {
     Object.assign(logged, { outcome: 'refused', status: 200 });
     return replyJson(call, { status: 'rejected' });
