@@ -25,7 +25,7 @@ export const Config = z.strictObject({
     silenceMs: atLeast(1, 2 * MINUTE),
     /** The first pause before a page is loaded again. Later pauses grow from it. */
     retryMs: atLeast(1, 2000),
-    /** How long an account rests after a rate limit. */
+    /** How long an account is blocked after a rate limit. */
     rateLimitMs: atLeast(1, 5 * MINUTE),
     /** How long after its load, or its last answer, a tab is trusted to show the whole conversation. */
     freshMs: atLeast(0, 3000),

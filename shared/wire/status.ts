@@ -29,7 +29,7 @@ export const Attention = z.object({
   providerId: text,
   tabId: z.optional(z.number()),
   conversationUrl: text,
-  /** When a rest ends by itself. */
+  /** When an account's block ends by itself. */
   until: text,
 });
 export type Attention = z.output<typeof Attention>;

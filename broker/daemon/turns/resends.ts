@@ -11,7 +11,7 @@ import { remainingSendBy } from './origin.js';
 import { isIn } from './phases.js';
 import { handOver } from './transitions.js';
 
-/** With the growing rests between them, they span hours. */
+/** With the growing blocks between them, they span hours. */
 const MAX_UNATTENDED_RESENDS = 5;
 
 export function newestResendOf(turns: TurnStore, turn: TurnRecord): TurnRecord {

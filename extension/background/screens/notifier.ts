@@ -15,7 +15,7 @@ const NOTICES = new Map([
   ['account_changed', { title: 'Another ChatGPT account is signed in', message: 'Turns wait for the earlier one.' }],
   ['approval_needed', { title: 'ChatGPT asks for your approval', message: 'Click to answer in its tab.' }],
   ['answer_choice', { title: 'ChatGPT offers two answers', message: 'Click to choose one in its tab.' }],
-  ['delivery_unknown', { title: 'A prompt may or may not have been sent', message: 'Click to recheck or resolve it.' }],
+  ['delivery_unknown', { title: 'A prompt may or may not have been sent', message: 'Click to look into it.' }],
 ]);
 
 const OF_ONE_TURN = ['delivery_unknown', 'approval_needed', 'answer_choice'];

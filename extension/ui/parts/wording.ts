@@ -32,7 +32,7 @@ export function describeActivity(turn: Turn): string | undefined {
   if (turn.textToPaste) return 'Waiting for you to paste and send it';
   if (turn.error?.code === 'turn_stalled') return 'Stalled';
   if (waitingFor) {
-    // Only a rest ends at its time. Any other wait is merely looked at again then.
+    // Only an account's block ends at its time. Any other wait is merely looked at again then.
     const when = waitingFor === 'limit' || waitingFor === 'pacing' ? ', until' : '; the next look is at';
     return `Waiting for ${WAITS[waitingFor]}${retryAt ? `${when} ${formatTime(retryAt)}` : ''}`;
   }

@@ -17,12 +17,14 @@ const FILES = {
   'latin.md': Buffer.from('café', 'latin1'),
 };
 
-test('the manual names every command and option', () => {
+test('the manual names every command, and help explains every option', () => {
   const program = new Command();
   for (const define of [defineAsking, defineChats, defineTurns, defineRunning]) define(program);
-  const names = program.commands.flatMap((command) => [command.name(), ...command.options.map(({ long }) => long)]);
+  const names = program.commands.map((command) => command.name());
+  const options = program.commands.flatMap((command) => command.options);
   const manual = readFileSync('docs/command-line.md', 'utf8');
-  expect(names.length).toBeGreaterThan(60);
+  expect(options.length).toBeGreaterThan(60);
+  expect(options.filter(({ description }) => !description)).toEqual([]);
   expect(names.filter((name) => !new RegExp(`[\` ]${name}[\` ]`).test(manual))).toEqual([]);
 });
 

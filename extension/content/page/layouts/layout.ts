@@ -13,33 +13,49 @@ interface RequiredSelectors {
 }
 
 type OptionalName =
+  /** The list of turns, and the element that scrolls it. */
   | 'thread'
   | 'scroller'
+  /** The stand-in for a turn that is not mounted. */
   | 'placeholder'
+  /** In the user's message: the control that shows the rest of it. */
   | 'collapsed'
+  /** In a turn: an assistant message. */
   | 'message'
+  /** In a turn: prose that is not the answer. */
   | 'progress'
+  /** Prose that is the answer if a finished turn has no `message`. */
   | 'closingProse'
+  /** In a turn: status lines such as "Thinking". */
   | 'activity'
+  /** In a turn: proof of these states. */
   | 'running'
   | 'stopped'
+  /** In a turn: a generated image, the place that is drawn for it, and an error notice. */
   | 'image'
   | 'gallery'
   | 'error'
+  /** The composer. The next seven are looked up in it. */
   | 'form'
   | 'editor'
+  /** The mark on text that is sent without Markdown escapes. */
   | 'literal'
   | 'send'
   | 'stop'
   | 'fileInput'
+  /** The tray of file chips, and a busy sign in it. */
   | 'attachments'
   | 'uploading'
+  /** The button that opens the model menu. The next four are looked up in that menu. */
   | 'picker'
+  /** The item that shows the models. */
   | 'modelList'
   | 'modelRow'
   | 'effortRow'
   | 'effortSlider'
+  /** Both buttons of the Chat/Work switch. */
   | 'modeToggle'
+  /** Links to conversations. */
   | 'projectChat'
   | 'sidebarChat';
 
