@@ -94,6 +94,7 @@ const ROWS = {
     fix: 'Unarchive the chat in ChatGPT, then run `tabtether resend KEY`.',
     retryable: false,
     scope: 'target',
+    tries: 2,
     reloadAfter: 0,
   },
   answer_choice: {

@@ -150,7 +150,7 @@ test('an unproven delivery exits 4, is not sent again, and can be given up', asy
   const { url } = rig.site.createConversation({ exchanges: [{ prompt: 'a', answer: 'b' }] });
   rig.site.configure({ sendFault: 'lostBeforeStore' });
   const ask = () => cli('ask', '--key', 'lost', '--conversation', url, 'Into the void');
-  expect(await ask()).toMatchObject({ code: 4, stderr: expect.stringContaining('tabtether recheck lost') });
+  expect(await ask()).toMatchObject({ code: 4, stderr: expect.stringContaining('tabtether resend lost') });
   expect((await ask()).code).toBe(4);
   expect((await cli('resolve', 'lost', '--abandon')).code).toBe(0);
   expect(rig.site.requests).toHaveLength(1);

@@ -50,12 +50,15 @@ test('a queue behind a dialog tries with one turn at a time, and all go once it 
 test("new chats wait behind a person's saved draft in one tab, even if it returns late after a reload", async () => {
   await rig.configure({ pacing: { maxGenerating: 1 }, timing: { retryMs: 400 } });
   rig.site.configure({ savedDraft: 'Mine' });
+  const persons = await rig.browser.openTab(rig.site.url);
+  await rig.browser.waitFor(persons, () => document.querySelector('.ProseMirror')?.textContent);
+  await until(async () => (await client.status()).providers[0].signedIn);
   for (const key of ['draft-1', 'draft-2']) await client.ask({ key, prompt: key });
   await rig.awaitTurn('draft-2', ({ waitingFor }) => waitingFor === 'draft');
   rig.site.configure({ delays: { draftRestore: 300 } });
-  await until(() => rig.site.pageLoads.length === 2);
+  await until(() => rig.site.pageLoads.length === 3);
   await rig.awaitTurn('draft-1', ({ retryAt, state }) => retryAt || state !== 'queued');
-  expect(await siteTabs()).toHaveLength(1);
+  expect(await siteTabs()).toHaveLength(2);
   expect(rig.site.requests).toEqual([]);
   for (const key of ['draft-2', 'draft-1']) await client.cancel(key);
 });

@@ -10,7 +10,7 @@ const REPORTING_MS = 30_000;
 const NOTICES = new Map([
   ['signed_out', { title: 'Sign in to ChatGPT', message: 'Nothing can be sent until you sign in.' }],
   ['challenge', { title: 'ChatGPT shows a check', message: 'Complete it in its tab; waiting turns then go on.' }],
-  ['rate_limit', { title: 'ChatGPT is limiting requests', message: 'Sending resumes by itself after a rest.' }],
+  ['rate_limit', { title: 'ChatGPT is limiting requests', message: 'Sending resumes by itself after a while.' }],
   ['usage_cap', { title: 'A ChatGPT usage limit is reached', message: 'Turns for that model wait until it resets.' }],
   ['account_changed', { title: 'Another ChatGPT account is signed in', message: 'Turns wait for the earlier one.' }],
   ['approval_needed', { title: 'ChatGPT asks for your approval', message: 'Click to answer in its tab.' }],
@@ -54,7 +54,7 @@ export class Notifier {
     );
     for (const id of current.keys()) connection.seen.add(id);
 
-    // Just after a restart, a trouble that is missing may only be unreported.
+    // Just after a whileart, a trouble that is missing may only be unreported.
     const haveTabsReported = Date.now() - connection.since > REPORTING_MS;
     const over = [...notified].filter((id) => !current.has(id) && (connection.seen.delete(id) || haveTabsReported));
     const fresh = [...current].filter(([id]) => !notified.has(id));

@@ -9,7 +9,7 @@ import { says } from './words.js';
 
 const LOAD_WAIT_MS = 2000;
 /** These are about sending, and leave the chat and its menu as they are. */
-const SEND_BLOCKERS = ['usage_cap', 'conversation_full', 'answer_choice'];
+const SEND_BLOCKERS = ['conversation_archived', 'usage_cap', 'conversation_full', 'answer_choice'];
 
 /** Gives the conversation's id if that is what the page shows, with nothing in the way. */
 export function checkChat(witnesses: Witnesses, identity: Identity): string {

@@ -33,7 +33,7 @@ test('a turn is queued, listed, cancelled and retried', async () => {
 
   expect(await json('cancel', 'my plan')).toMatchObject({ code: 0, state: 'not_sent', mutation: 'not_attempted' });
   const cancelled = await runCli(home, ['wait', 'my plan']);
-  expect(cancelled).toMatchObject({ code: 3, stderr: expect.stringContaining("tabtether retry 'my plan'") });
+  expect(cancelled).toMatchObject({ code: 3, stderr: expect.stringContaining("tabtether resend 'my plan'") });
   expect(await json('list', '--state', 'queued,done', '--since', '1h')).toEqual({ code: 0, turns: [], more: false });
   expect(await json('retry', 'my plan')).toMatchObject({ code: 0, state: 'queued' });
   expect((await runCli(home, ['show', 'my plan'])).stdout).toMatch(/Prompt\nPlan\nit\n\nTimeline\n.*not_sent.*queued/s);
