@@ -61,6 +61,7 @@ test("new chats wait behind a person's saved draft in one tab, even if it return
   expect(await siteTabs()).toHaveLength(2);
   expect(rig.site.requests).toEqual([]);
   for (const key of ['draft-2', 'draft-1']) await client.cancel(key);
+  await rig.browser.closeTab(persons);
 });
 
 test('a marker is found in a tab that the browser has discarded', async () => {

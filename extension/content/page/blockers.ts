@@ -1,4 +1,5 @@
 import { conversationIdOf, placeOf } from '../../../shared/place.js';
+import { blocksOthers, isLimit } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import { allFrom, isInside, only, shown } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
@@ -10,8 +11,6 @@ import { ARCHIVED, QUESTIONS, trouble, troubleIn } from './wording.js';
 
 type Site = Selectors['site'];
 
-const LASTING_NOTICES = ['usage_cap', 'rate_limit', 'conversation_full'];
-const DIALOG_KINDS = ['signed_out', 'usage_cap', 'rate_limit', 'approval_needed'];
 const MAX_LOAD_FAILURE_LENGTH = 300;
 const EDITORS = 'textarea,[contenteditable="true"]';
 const TRY_AGAIN = /try again|retry|erneut|novamente|réessayer|de nuevo|reintentar|повтор|再試行|重试|다시 시도/i;
@@ -42,7 +41,9 @@ function dialogTrouble(view: View | undefined, site: Site): Trouble | undefined 
   if (limit) return { ...troubleIn(limit, 'rate_limit'), code: 'rate_limit' };
   const dialog = outsideTurns(view, site.dialog).findLast((one) => allFrom(one, site.approval).length === 0);
   const found = dialog && troubleIn(dialog, 'dialog_open');
-  return found && !DIALOG_KINDS.includes(found.code) ? { ...found, code: 'dialog_open' } : found;
+  return found && !blocksOthers(found.code) && found.code !== 'approval_needed'
+    ? { ...found, code: 'dialog_open' }
+    : found;
 }
 
 /** The notice may have no role. Then it is all that the page shows: a sentence and one button, with no composer. */
@@ -89,7 +90,7 @@ export function blockerOf(view: View | undefined, site: Site): Trouble | undefin
   const question = view && last && questionIn(view, last);
   if (question) return QUESTIONS[question];
   const notices = [view && last && troubleOf(view, last, true), ...pageNotices(view, site)];
-  const lasting = notices.find((notice) => notice && LASTING_NOTICES.includes(notice.code));
+  const lasting = notices.find((notice) => isLimit(notice?.code) || notice?.code === 'conversation_full');
   if (lasting || last) return lasting ?? archivedNotice(view);
   return notices.find((notice) => notice?.code === 'cannot_load') ?? loadFailure(view) ?? projectFailure(view);
 }

@@ -1,3 +1,4 @@
+import { isLimit } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import { allFrom, isInside, outermost } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
@@ -7,7 +8,8 @@ import type { Selectors } from './selectors.js';
 import { controls, outsideTurns, type View } from './view.js';
 import { troubleIn } from './wording.js';
 
-const CAUSES = ['conversation_full', 'message_too_long', 'usage_cap', 'rate_limit'];
+const isCause = ({ code }: Trouble): boolean =>
+  isLimit(code) || code === 'conversation_full' || code === 'message_too_long';
 
 const hasButton = (notice: Element): boolean => notice.querySelector('button') !== null;
 
@@ -43,7 +45,7 @@ export function troubleOf(view: View, { promptTurn, replyTurn }: ExchangeParts, 
   const isRunning = controls(view, 'stop').length > 0 || inReply(view, replyTurn, view.css.running).length > 0;
   // A notice that offers no Retry during a turn, such as "thinking a bit more", is no error.
   if (isRunning && !(error && hasButton(error))) return interruptionIn(view, replyTurn);
-  const cause = pageNotices(view, view.site).find(({ code }) => CAUSES.includes(code));
+  const cause = pageNotices(view, view.site).find(isCause);
   if (own) return cause ?? own;
   return cause?.code === 'conversation_full' && !answerBlocks(view, replyTurn).some(hasContent) ? cause : undefined;
 }
