@@ -20,6 +20,6 @@ export type {
 } from './server/records.js';
 export type { Conversation, ConversationSeed, Project } from './server/store.js';
 export type { Responder, Turn, TurnPlan } from './server/turns/turn.js';
-export { defaultSettings, type GateName, type LayoutName, type Settings } from './settings.js';
+export { type Change, defaultSettings, type GateName, type LayoutName, type Settings } from './settings.js';
 export { defaultAnswer, type Site, startSimulator } from './site.js';
 export { accountIds } from './wire.js';

@@ -10,6 +10,21 @@ export interface ModelChoice {
   slug: string;
   label: string;
   subtitle?: string;
+  /** What the picker's own text calls it, if not its label: `6` for "Latest". */
+  version?: string;
+  /** Its row is in the "Older models" submenu, whose markup is a guess. */
+  isOlder?: boolean;
+}
+
+export type Change =
+  | { kind: 'attribute' | 'class' | 'tag' | 'label'; name: string; how: 'renamed' | 'removed' }
+  | { kind: 'part'; name: PartName; how: 'wrapped' | 'moved' | 'doubled' };
+export type PartName = 'editor' | 'send' | 'composer' | 'picker' | 'turn' | 'answer';
+
+/** A bucket of requests: `burst` at once, and then one each `refillMs`. */
+export interface Allowance {
+  burst: number;
+  refillMs: number;
 }
 
 export interface EffortChoice {
@@ -73,6 +88,10 @@ export interface PageSettings extends FeaturePageSettings {
   /** `shell-september` has no `main` element, `lite` is signed out, and `unknown` works but has no known markup. */
   layout: LayoutName;
   language: Language;
+  /** The page hydrates, opens a menu, names a slider's step and sends only once it is drawn, as a hidden tab never is. */
+  needsDrawing: boolean;
+  /** One redesign of the markup. */
+  change: Change | false;
   /** `frames` draws turns only on animation frames. With `partialWhenHidden`, a hidden answer stays at its first drawing. */
   rendering: 'always' | 'frames' | 'partialWhenHidden' | 'whenComplete';
   /** A hidden page with its own turns and form comes first. Shell always leaves one when it navigates. */
@@ -123,6 +142,8 @@ export interface PageSettings extends FeaturePageSettings {
   /** What the picker shows until the `modelLabel` gate is released. */
   modelBeforeSettling: string;
   pickerOpensOn: 'pointerdown' | 'click';
+  /** `slider` gives Classic its last picker too. `think` is Free's one button, with no picker. */
+  effortControl: 'usual' | 'slider' | 'think';
   /** The home page's switch. */
   mode: Mode;
 
@@ -189,6 +210,11 @@ export interface ServerSettings extends FeatureServerSettings {
   /** After `loadsBeforeFault` good loads. Each shows "could not load", and `rateLimit` a dialog too. */
   loadFault: 'none' | 'rateLimit' | 'throttled' | 'serverError';
   loadsBeforeFault: number;
+  /**
+   * An account that reads more chats or lists than this is locked out of both for `lockMs`. The site publishes no
+   * figures. It is only reported that six chats at once were too many, and five were not.
+   */
+  readLimits: { chats: Allowance; lists: Allowance; lockMs: number } | false;
   /** Loads lack the last reply. */
   loadLags: boolean;
   uploadFails: boolean;
@@ -220,6 +246,8 @@ export type Settings = PageSettings & ServerSettings;
 export const defaultSettings: Readonly<Settings> = {
   layout: 'shell-november',
   language: 'en',
+  needsDrawing: true,
+  change: false,
   rendering: 'always',
   stalePage: false,
   dialog: 'none',
@@ -258,6 +286,7 @@ export const defaultSettings: Readonly<Settings> = {
   disabledEfforts: [],
   modelBeforeSettling: '',
   pickerOpensOn: 'pointerdown',
+  effortControl: 'usual',
   mode: 'chat',
 
   collapseAbove: 800,
@@ -288,6 +317,7 @@ export const defaultSettings: Readonly<Settings> = {
   capClearsInSeconds: 3600,
   loadFault: 'none',
   loadsBeforeFault: 0,
+  readLimits: { chats: { burst: 5, refillMs: 15_000 }, lists: { burst: 40, refillMs: 1000 }, lockMs: 900_000 },
   loadLags: false,
   uploadFails: false,
   remarksOnDuplicates: false,

@@ -63,6 +63,7 @@ export async function startSimulator(options: Partial<Settings> = {}) {
     requests: state.requests,
     pageLoads: state.pageLoads,
     conversationLoads: state.conversationLoads,
+    lockouts: state.readLimits.lockouts,
     presses: state.presses,
     calls: state.calls,
     edits: state.edits,
@@ -92,6 +93,7 @@ export async function startSimulator(options: Partial<Settings> = {}) {
       for (const endpoint of endpoints) endpoint.overrides = {};
       for (const list of [state.calls, state.edits, state.decisions, state.signedAddresses]) list.length = 0;
       state.signatures.clear();
+      state.readLimits.reset();
       state.listsCounted = 0;
       state.callIds.clear();
       state.uploads.clear();

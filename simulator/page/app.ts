@@ -10,7 +10,7 @@ import { toast } from './features/toast.js';
 import { toolRows } from './features/tool-rows.js';
 import { dialog } from './layouts/dialogs.js';
 import type { Layout, Navigation } from './layouts/layout.js';
-import { onConversationUpdate } from './network/socket.js';
+import { onConversationUpdate, onTurnComplete } from './network/socket.js';
 import { boot, invalidate, isClassic, settings, signedOut, updateListeners } from './runtime.js';
 import { ChatList, fetchJson } from './sidebar/chat-list.js';
 import { ChatMenu } from './sidebar/chat-menu.js';
@@ -61,6 +61,8 @@ export class App implements Navigation {
     onConversationUpdate((update) => {
       for (const { chat } of this.#pages) chat.receive(update);
     });
+    onTurnComplete(() => void this.list.refresh());
+    void this.list.refresh();
     addEventListener('popstate', () => this.#open());
     document.addEventListener('visibilitychange', invalidate);
     document.addEventListener('keydown', (event) => this.#shortcut(event), { capture: true });
@@ -106,12 +108,11 @@ export class App implements Navigation {
     if (chat.id) void chat.load();
     else if (boot.shared) chat.exchanges = groupExchanges(boot.shared);
     if (query) composer.submit('enter');
-    void this.#refreshLists(chat.id ? undefined : chat.projectId);
+    void this.#loadProjectChats(chat.id ? undefined : chat.projectId);
     invalidate();
   }
 
   #followRoute(chat: Chat, cause: 'firstSend' | 'realId' | 'load'): void {
-    if (cause === 'realId') void this.#refreshLists();
     if (this.#pages.at(-1)?.chat !== chat) return;
     if (cause === 'realId' && settings.newChatLandsOn) this.go(`/c/${settings.newChatLandsOn}`, 'replaceState');
     else if (chat.status === 'unloadable' && settings.bounceOnLoadFailure) this.go('/', 'replaceState');
@@ -122,9 +123,8 @@ export class App implements Navigation {
     }
   }
 
-  async #refreshLists(projectId?: string): Promise<void> {
+  async #loadProjectChats(projectId?: string): Promise<void> {
     if (signedOut) return;
-    void this.list.refresh();
     const page = projectId ? await fetchJson<ListPage>(`gizmos/${projectId}/conversations`) : undefined;
     this.projectConversations = page?.items ?? [];
     invalidate();

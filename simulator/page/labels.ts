@@ -35,6 +35,8 @@ const translations: Record<Label, [ja: string, zh: string, de: string, pt: strin
 
   'Select ChatGPT model': ['モデルを選択', '选择 ChatGPT 模型', 'Modell auswählen', 'Selecionar modelo'],
   'Thinking effort': ['思考量', '思考强度', 'Denkaufwand', 'Esforço de raciocínio'],
+  Think: ['考える', '思考', 'Nachdenken', 'Pensar'],
+  'Select model': ['モデルを選択', '选择模型', 'Modell wählen', 'Selecionar modelo'],
   Intelligence: ['知能', '智能', 'Intelligenz', 'Inteligência'],
   Instant: ['最速', '即时', 'Sofort', 'Instantâneo'],
   Medium: ['中程度', '中', 'Mittel', 'Médio'],

@@ -1,5 +1,6 @@
 import { Marked, type MarkedToken, type Token, type TokenizerExtension, type Tokens } from 'marked';
-import { type Child, h } from './vdom.js';
+import { h } from './vdom.js';
+import type { Child } from './vnode.js';
 
 /** How one layout draws the parts of Markdown that layouts differ in. */
 export interface Dialect {

@@ -2,7 +2,7 @@ import type { Chat } from './chat.js';
 import { type Exchange, readReply } from './exchange.js';
 import type { Layout } from './layouts/layout.js';
 import { boot, invalidate, settings } from './runtime.js';
-import type { Attributes, Child } from './vdom.js';
+import type { Attributes, Child } from './vnode.js';
 
 const estimatedHeight = 200;
 

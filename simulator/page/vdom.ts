@@ -1,13 +1,7 @@
 // A small reconciler. As with React, elements survive an update unless their key, tag or class changes.
-export type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => unknown)>;
-export type Child = VNode | Node | string | false | undefined | Child[];
-type Flat = VNode | Node | string;
 
-export interface VNode {
-  tag: string;
-  attributes: Attributes;
-  children: Flat[];
-}
+import { redesigned } from './redesign.js';
+import type { Attributes, Child, Flat, VNode } from './vnode.js';
 
 const shown = new WeakMap<Node, VNode>();
 
@@ -19,9 +13,9 @@ function flatten(children: Child[], into: Flat[] = []): Flat[] {
   return into;
 }
 
-/** `true` gives an empty attribute, `false` none; `key` is identity and `on…` a handler. */
+/** `true` gives an empty attribute, `false` none; `key` is identity, `on…` a handler, and `part` a name for redesigns. */
 export function h(tag: string, attributes: Attributes = {}, ...children: Child[]): VNode {
-  return { tag, attributes, children: flatten(children) };
+  return redesigned({ tag, attributes, children: flatten(children) });
 }
 
 export const div = (attributes: Attributes, ...children: Child[]) => h('div', attributes, children);
@@ -41,7 +35,7 @@ function update(element: Element, next: VNode): Element {
   if (previous === next) return element;
   for (const name of Object.keys({ ...previous?.attributes, ...next.attributes })) {
     const value = next.attributes[name];
-    if (name === 'key' || value === previous?.attributes[name]) continue;
+    if (name === 'key' || name === 'part' || value === previous?.attributes[name]) continue;
     if (name.startsWith('on')) Reflect.set(element, name, value || null);
     else if (value === undefined || value === false) element.removeAttribute(name);
     else element.setAttribute(name, value === true ? '' : String(value));

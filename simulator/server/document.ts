@@ -55,7 +55,7 @@ export async function handleDocument(call: Call): Promise<unknown> {
     settings.accountIds && settings.layout.startsWith('shell') && settings.session === 'active' && !boot.shared;
   const ids = showsIds ? ` data-theme-user-id="${userId}" data-theme-account-id="${accountId}"` : '';
   const html = `<!doctype html><html lang="${settings.language}"${ids}><head><meta charset="utf-8"><title>ChatGPT</title>
-<link rel="icon" href="data:,"><style>${style}</style></head><body><div id="root"></div><div id="portals"></div>
+<link rel="icon" href="data:,"><style>${style}[contenteditable]{white-space:pre-wrap}</style></head><body><div id="root"></div><div id="portals"></div>
 <script type="application/json" id="client-bootstrap">${JSON.stringify(boot).replaceAll('<', '\\u003c')}</script>
 <script src="/cdn/assets/page.js"></script>${settings.challengeScript ? challengeScript : ''}</body></html>`;
   return reply(call, 200, 'text/html; charset=utf-8', html);

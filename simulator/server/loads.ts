@@ -13,6 +13,7 @@ async function admit(call: Call): Promise<Conversation | undefined> {
   const { state, settings, account, id, url } = call;
   state.conversationLoads.push({ path: url.pathname, conversationId: id, account, at: performance.now() });
   await state.gates.pass('load', settings);
+  if (!state.readLimits.allow(settings, account, 'chats')) return void refuse(call, 429, 'Too many requests');
   if (settings.loadFault !== 'none' && ++state.loadsCounted > settings.loadsBeforeFault) {
     if (settings.loadFault === 'serverError') refuse(call, 500, 'Internal server error');
     else refuse(call, 429, settings.loadFault === 'rateLimit' ? 'Too many requests' : 'Try again later');

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import type { Settings } from '../settings.js';
 import { Gates } from './gates.js';
+import { ReadLimits } from './read-limits.js';
 import type { ApiCall, Attachment, Decision, Edit, Load, LoggedRequest, Press, UserMessage } from './records.js';
 import { Sockets } from './sockets.js';
 import { Store, type StoredFile } from './store.js';
@@ -11,6 +12,7 @@ import type { Responder, Turn } from './turns/turn.js';
 /** Everything that the request handlers and the test API share. */
 export class SiteState {
   readonly store = new Store();
+  readonly readLimits = new ReadLimits();
   readonly gates = new Gates();
   readonly generations = new Map<string, Generation>();
   readonly sockets = new Sockets(this.generations);

@@ -47,7 +47,7 @@ const merged = (base, changes) => ({
   timing: { ...base.timing, ...changes.timing },
 });
 
-/** `browser` is `chromium`, `firefox`, or false to start none yet. */
+/** The site limits no reads, since pacing is off. `browser` is `chromium`, `firefox`, or false to start none yet. */
 export async function startRig({
   config = {},
   site: siteSettings = {},
@@ -74,7 +74,7 @@ export async function startRig({
     home,
     homeDir,
     env,
-    site: await startSimulator(siteSettings),
+    site: await startSimulator({ readLimits: false, ...siteSettings }),
     browser: undefined,
     client: undefined,
 

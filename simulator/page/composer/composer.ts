@@ -1,5 +1,6 @@
 import { offeredHints } from '../../hints.js';
 import type { Chat } from '../chat.js';
+import { firstDrawing, inFrame } from '../drawing.js';
 import { readReply } from '../exchange.js';
 import { t } from '../labels.js';
 import { send } from '../network/send.js';
@@ -16,7 +17,7 @@ export class Composer {
   readonly editor: Editor;
   readonly uploads: Uploads;
   readonly tools: ToolMenu;
-  hydrated = !isGated('hydration');
+  hydrated = !isGated('hydration') && !firstDrawing;
   #wiped = 0;
 
   constructor(
@@ -54,6 +55,7 @@ export class Composer {
   async #start(prefill: string): Promise<void> {
     const draft = readDraft(this.chat);
     if (!this.hydrated) {
+      await firstDrawing;
       await pass('hydration');
       if (settings.hydrationWipe) this.editor.setText('');
       this.hydrated = true;
@@ -117,6 +119,10 @@ export class Composer {
 
   submit(gesture: 'send' | 'enter'): void {
     logPress(gesture);
+    inFrame(() => this.#send(gesture));
+  }
+
+  #send(gesture: 'send' | 'enter'): void {
     const offered = this.primary === 'send' || (gesture === 'enter' && this.#steersByEnter);
     if (!offered || this.sendDisabled || this.uploads.running || settings.ignoreSend) return;
     const { message, hints } = this.editor;

@@ -4,7 +4,9 @@ import { type Node as EditorNode, DOMParser as SchemaParser, Slice } from 'prose
 import { EditorState } from 'prosemirror-state';
 import { EditorView } from 'prosemirror-view';
 import type { Hint } from '../../hints.js';
+import { changedAttributes } from '../redesign.js';
 import { isClassic, settings } from '../runtime.js';
+import type { Attributes } from '../vnode.js';
 import { quirks } from './editor-quirks.js';
 import { inlineText, schema, serialize } from './editor-schema.js';
 import { hintOf } from './pill.js';
@@ -22,6 +24,11 @@ function identity(): Record<string, string> {
   if (settings.layout === 'unknown') return {};
   return isClassic ? { id: 'prompt-textarea' } : { 'data-composer-markdown': '' };
 }
+
+const present = (attributes: Attributes) =>
+  Object.fromEntries(
+    Object.entries(changedAttributes(attributes)).filter(([, value]) => typeof value === 'string'),
+  ) as Record<string, string>;
 
 function pastedSlice(clipboard: DataTransfer): Slice {
   const html = clipboard.getData('text/html');
@@ -46,13 +53,14 @@ export class Editor {
 
     this.view = new EditorView(null, {
       state: EditorState.create({ schema, plugins: [keys, keymap(baseKeymap), quirks(host.label)] }),
-      attributes: () => ({
-        ...identity(),
-        role: 'textbox',
-        'aria-multiline': 'true',
-        'aria-label': host.label(),
-        dir: 'auto',
-      }),
+      attributes: () =>
+        present({
+          ...identity(),
+          role: 'textbox',
+          'aria-multiline': 'true',
+          'aria-label': host.label(),
+          dir: 'auto',
+        }),
       dispatchTransaction: (transaction) => {
         this.view.updateState(this.view.state.apply(transaction));
         if (transaction.docChanged) host.onChange();
@@ -70,6 +78,7 @@ export class Editor {
         },
       },
     });
+    this.view.dom.className = String(changedAttributes({ class: this.view.dom.className }).class);
   }
 
   get doc(): EditorNode {

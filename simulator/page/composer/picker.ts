@@ -1,7 +1,8 @@
 import type { EffortChoice, ModelChoice } from '../../settings.js';
+import { inFrame } from '../drawing.js';
 import { t } from '../labels.js';
 import { invalidate, isClassic, isGated, logPress, pass, settings } from '../runtime.js';
-import type { Attributes } from '../vdom.js';
+import type { Attributes } from '../vnode.js';
 
 /** The model and effort menu's state. The choices themselves live in the page's settings. */
 export class Picker {
@@ -9,6 +10,9 @@ export class Picker {
   isOpen = false;
   /** Whether the list of models is in front, rather than the efforts. */
   showsModels = false;
+  showsOlderModels = false;
+  /** The step that the slider's status names. It follows the slider by a frame. */
+  namedEffort = settings.effort;
   #saving: Promise<unknown> = Promise.resolve();
   #atOpening = { model: '', effort: '' };
 
@@ -41,14 +45,22 @@ export class Picker {
     return settings.efforts.find(({ value }) => value === settings.effort);
   }
 
+  get hasSlider(): boolean {
+    return !isClassic || settings.effortControl === 'slider';
+  }
+
   get effortLabel(): string {
     return this.effort ? t(this.effort.label) : '';
   }
 
   get triggerAttributes(): Attributes {
     const toggle = () => {
-      if (!this.isOpen) logPress('picker');
-      this.#change({ isOpen: !this.isOpen, showsModels: settings.limitView && !isClassic });
+      if (this.isOpen) return this.close();
+      logPress('picker');
+      // A picker with a slider opens on its last view.
+      const showsModels = this.hasSlider && (settings.limitView || this.showsModels);
+      this.namedEffort = settings.effort;
+      inFrame(() => this.#change({ isOpen: true, showsModels }));
     };
     return {
       'aria-haspopup': 'menu',
@@ -68,6 +80,7 @@ export class Picker {
   #change(fields: { isOpen?: boolean; showsModels?: boolean }): void {
     if (fields.isOpen) this.#atOpening = { model: settings.model, effort: settings.effort };
     if (fields.isOpen === false) this.#takeBack();
+    this.showsOlderModels = false;
     Object.assign(this, fields);
     invalidate();
   }
@@ -86,6 +99,11 @@ export class Picker {
     this.#change({ showsModels });
   }
 
+  showOlderModels(): void {
+    this.showsOlderModels = true;
+    invalidate();
+  }
+
   choose(choice: { model: string } | { effort: string }): void {
     if ('effort' in choice && settings.disabledEfforts.includes(choice.effort)) return;
     if ('model' in choice && settings.disabledModels.includes(choice.model)) return;
@@ -97,6 +115,10 @@ export class Picker {
         fetch('/simulator/pick', { method: 'POST', body: JSON.stringify({ model, effort }) }),
       );
     }
+    inFrame(() => {
+      this.namedEffort = settings.effort;
+      invalidate();
+    });
     invalidate();
   }
 

@@ -1,7 +1,8 @@
 import { type Hint, offeredHints } from '../../hints.js';
 import type { Chat } from '../chat.js';
+import { inFrame } from '../drawing.js';
 import { api, invalidate, isClassic, logPress, pass, settings } from '../runtime.js';
-import type { Attributes } from '../vdom.js';
+import type { Attributes } from '../vnode.js';
 import type { Editor } from './editor.js';
 
 let hints: 'unasked' | 'loading' | 'loaded' = 'unasked';
@@ -56,7 +57,12 @@ export class ToolMenu {
   get openerAttributes(): Attributes {
     return {
       'aria-expanded': String(this.#opened),
-      [isClassic ? 'onpointerdown' : 'onclick']: () => this.#setOpen(!this.#opened),
+      [isClassic ? 'onpointerdown' : 'onclick']: () => {
+        logPress('plus');
+        const opens = !this.#opened;
+        if (opens) inFrame(() => this.#setOpen(true));
+        else this.#setOpen(false);
+      },
     };
   }
 

@@ -3,7 +3,8 @@ import type { Chat } from '../chat.js';
 import type { Exchange } from '../exchange.js';
 import { t, tWith } from '../labels.js';
 import { isClassic, logPress, settings } from '../runtime.js';
-import { button, type Child, div, h, span } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Child } from '../vnode.js';
 
 /** A request for consent waits while nothing follows it. */
 export function waitingCard(chat: Chat, exchange = chat.exchanges.at(-1)): Message | undefined {

@@ -3,7 +3,8 @@ import { t } from '../labels.js';
 import { iconButton } from '../layouts/parts.js';
 import { type Dialect, renderMarkdown } from '../markdown.js';
 import { isClassic } from '../runtime.js';
-import { button, type Child, div, h } from '../vdom.js';
+import { button, div, h } from '../vdom.js';
+import type { Child } from '../vnode.js';
 import { unknownWidget } from './cards.js';
 
 /** What a marker that is no citation of a page shows. */

@@ -2,7 +2,8 @@ import type { Message } from '../../wire.js';
 import type { Reply } from '../exchange.js';
 import { t } from '../labels.js';
 import { isClassic } from '../runtime.js';
-import { type Child, div, h, span, type VNode } from '../vdom.js';
+import { div, h, span } from '../vdom.js';
+import type { Child, VNode } from '../vnode.js';
 
 /** `srcdoc` wins over `src`, so nothing is asked of that host; `sandbox` makes the frame foreign all the same. */
 function appFrame(key: string): VNode {

@@ -3,7 +3,8 @@ import { changeExchange } from '../exchange.js';
 import { t } from '../labels.js';
 import type { ExchangeParts } from '../layouts/layout.js';
 import { api, isClassic, logPress, settings } from '../runtime.js';
-import { button, type Child, div } from '../vdom.js';
+import { button, div } from '../vdom.js';
+import type { Child } from '../vnode.js';
 
 async function prefer({ chat, exchange, reply }: ExchangeParts, chosen: Message | undefined): Promise<void> {
   logPress('prefer');

@@ -2,7 +2,8 @@ import type { Message } from '../../wire.js';
 import { t, tWith } from '../labels.js';
 import { iconButton } from '../layouts/parts.js';
 import { invalidate, isClassic, settings } from '../runtime.js';
-import { button, type Child, div, h, span } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Child } from '../vnode.js';
 import { drawsMedia } from './addresses.js';
 import { Download } from './downloads.js';
 

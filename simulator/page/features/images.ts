@@ -2,7 +2,8 @@ import { changeExchange } from '../exchange.js';
 import { t } from '../labels.js';
 import type { ExchangeParts } from '../layouts/layout.js';
 import { isClassic, settings } from '../runtime.js';
-import { button, type Child, div, h } from '../vdom.js';
+import { button, div, h } from '../vdom.js';
+import type { Child } from '../vnode.js';
 import { drawsMedia, fetchAddress, fetchBlob } from './addresses.js';
 
 /** By file id. An image is asked for once in a page's life, when it is first drawn. */

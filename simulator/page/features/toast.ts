@@ -1,5 +1,6 @@
 import { invalidate } from '../runtime.js';
-import { type Child, div } from '../vdom.js';
+import { div } from '../vdom.js';
+import type { Child } from '../vnode.js';
 
 let shown = '';
 let timer: ReturnType<typeof setTimeout> | undefined;

@@ -2,7 +2,8 @@ import type { Hint } from '../../hints.js';
 import type { ToolMenu } from '../composer/tool-menu.js';
 import { t } from '../labels.js';
 import { isClassic } from '../runtime.js';
-import { type Attributes, button, type Child, div, span } from '../vdom.js';
+import { button, div, span } from '../vdom.js';
+import type { Attributes, Child } from '../vnode.js';
 
 /** No row has an id, and its title runs into its description. */
 export function toolRows(menu: ToolMenu): Child {

@@ -7,7 +7,8 @@ import { generatedImages } from '../features/images.js';
 import { t } from '../labels.js';
 import { retry } from '../network/send.js';
 import { settings } from '../runtime.js';
-import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Attributes, Child, VNode } from '../vnode.js';
 import { classicDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';
 import {

@@ -3,7 +3,8 @@ import { t } from '../labels.js';
 import { settings } from '../runtime.js';
 import { pageHeader } from '../sidebar/menu-markup.js';
 import { sidebar } from '../sidebar/sidebar.js';
-import { button, type Child, div, h, span, type VNode } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Child, VNode } from '../vnode.js';
 import { classicExchange, usesArticles } from './classic-exchange.js';
 import type { Layout, PageParts } from './layout.js';
 import { classicMenu } from './menus.js';
@@ -20,6 +21,8 @@ import {
   modeButtons,
   projectChats,
   renamedSend,
+  sendPart,
+  speak,
   submitHandler,
 } from './parts.js';
 
@@ -29,7 +32,7 @@ function primaryButton(composer: Composer): VNode {
   const stop = { ...slot, 'data-testid': 'stop-button', onclick: () => composer.chat.stop() };
   if (primary === 'stop') return iconButton(usesArticles ? 'Stop streaming' : 'Stop answering', stop);
   if (primary === 'voice' && !usesArticles)
-    return iconButton('Start Voice', { 'data-testid': 'composer-speech-button' });
+    return iconButton('Start Voice', { 'data-testid': 'composer-speech-button', onclick: speak });
   if (settings.renamedSend) return renamedSend(composer);
   // It has no `type`, which makes it a submit button.
   return h(
@@ -39,6 +42,7 @@ function primaryButton(composer: Composer): VNode {
       'data-testid': 'send-button',
       'aria-label': t('Send prompt'),
       disabled: primary === 'voice' || sendDisabled,
+      ...sendPart(composer),
     },
     icon(),
   );
@@ -78,7 +82,7 @@ function form({ composer, picker }: PageParts): Child {
         ...composer.tools.openerAttributes,
       }),
       !usesArticles && settings.models.length > 0 && pill,
-      iconButton('Dictate', { key: 'dictate' }),
+      iconButton('Dictate', { key: 'dictate', onclick: speak }),
       primaryButton(composer),
     ),
     fileInput(composer, { id: 'upload-photos', accept: 'image/*' }),

@@ -4,7 +4,8 @@ import { fileLink } from '../features/files.js';
 import { t } from '../labels.js';
 import type { Dialect } from '../markdown.js';
 import { settings } from '../runtime.js';
-import { type Attributes, button, type Child, div, h, span } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Attributes, Child } from '../vnode.js';
 import { icon, iconButton } from './parts.js';
 
 const languageNames: Record<string, string> = {

@@ -1,6 +1,7 @@
 import { type Label, t } from '../labels.js';
 import { isClassic, logPress, settings, showDialog } from '../runtime.js';
-import { button, div, h, type VNode } from '../vdom.js';
+import { button, div, h } from '../vdom.js';
+import type { VNode } from '../vnode.js';
 
 const dialogs: Record<
   Exclude<typeof settings.dialog, 'none'>,

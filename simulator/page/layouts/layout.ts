@@ -5,7 +5,7 @@ import type { Picker } from '../composer/picker.js';
 import type { Exchange, Reply } from '../exchange.js';
 import type { ChatList } from '../sidebar/chat-list.js';
 import type { ChatMenu } from '../sidebar/chat-menu.js';
-import type { Attributes, Child, VNode } from '../vdom.js';
+import type { Attributes, Child, VNode } from '../vnode.js';
 
 export interface Navigation {
   list: ChatList;

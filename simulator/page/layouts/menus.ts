@@ -1,8 +1,9 @@
 import type { ModelChoice } from '../../settings.js';
 import type { Picker } from '../composer/picker.js';
 import { t } from '../labels.js';
-import { settings } from '../runtime.js';
-import { type Attributes, type Child, div, span, type VNode } from '../vdom.js';
+import { isClassic, logPress, settings } from '../runtime.js';
+import { button, div, span } from '../vdom.js';
+import type { Attributes, Child, VNode } from '../vnode.js';
 
 const popup = (...children: Child[]) =>
   div(
@@ -37,62 +38,115 @@ function modelRow(picker: Picker, { slug, label, subtitle }: ModelChoice, onChos
   );
 }
 
+const STEP_WORDING = {
+  en: ', # of %.',
+  ja: '、% 件中 # 件目',
+  zh: '，第 # 项，共 % 项。',
+  de: ', # von %.',
+  pt: ', # de %.',
+};
+
+/** The thumb has no text. Its row takes the keys, and is described by a status that names the step. */
 function effortSlider(picker: Picker): Child {
-  const { efforts } = settings;
-  const position = efforts.findIndex(({ value }) => value === settings.effort);
+  const { limitView, disabledEfforts } = settings;
+  const efforts = settings.efforts.slice(0, limitView ? 1 : undefined);
+  const stepOf = (effort: string) => efforts.findIndex(({ value }) => value === effort);
   const onkeydown = ({ key }: KeyboardEvent) => {
-    const step = { ArrowRight: 1, ArrowUp: 1, ArrowLeft: -1, ArrowDown: -1 }[key] ?? 0;
-    const next = efforts[efforts.findIndex(({ value }) => value === settings.effort) + step];
-    if (next && !picker.showsModels && !settings.limitView) picker.choose({ effort: next.value });
+    const next = efforts[stepOf(settings.effort) + ({ ArrowRight: 1, ArrowLeft: -1 }[key] ?? 0)];
+    if (next && !picker.showsModels) picker.choose({ effort: next.value });
   };
-  const range = { 'aria-valuemin': 0, 'aria-valuemax': efforts.length - 1, 'aria-valuenow': position };
-  const slider = span({
-    role: 'slider',
-    tabindex: 0,
-    'aria-label': t('Thinking effort'),
-    'aria-valuetext': picker.effortLabel,
-    ...range,
-    ...(settings.limitView && disabled),
-  });
+  const named = stepOf(picker.namedEffort);
+  const step = STEP_WORDING[settings.language].replace('#', `${named + 1}`).replace('%', `${efforts.length}`);
+  const status = `${limitView ? `${versionOf(picker.model)} ` : ''}${t(efforts[named]?.label ?? '')}${step}`;
+  const ticks = efforts.map(({ value }, index) =>
+    span({
+      'data-selected': String(index <= stepOf(settings.effort)),
+      'data-locked': disabledEfforts.includes(value) && 'true',
+    }),
+  );
+  const range = { 'aria-valuemin': 0, 'aria-valuemax': efforts.length - 1, 'aria-valuenow': stepOf(settings.effort) };
+  const track = span(
+    { 'data-orientation': 'horizontal', 'aria-disabled': String(limitView) },
+    !isClassic && div({}, ticks),
+    span({}, span({ role: 'slider', 'aria-hidden': 'true', 'data-orientation': !isClassic && 'horizontal', ...range })),
+  );
+  const row = {
+    role: 'menuitem',
+    'aria-label': t('Power'),
+    'aria-describedby': '_r_nq_ _r_nr_',
+    'data-reasoning-slider': !isClassic && 'true',
+    ...((picker.showsModels || limitView) && disabled),
+    onkeydown,
+  };
   return (
-    efforts.length > 0 &&
-    div({ 'data-model-picker-power-slider': true, onkeydown }, slider, span({}, picker.effortLabel))
+    efforts.length > 0 && [
+      span({ id: '_r_nq_', role: !isClassic && 'status' }, status),
+      span({ id: '_r_nr_' }, 'Use Left and Right arrow keys to adjust power'),
+      div(
+        row,
+        div({ [isClassic ? 'data-model-reasoning-effort-slider' : 'data-model-picker-power-slider']: true }, track),
+      ),
+    ]
   );
 }
 
-export function shellMenu(picker: Picker): Child {
+const versionOf = ({ version, label }: ModelChoice) => version ?? label.replace('GPT-', '');
+
+/** Shell's picker, and Classic's last. The models and the slider are two layers, of which one is inert. */
+export function sliderMenu(picker: Picker): Child {
+  const { showsModels } = picker;
   const layer = (active: boolean, ...content: Child[]) =>
-    div({ inert: !active, 'aria-hidden': !active && 'true' }, content);
+    div({ inert: !active, 'aria-hidden': String(!active), 'data-active': String(active) }, content);
   const toggle = {
     role: 'menuitem',
-    tabindex: 0,
-    'aria-expanded': String(picker.showsModels),
+    'aria-label': t('Select model'),
+    ...(isClassic ? { 'aria-expanded': String(showsModels) } : { 'data-model-picker-view-toggle': 'true' }),
     onclick: () => picker.showModels(),
   };
-  return popup(
-    div(
-      { 'data-model-picker-view': picker.showsModels ? 'advanced' : 'simple' },
-      layer(!picker.showsModels, div(toggle, picker.model.label), effortSlider(picker)),
-      layer(
-        picker.showsModels,
-        settings.models.map((model) => modelRow(picker, model, () => picker.showModels(false))),
-        settings.limitView &&
-          settings.efforts
-            .filter(({ value }) => settings.disabledEfforts.includes(value))
-            .map(({ label }) =>
-              radio(
-                false,
-                false,
-                disabled,
-                div({ 'data-menu-row-content': 'true' }, span({ class: 'min-w-0 truncate' }, t(label))),
-              ),
-            ),
+  const rows = (isOlder: boolean) =>
+    settings.models
+      .filter((model) => Boolean(model.isOlder) === isOlder)
+      .map((model) => modelRow(picker, model, () => picker.showModels(false)));
+  const older = {
+    role: 'menuitem',
+    'aria-haspopup': 'menu',
+    'aria-expanded': String(picker.showsOlderModels),
+    onclick: showsModels && (() => picker.showOlderModels()),
+  };
+  const outOfReach = settings.efforts
+    .filter(({ value }) => settings.limitView && settings.disabledEfforts.includes(value))
+    .map(({ label }) => radio(false, false, disabled, div({ 'data-menu-row-content': 'true' }, span({}, t(label)))));
+  const view = showsModels ? 'advanced' : 'simple';
+  return [
+    popup(
+      div(
+        isClassic
+          ? { 'data-testid': 'composer-intelligence-picker-content', role: 'group', 'data-view': view }
+          : { 'data-model-picker-view': view },
+        layer(
+          !showsModels,
+          div(toggle, span({ class: 'truncate' }, span({}, versionOf(picker.model)), span({}, picker.effortLabel))),
+          effortSlider(picker),
+        ),
+        layer(showsModels, rows(false), rows(true).length > 0 && div(older, t('Older models')), outOfReach),
       ),
     ),
-  );
+    picker.showsOlderModels && popup(rows(true)),
+  ];
+}
+
+/** All that Free has of a picker. */
+export function thinkButton(picker: Picker): Child {
+  const isOn = settings.effort !== 'none';
+  const onclick = () => {
+    logPress('think');
+    picker.choose({ effort: isOn ? 'none' : 'standard' });
+  };
+  return settings.effortControl === 'think' && button({ 'aria-pressed': String(isOn), onclick }, t('Think'));
 }
 
 export function classicMenu(picker: Picker): Child {
+  if (picker.hasSlider) return sliderMenu(picker);
   const models = div(
     { role: 'group' },
     settings.models.map((model) => modelRow(picker, model, () => picker.close())),

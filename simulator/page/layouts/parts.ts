@@ -6,7 +6,8 @@ import { changeExchange, type Exchange, type Reply } from '../exchange.js';
 import { type Label, t } from '../labels.js';
 import type { Banner } from '../network/follow-turn.js';
 import { boot, invalidate, logPress, settings, signedOut } from '../runtime.js';
-import { type Attributes, button, type Child, div, h, span, type VNode } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Attributes, Child, VNode } from '../vnode.js';
 import type { Navigation, PageParts } from './layout.js';
 
 export const icon = (path = 'M3 10h14') => h('svg', { viewBox: '0 0 20 20' }, h('path', { d: path }));
@@ -99,6 +100,17 @@ export function submitHandler(composer: Composer): (event: Event) => void {
     event.preventDefault();
     composer.submit('send');
   };
+}
+
+export const speak = () => logPress('voice');
+
+/** A redesign may leave Send no submit button, or in no form. It sends all the same. */
+export function sendPart(composer: Composer): Attributes {
+  const onclick = ({ currentTarget }: Event) => {
+    const { type, form } = currentTarget as HTMLButtonElement;
+    if (type !== 'submit' || !form) composer.submit('send');
+  };
+  return { part: 'send', onclick };
 }
 
 export function editorOrDecoy(composer: Composer): Child {

@@ -1,7 +1,8 @@
 import { textOf } from '../../wire.js';
 import { t } from '../labels.js';
 import { renderMarkdown } from '../markdown.js';
-import { type Attributes, button, type Child, div, span } from '../vdom.js';
+import { button, div, span } from '../vdom.js';
+import type { Attributes, Child } from '../vnode.js';
 import { shellDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';
 

@@ -3,9 +3,11 @@ import type { Picker } from '../composer/picker.js';
 import type { Upload } from '../composer/uploads.js';
 import { t } from '../labels.js';
 import { settings } from '../runtime.js';
-import { button, type Child, div, h, span, type VNode } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Child, VNode } from '../vnode.js';
 import type { PageParts } from './layout.js';
-import { editorOrDecoy, fileInput, icon, iconButton, renamedSend, submitHandler } from './parts.js';
+import { thinkButton } from './menus.js';
+import { editorOrDecoy, fileInput, icon, iconButton, renamedSend, sendPart, speak, submitHandler } from './parts.js';
 import { sinceNovember } from './shell-exchange.js';
 
 const reasoningLevels: Record<string, string> = {
@@ -25,9 +27,14 @@ function primaryButton(composer: Composer): VNode {
       icon('M4.5 5.75C4.5 5 5 4.5 5.75 4.5H15.5V15.5H4.5Z'),
     );
   if (composer.primary === 'voice')
-    return iconButton('Start Voice', { ...slot, 'data-state': 'closed', 'data-composer-voice-start': sinceNovember });
+    return iconButton('Start Voice', {
+      ...slot,
+      'data-state': 'closed',
+      'data-composer-voice-start': sinceNovember,
+      onclick: speak,
+    });
   if (settings.renamedSend) return renamedSend(composer);
-  return iconButton('Send', { ...slot, type: 'submit', disabled: composer.sendDisabled });
+  return iconButton('Send', { ...slot, type: 'submit', disabled: composer.sendDisabled, ...sendPart(composer) });
 }
 
 function chip({ uploads, editor }: Composer, upload: Upload): VNode {
@@ -60,6 +67,7 @@ function pickerTrigger(picker: Picker): Child {
     {
       ...picker.triggerAttributes,
       key: 'picker',
+      part: 'picker',
       'aria-label': t('Select ChatGPT model'),
       'data-codex-intelligence-trigger': 'true',
       'data-composer-navigation-target': 'reasoning',
@@ -82,6 +90,7 @@ export function shellComposer({ chat, composer, picker }: PageParts): VNode {
     'form',
     {
       key: placement,
+      part: 'composer',
       'data-chatgpt-composer': !settings.unmarkedForm,
       'data-composer-placement': placement,
       'data-thread-find-composer': 'true',
@@ -99,11 +108,11 @@ export function shellComposer({ chat, composer, picker }: PageParts): VNode {
         'data-composer-navigation-target': 'add-context',
         ...composer.tools.openerAttributes,
       }),
-      div({ key: 'input', role: 'presentation' }, editorOrDecoy(composer)),
+      div({ key: 'input', role: 'presentation', part: 'editor' }, editorOrDecoy(composer)),
       div(
         { class: 'flex' },
-        settings.models.length > 0 && pickerTrigger(picker),
-        iconButton('Dictate', { 'aria-busy': 'false' }),
+        thinkButton(picker) || (settings.models.length > 0 && pickerTrigger(picker)),
+        iconButton('Dictate', { 'aria-busy': 'false', onclick: speak }),
         primaryButton(composer),
       ),
     ),

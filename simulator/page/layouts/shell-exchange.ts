@@ -9,7 +9,8 @@ import { t } from '../labels.js';
 import { renderMarkdown } from '../markdown.js';
 import { retry } from '../network/send.js';
 import { settings } from '../runtime.js';
-import { button, type Child, div, h, span, type VNode } from '../vdom.js';
+import { button, div, h, span } from '../vdom.js';
+import type { Child, VNode } from '../vnode.js';
 import { componentDialect, shellDialect } from './dialects.js';
 import type { ExchangeParts } from './layout.js';
 import { actionButton, bubbleText, decoyButtons, heading, opensMenu, researchFrame, withInlineCode } from './parts.js';
@@ -120,7 +121,7 @@ function assistantUnit(parts: ExchangeParts, message: Message, key: string): VNo
     several: [...parts.exchange.replies.keys()].filter((id) => id !== message.id).concat(message.id),
     empty: [],
   };
-  const body = div({ class: 'group', ...ids }, answerBody(parts, message), fileCards(message));
+  const body = div({ class: 'group', ...ids, part: 'answer' }, answerBody(parts, message), fileCards(message));
   return div(
     { key: message.id },
     div(
@@ -175,7 +176,7 @@ export function shellExchange(parts: ExchangeParts): VNode {
   // No state is known for a failed turn, so it gets the most misleading one.
   const state = exchange.state === 'failed' ? 'complete' : exchange.state;
   const turn = div(
-    { key, 'data-turn-key': key },
+    { key, 'data-turn-key': key, part: 'turn' },
     div(
       { 'data-content-search-turn-key': turnKey },
       div(

@@ -2,9 +2,10 @@ import { t } from '../labels.js';
 import { settings } from '../runtime.js';
 import { pageHeader } from '../sidebar/menu-markup.js';
 import { sidebar } from '../sidebar/sidebar.js';
-import { type Child, div, h, span } from '../vdom.js';
+import { div, h, span } from '../vdom.js';
+import type { Child } from '../vnode.js';
 import type { Layout, PageParts } from './layout.js';
-import { shellMenu } from './menus.js';
+import { sliderMenu } from './menus.js';
 import {
   archivedFooter,
   banner,
@@ -67,7 +68,7 @@ export const shell: Layout = {
   reversed: !sinceNovember,
   needsWheel: true,
   exchange: shellExchange,
-  menu: shellMenu,
+  menu: sliderMenu,
   spacer: (key, exchanges, height) =>
     div({ key, 'aria-hidden': 'true', style: `height:${exchanges.length * height}px` }),
 

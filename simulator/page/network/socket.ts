@@ -18,6 +18,13 @@ let connection: Promise<WebSocket> | undefined;
 let lastCommand = 0;
 let onUpdate: (update: ConversationUpdate) => void = () => undefined;
 
+let onTurnEnd = (): void => undefined;
+
+/** Any turn of the account, in any tab. */
+export function onTurnComplete(listener: () => void): void {
+  onTurnEnd = listener;
+}
+
 export function onConversationUpdate(listener: typeof onUpdate): void {
   onUpdate = listener;
 }
@@ -40,7 +47,8 @@ function receive(socket: WebSocket, frame: Frame): void {
     applyUpdate(frame.payload as unknown as PageUpdate);
     unacknowledged = socket;
     invalidate();
-  } else if (frame.payload?.type === 'conversation-update')
+  } else if (frame.payload?.type === 'conversation-turn-complete') onTurnEnd();
+  else if (frame.payload?.type === 'conversation-update')
     onUpdate(frame.payload.payload as unknown as ConversationUpdate);
   else if (frame.payload) topics.get(frame.topic_id ?? '')?.(frame.payload.payload);
 }

@@ -1,9 +1,10 @@
 import type { ListedConversation } from '../../wire.js';
 import type { Chat } from '../chat.js';
+import { inFrame } from '../drawing.js';
 import { showToast } from '../features/toast.js';
 import { t } from '../labels.js';
 import { api, invalidate, isClassic, isGated, logPress, pass, settings } from '../runtime.js';
-import type { Attributes } from '../vdom.js';
+import type { Attributes } from '../vnode.js';
 import type { ChatList } from './chat-list.js';
 
 export interface Subject {
@@ -55,8 +56,10 @@ export class ChatMenu {
       if (isOpen) return;
       logPress('chatMenu');
       await pass('chatMenu');
-      this.opener = opener;
-      invalidate();
+      inFrame(() => {
+        this.opener = opener;
+        invalidate();
+      });
     };
     return {
       id: opener.id,

@@ -2,7 +2,8 @@ import type { Chat } from '../chat.js';
 import { type Label, t } from '../labels.js';
 import { iconButton } from '../layouts/parts.js';
 import { isClassic, settings, signedOut } from '../runtime.js';
-import { type Attributes, button, type Child, div, h, type VNode } from '../vdom.js';
+import { button, div, h } from '../vdom.js';
+import type { Attributes, Child, VNode } from '../vnode.js';
 import type { ChatMenu } from './chat-menu.js';
 
 export function pageHeader(menu: ChatMenu, chat: Chat): Child {

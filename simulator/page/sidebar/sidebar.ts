@@ -3,7 +3,8 @@ import { t } from '../labels.js';
 import type { Navigation } from '../layouts/layout.js';
 import { iconButton, link, projectLinks } from '../layouts/parts.js';
 import { invalidate, isClassic, settings } from '../runtime.js';
-import { type Child, div, h, span, type VNode } from '../vdom.js';
+import { div, h, span } from '../vdom.js';
+import type { Child, VNode } from '../vnode.js';
 import { titleField } from './menu-markup.js';
 
 function row(navigation: Navigation, { id, title }: ListedConversation, index: number, copy: string): VNode {

@@ -38,6 +38,10 @@ export function listPage(call: Call, query: URLSearchParams): ListPage {
 export async function handleList(call: Call): Promise<unknown> {
   const { state, settings } = call;
   await state.gates.pass('list', settings);
+  // The request for Work's chats comes with the main one, and the two count as one.
+  const isCounted = !call.url.searchParams.has('conversation_origin');
+  if (isCounted && !state.readLimits.allow(settings, call.account, 'lists'))
+    return refuse(call, 429, 'Too many requests');
   if (settings.listFault === 'none' || ++state.listsCounted <= settings.listsBeforeFault)
     return replyJson(call, listPage(call, call.url.searchParams));
   return settings.listFault === 'rateLimit'
