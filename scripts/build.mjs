@@ -47,6 +47,7 @@ const [, ...bundles] = await Promise.all([
     entryPoints: {
       background: 'extension/background/main.ts',
       content: 'extension/content/main.ts',
+      draw: 'extension/draw/main.ts',
       witness: 'extension/witness/main.ts',
       'ui/popup': 'extension/ui/popup.tsx',
       'ui/dashboard': 'extension/ui/dashboard.tsx',

@@ -9,11 +9,20 @@ const section = <Shape extends z.core.$ZodShape>(shape: Shape) => {
 };
 
 export const Config = z.strictObject({
-  pacing: section({ minGapMs: atLeast(0, 3000), maxGenerating: atLeast(1, 3) }),
+  pacing: section({
+    minGapMs: atLeast(0, 3000),
+    maxGenerating: atLeast(1, 3),
+    loadGapMs: z.optional(z.int().check(z.gte(0), z.lte(2 ** 31 - 1))),
+  }),
   streamWitness: z._default(z.boolean(), true),
   /** CSS by selector name, such as `shell.send`. */
   selectors: z._default(z.record(z.string(), z.string().check(z.minLength(1))), {}),
-  tabs: section({ max: atLeast(1, 12), idleMs: atLeast(1, 10 * MINUTE), prewarm: z._default(z.boolean(), true) }),
+  tabs: section({
+    max: atLeast(1, 12),
+    idleMs: atLeast(1, 10 * MINUTE),
+    prewarm: z._default(z.boolean(), true),
+    draw: z._default(z.enum(['debugger', 'script']), 'debugger'),
+  }),
   /** For a request that names none. They are no part of its digest. */
   defaults: section({ model: optionalName, effort: optionalName, project: optionalName, account: optionalName }),
   timing: section({
@@ -26,7 +35,7 @@ export const Config = z.strictObject({
     /** The first pause before a page is loaded again. Later pauses grow from it. */
     retryMs: atLeast(1, 2000),
     /** How long an account is blocked after a rate limit. */
-    rateLimitMs: atLeast(1, 5 * MINUTE),
+    rateLimitMs: atLeast(1, 15 * MINUTE),
     /** How long after its load, or its last answer, a tab is trusted to show the whole conversation. */
     freshMs: atLeast(0, 3000),
     /** The pause between loads while research runs. */

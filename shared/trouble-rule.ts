@@ -22,8 +22,10 @@ export interface TroubleRule {
   freeRefusals: number;
   /** How long a page that shows it is left alone before it is loaded again. With 0, every try loads it. */
   reloadAfter: number;
-  /** Once two turns have met it, it blocks their whole browser. */
-  spreads?: true;
+  /** Once two turns have met it, it blocks their `browser`. Once three have, it counts as a rate limit on their `account`. */
+  spreads?: 'browser' | 'account';
+  /** What the target port says that a person must do. */
+  humanAction?: 'login' | 'grant_permission';
   /** While it blocks, no page is loaded, not even for reading. */
   stopsLoads?: true;
   /** The conversation did not open, so there is nothing to read either. */

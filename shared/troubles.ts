@@ -9,7 +9,7 @@ const CHANGED_PAGE = {
   waitingFor: 'layout',
   tries: ENDLESS,
   longestPause: 150,
-  spreads: true,
+  spreads: 'browser',
   needsPerson: true,
 } as const;
 
@@ -21,6 +21,7 @@ const ROWS = {
     waitingFor: 'login',
     tries: ENDLESS,
     freeRefusals: 1,
+    humanAction: 'login',
     stopsLoads: true,
     needsPerson: true,
     failsOver: true,
@@ -34,6 +35,7 @@ const ROWS = {
     longestPause: 30,
     // Some challenges pass if the page is left alone.
     reloadAfter: 5,
+    humanAction: 'login',
     stopsLoads: true,
     needsPerson: true,
     isOutage: true,
@@ -75,6 +77,7 @@ const ROWS = {
     waitingFor: 'conversation',
     tries: 9,
     longestPause: 150,
+    spreads: 'account',
     isUnopened: true,
     needsPerson: true,
     passes: true,
@@ -145,7 +148,7 @@ const ROWS = {
     waitingFor: 'conversation',
     tries: ENDLESS,
     longestPause: 30,
-    spreads: true,
+    spreads: 'browser',
     needsPerson: true,
   },
   layout_unknown: { fix: `${RUN_DOCTOR} Meanwhile \`ask --manual\` works.`, ...CHANGED_PAGE },
@@ -182,6 +185,21 @@ const ROWS = {
   },
   command_timeout: { fix: TRY_AGAIN, tries: 6, passes: true, failsOver: true },
   tab_lost: { fix: TRY_AGAIN, tries: 10, passes: true, failsOver: true },
+  site_access_withheld: {
+    fix: "On the browser's extensions page, give tabtether access to chatgpt.com. Waiting turns then go on.",
+    scope: 'browser',
+    tries: ENDLESS,
+    stopsLoads: true,
+    needsPerson: true,
+    humanAction: 'grant_permission',
+    failsOver: true,
+    isOutage: true,
+  },
+  tab_not_drawn: {
+    fix: 'Show the tab. If it is one that tabtether opened, run `tabtether doctor`.',
+    tries: 6,
+    passes: true,
+  },
   tab_frozen: {
     fix: "Click the chat's tab in the browser, which wakes it.",
     tries: ENDLESS,
@@ -206,6 +224,13 @@ const ROWS = {
 
   // The broker.
   paced: { fix: TRY_AGAIN, waitingFor: 'pacing', tries: ENDLESS, freeTries: 3, passes: true },
+  load_budget: {
+    fix: 'It goes on by itself. ChatGPT locks out an account that loads too much; pacing.loadGapMs sets the pace.',
+    waitingFor: 'pacing',
+    tries: ENDLESS,
+    passes: true,
+    isOutage: true,
+  },
   paused: { fix: 'Run `tabtether resume`.', waitingFor: 'pacing', tries: ENDLESS, longestPause: 0, passes: true },
   journal_write_failed: {
     fix: 'Free some disk space, or make the home writable; the broker goes on by itself.',

@@ -23,11 +23,11 @@ import { Accounts } from './providers/accounts.js';
 import { Registry } from './providers/registry.js';
 import { Lookout } from './queue/lookout.js';
 import { Preparer } from './queue/preparer.js';
-import { Prewarm } from './queue/prewarm.js';
 import { Scheduler } from './queue/scheduler.js';
 import { Sender } from './queue/sender.js';
 import { Sends } from './sends/sends.js';
 import { TOPICS } from './signals.js';
+import { NewChats } from './targets/new-chats.js';
 import { Targets } from './targets/targets.js';
 import { isIn } from './turns/phases.js';
 
@@ -49,7 +49,7 @@ function journalConfigChanges({ settings, signals, journal, log }: Base): void {
 export function startBroker(base: Base, shutDown: () => void): { openSession(): Session } {
   const registry = new Registry(base);
   const accounts = new Accounts(registry);
-  const blocks = new Blocks(base);
+  const blocks = new Blocks(base, registry);
   const pacing = new Pacing(base, blocks);
   const progressStore = new ProgressStore(base.signals);
   const slots = new Slots(base, accounts, pacing, progressStore);
@@ -66,8 +66,8 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
     progressStore,
     new Absence(base.journal, search, evidence),
   );
-  const prewarm = new Prewarm(base, registry, targets, blocks);
-  const sender = new Sender(base, registry, targets, sends, search, blocks, slots.reservations, resendProof, prewarm);
+  const newChats = new NewChats(base, targets);
+  const sender = new Sender(base, registry, targets, sends, search, blocks, slots.reservations, resendProof, newChats);
   const artifacts = new Artifacts(base, targets, readers);
   const chores = new Chores(base, artifacts, new ChatChanges(accounts, targets), readers, search);
 
@@ -78,7 +78,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   );
   new ManualWatch(base, registry, accounts, search);
   for (const turn of base.journal.turns.unsettled()) if (isIn(turn, 'filling')) void sends.revokeStranded(turn.key);
-  const routeParts = { ...base, registry, accounts, targets, progressStore, pacing, blocks, slots };
+  const routeParts = { ...base, registry, accounts, targets, progressStore, pacing, blocks, slots, newChats };
   const preparer = new Preparer(routeParts, new Scheduler(routeParts, sender), sends);
   new Lookout(base, registry, accounts, targets, progressStore, blocks);
   new ParkedDrafts(base, registry, targets, sends, blocks, progressStore);

@@ -20,11 +20,12 @@ export interface ExtensionCopy {
   family: Family;
 }
 
-/** Firefox needs `background.scripts`, which Chromium shows as an error on the extension's card. */
+/** Firefox needs `background.scripts`, which Chromium shows as an error on the extension's card. It has no debugger. */
 export function manifestFor(family: Family): string {
   const text = readFileSync(inPackage(MANIFEST), 'utf8');
   if (family === 'chromium') return text;
   const manifest = JSON.parse(text);
+  manifest.permissions = manifest.permissions.filter((name: string) => name !== 'debugger');
   manifest.background.scripts = [manifest.background.service_worker];
   return `${JSON.stringify(manifest, null, 2)}\n`;
 }

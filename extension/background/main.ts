@@ -2,6 +2,7 @@ import browser from 'webextension-polyfill';
 import { PAGE_PORT } from '../../shared/line.js';
 import { NATIVE_HOST_NAME } from '../../shared/version.js';
 import { lineOf } from '../port-line.js';
+import { TabDrawing } from './drawing.js';
 import { Provider } from './provider.js';
 import { realTabs } from './real-tabs.js';
 import { startScreens } from './screens/index.js';
@@ -27,6 +28,7 @@ function browserName(): string {
 
 const provider = new Provider({
   tabs: realTabs,
+  drawing: new TabDrawing(),
   connectNative: () => lineOf(browser.runtime.connectNative(NATIVE_HOST_NAME)),
   providerId: loadProviderId(),
   browserProduct: browserProduct(),

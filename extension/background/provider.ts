@@ -10,12 +10,14 @@ import { COMMANDS, type Command, type CommandResult } from '../../shared/wire/pr
 import { RELAYED_METHODS } from '../../shared/wire/provider/provider.js';
 import { BrokerLink, type Connection, notConnected } from './broker-link.js';
 import type { BrowserTabs } from './browser-tabs.js';
+import type { Drawing } from './drawing.js';
 import { Heartbeats } from './heartbeats.js';
 import { TabBook } from './tab-book.js';
 import { TabCommands, tabLost } from './tab-commands.js';
 
 export interface Surroundings {
   tabs: BrowserTabs;
+  drawing: Drawing;
   connectNative(): Line;
   /** Lasts as long as the browser profile. */
   providerId: Promise<string>;
@@ -24,6 +26,7 @@ export interface Surroundings {
 
 const FromPage = z.union([
   z.object({ document: DocumentState }),
+  z.object({ needsFrames: z.boolean() }),
   z.extend(Request, { method: z.enum(RELAYED_METHODS) }),
 ]);
 
@@ -33,6 +36,8 @@ export class Provider {
   private readonly book: TabBook;
   private readonly tabCommands: TabCommands;
   private readonly pages = new Set<Line>();
+  /** The pages that ask to be drawn, with their tabs. */
+  private readonly needFrames = new Map<Line, number>();
   private readonly seen = new SeenIds();
   private settings?: PageSettings;
   private heartbeats?: Heartbeats;
@@ -50,13 +55,27 @@ export class Provider {
     line.onMessage((given) => {
       const message = FromPage.safeParse(given).data;
       if (message && 'document' in message) void book.ready.then(() => book.notePage(tabId, line, message.document));
+      else if (message && 'needsFrames' in message) this.noteNeed(line, message.needsFrames ? tabId : undefined);
       else if (message) void book.ready.then(() => this.relay(message)).then(line.send);
     });
     line.onClose(() => {
       this.pages.delete(line);
+      this.noteNeed(line, undefined);
       void book.ready.then(() => book.dropPage(tabId, line));
     });
     if (this.settings) line.send({ settings: this.settings } satisfies ToPage);
+  }
+
+  private noteNeed(line: Line, tabId: number | undefined): void {
+    if (tabId === undefined) this.needFrames.delete(line);
+    else this.needFrames.set(line, tabId);
+    void this.book.ready.then(() => this.draw());
+  }
+
+  /** A person's tab is never drawn, whatever its page asks for. */
+  private draw(): void {
+    const owned = [...this.needFrames].filter(([, tabId]) => this.book.claimOf(tabId).ownerToken);
+    this.surroundings.drawing.draw(new Map(owned.map(([line, tabId]) => [tabId, line])));
   }
 
   private async relay({ id, method, params }: Extract<z.output<typeof FromPage>, { id: unknown }>): Promise<Reply> {
@@ -98,6 +117,7 @@ export class Provider {
 
   private configure(settings: PageSettings): void {
     this.settings = settings;
+    this.surroundings.drawing.configure(settings.draw);
     for (const line of this.pages) line.send({ settings } satisfies ToPage);
   }
 
@@ -120,7 +140,9 @@ export class Provider {
   /** A page's command has no result here: the page completes it itself. */
   private async carryOut(command: Command, heartbeats: Heartbeats): Promise<CommandResult | undefined> {
     if (command.kind === 'ensure') {
-      return { kind: 'ensured', tabId: await this.tabCommands.ensure(command), sequence: heartbeats.flush() };
+      const tabId = await this.tabCommands.ensure(command);
+      this.draw();
+      return { kind: 'ensured', tabId, sequence: heartbeats.flush() };
     }
     if (command.kind === 'close') {
       await this.tabCommands.close(command);

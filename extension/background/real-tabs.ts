@@ -1,5 +1,7 @@
 import browser, { type Tabs } from 'webextension-polyfill';
+import { TabtetherError } from '../../shared/errors.js';
 import { CHATGPT_HOME } from '../../shared/place.js';
+import { OWN_TAB_MARK } from '../draw-events.js';
 import type { BrowserTab, BrowserTabs } from './browser-tabs.js';
 import { keepOutOfCollapsedGroups } from './collapsed-groups.js';
 import { loadClaims, ownedTabIds, saveClaims, savePositions } from './stored-claims.js';
@@ -27,7 +29,7 @@ function describe(tab: Tabs.Tab): BrowserTab | undefined {
   const isNew = Date.now() - (opening.get(tabId)?.at ?? 0) < BLANK_MS;
   const hasLeft = tab.url === undefined && tab.status === 'complete' && !isNew;
   if (shown || hasLeft) opening.delete(tabId);
-  const url = shown ?? tab.pendingUrl ?? opening.get(tabId)?.url;
+  const url = (shown ?? tab.pendingUrl ?? opening.get(tabId)?.url)?.replace(OWN_TAB_MARK, '');
   if (!url?.startsWith(CHATGPT_HOME)) return undefined;
   const status = statusOf(tab);
   return { tabId, windowId, url, title, active, status: !shown && status === 'loaded' ? 'loading' : status };
@@ -76,7 +78,10 @@ export const realTabs: BrowserTabs = {
   // It rejects only for a tab that is gone.
   get: (tabId) => browser.tabs.get(tabId).then(describe, () => undefined),
   async open(url) {
-    const tab = await createTab(url);
+    if (!(await browser.permissions.contains({ origins: [`${CHATGPT_HOME}*`] }))) {
+      throw new TabtetherError('site_access_withheld', 'The browser does not let the extension work on chatgpt.com.');
+    }
+    const tab = await createTab(url + OWN_TAB_MARK);
     if (tab.id !== undefined) opening.set(tab.id, { url, at: Date.now() });
     const described = describe(tab);
     if (!described) throw new Error('The browser opened no tab.');

@@ -1,41 +1,55 @@
 import { type Line, SeenIds } from '../../shared/line.js';
 import type { DocumentState } from '../../shared/wire/page-reports.js';
 import type { PageSettings } from '../../shared/wire/provider/command-parts.js';
-import type { Task } from '../../shared/wire/provider/commands.js';
+import type { PageCommandKind, Task } from '../../shared/wire/provider/commands.js';
 import type { FillContext } from './commands/fill.js';
 import { runCommand } from './commands/run.js';
 import { describeDocument, type Origin } from './conversation/document-state.js';
 import { Pace } from './conversation/pace.js';
 import { Watchers } from './conversation/watchers.js';
 import { Witnesses } from './conversation/witnesses.js';
+import type { Frames } from './frames.js';
 import { PickerKeeper } from './options/picker-keeper.js';
 import type { Page } from './page/page.js';
 import type { StreamView } from './stream/stream-view.js';
 import { WorkerLink } from './worker-link.js';
+
+/** A page that has shown no composer by then will not show one for being drawn longer. */
+const LONGEST_START_MS = 60_000;
+/** These only look at what is there, so the tab need not be drawn for them. */
+const UNDRAWN_COMMANDS: PageCommandKind[] = ['observe', 'watch', 'find_marker', 'withdraw'];
 
 export interface Surroundings extends Origin {
   page: Page;
   stream: StreamView;
   /** The script started with the document, and was not injected later. */
   sawLoad: boolean;
-  isVisible?(): boolean;
+  frames: Frames;
   connect(): Line;
   isCurrent(): boolean;
 }
 
 /** One document's side of the protocol: it reports changes as they happen, and carries out commands in order. */
 export function startAgent(surroundings: Surroundings): WorkerLink {
-  const { page, stream, documentId, isCurrent, connect } = surroundings;
+  const { page, stream, documentId, isCurrent, connect, frames } = surroundings;
   const witnesses = new Witnesses(page, stream, surroundings.sawLoad);
   const link = new WorkerLink({
     connect,
     isCurrent,
-    onConnect: () => tellState(true),
-    onMessage: (message) => ('settings' in message ? configure(message.settings) : take(message)),
+    onConnect() {
+      frames.supply(false);
+      tellState(true);
+      tellNeed(true);
+    },
+    onMessage(message) {
+      if ('frame' in message) frames.supply(message.frame);
+      else if ('settings' in message) configure(message.settings);
+      else take(message);
+    },
   });
-  const watchers = new Watchers(witnesses, link, documentId);
-  const picker = new PickerKeeper(witnesses, link);
-  const context: FillContext = { witnesses, link, watchers, picker, documentId, isCurrent, wantsStream: true };
+  const watchers = new Watchers(witnesses, link, documentId, () => tellNeed());
+  const picker = new PickerKeeper(witnesses, link, () => tellNeed());
+  const context: FillContext = { witnesses, link, watchers, picker, frames, documentId, isCurrent, wantsStream: true };
   const seen = new SeenIds();
   let queue = Promise.resolve();
   let state: DocumentState | undefined;
@@ -43,11 +57,13 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   let overrides = '{}';
   /** Our own typing is no news, and telling it would hold up the send. */
   let isDispatching = false;
+  let drawnCommands = 0;
+  let neededFrames = false;
 
   const pace = new Pace({
     page,
     stream,
-    isVisible: () => surroundings.isVisible?.() ?? false,
+    isVisible: () => frames.isInView(),
     isWatching: () => watchers.isWatching(),
     isGenerating: () => state?.isGenerating ?? false,
     read: () => witnesses.noteChange(),
@@ -59,6 +75,15 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     const json = JSON.stringify(state);
     if (always || json !== told) link.tell({ document: state });
     told = json;
+  }
+
+  /** The worker draws the tab, if it is ours, from its load until it is ready, and then while there is work in it. */
+  function tellNeed(always = false): void {
+    const isReady = state?.blocker || (state?.hasEditor && (state.hasMessages || !state.conversationId));
+    const isStarting = !isReady && Date.now() - surroundings.loadedAt < LONGEST_START_MS;
+    const needsFrames = isStarting || drawnCommands > 0 || watchers.needPage() || picker.isPuttingBack;
+    if (always || needsFrames !== neededFrames) link.tell({ needsFrames });
+    neededFrames = needsFrames;
   }
 
   function configure({ streamWitness, selectors }: PageSettings): void {
@@ -75,7 +100,11 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   async function run({ command, changes }: Task): Promise<void> {
     const isDispatch = command.kind === 'dispatch';
     if (isDispatch) isDispatching = true;
+    const isDrawn = !UNDRAWN_COMMANDS.includes(command.kind);
+    drawnCommands += Number(isDrawn);
+    tellNeed();
     const result = await pace.during(() => runCommand(context, command));
+    drawnCommands -= Number(isDrawn);
     try {
       if (isDispatch) {
         isDispatching = false;
@@ -87,6 +116,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
       void (changes ? link.deliver('complete', completion) : link.call('complete', completion).catch(() => {}));
     }
     watchers.check();
+    tellNeed();
   }
 
   function take(task: Task): void {
@@ -101,7 +131,9 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     // In this order, whoever learns that a turn is done also finds its tab as it now is.
     if (!isDispatching) tellState();
     watchers.check();
+    tellNeed();
   });
+  setTimeout(tellNeed, LONGEST_START_MS);
   link.reconnect();
   return link;
 }

@@ -1,6 +1,7 @@
 import { PAGE_PORT } from '../../shared/line.js';
 import { lineOf } from '../port-line.js';
 import { startAgent } from './agent.js';
+import { createFrames } from './frames.js';
 import { createPage } from './page/create-page.js';
 import { createStreamView } from './stream/create-stream-view.js';
 
@@ -11,7 +12,7 @@ function start(): void {
     documentId: crypto.randomUUID(),
     loadedAt: Math.round(performance.timeOrigin),
     sawLoad: document.readyState === 'loading',
-    isVisible: () => !document.hidden,
+    frames: createFrames(),
     connect: () => lineOf(chrome.runtime.connect(chrome.runtime.id, { name: PAGE_PORT })),
     // After the extension is reloaded, its old scripts keep running, but without this.
     isCurrent: () => chrome.runtime?.id !== undefined,

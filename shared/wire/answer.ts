@@ -41,7 +41,13 @@ export const Answer = z.object({
 export type Answer = z.output<typeof Answer>;
 
 /** Something that went wrong on the site. `code` is an error code; `message` is a sentence for a person. */
-export const Trouble = z.object({ code: z.string(), message: z.string(), retryAfterMs: z.optional(z.number()) });
+export const Trouble = z.object({
+  code: z.string(),
+  message: z.string(),
+  retryAfterMs: z.optional(z.number()),
+  /** With `cannot_load`: the server said that the conversation does not exist. */
+  isMissing: z.optional(z.boolean()),
+});
 export type Trouble = z.output<typeof Trouble>;
 
 /** Why a turn runs on with nothing streaming: ChatGPT's own long work, or a question to the person. */

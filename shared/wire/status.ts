@@ -34,11 +34,22 @@ export const Attention = z.object({
 });
 export type Attention = z.output<typeof Attention>;
 
+/** An account's budget of page loads: `most` at once, then one each `gapMs`. With a gap of 0 there is no limit. */
+export const LoadsInfo = z.object({
+  account: z.string(),
+  left: z.number(),
+  most: z.number(),
+  gapMs: z.number(),
+  nextAt: text,
+});
+export type LoadsInfo = z.output<typeof LoadsInfo>;
+
 export const Status = z.object({
   brokerPid: z.number(),
   build: z.string(),
   paused: z.boolean(),
   providers: z.array(ProviderInfo),
+  loads: z.array(LoadsInfo),
   turns: z.record(TurnState, z.number()),
   attention: z.array(Attention),
   /** The newest event's cursor. */

@@ -33,7 +33,8 @@ test('a new chat and its follow-up get their answers, in hidden tabs', async () 
   ]);
   expect(rig.site.pageLoads).toHaveLength(1);
   const tab = (await rig.browser.tabs()).find(({ url }) => url.includes(first.conversationId));
-  expect(await rig.browser.evaluate(tab, () => document.visibilityState)).toBe('hidden');
+  // It is drawn only while it works.
+  await expect.poll(() => rig.browser.evaluate(tab, () => document.visibilityState)).toBe('hidden');
 });
 
 test('a project chat starts in its project', async () => {

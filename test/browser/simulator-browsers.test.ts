@@ -9,7 +9,7 @@ const extensionDir = join(scratch, 'extension');
 let site;
 
 beforeAll(async () => {
-  site = await startSimulator();
+  site = await startSimulator({ needsDrawing: false, readLimits: false });
   const manifest = {
     manifest_version: 3,
     name: 'probe',

@@ -36,7 +36,7 @@ beforeAll(async () => {
     JSON.stringify({ manifest_version: 3, name: 'probe', version: '1', content_scripts }),
   );
   await build({ stdin: { contents: PROBE, resolveDir: '.' }, bundle: true, outfile: join(extensionDir, 'probe.js') });
-  site = await startSimulator({ pollMs: 20 });
+  site = await startSimulator({ pollMs: 20, needsDrawing: false, readLimits: false });
   browser = await launchLightBrowser(site, scratch, { extensionDir });
   tab = await browser.openTab(site.url);
 });

@@ -13,8 +13,8 @@ import { timelineOf } from './timeline.js';
 
 export const CLI = inPackage('dist/node/cli.js');
 
-/** Pacing off, no spare tab, and the pauses that only spare the real site cut short. */
-export const QUICK = { pacing: { minGapMs: 0 }, tabs: { prewarm: false }, timing: { confirmMs: 3000, retryMs: 200 } };
+/** Pacing off, and the pauses that only spare the real site cut short. */
+export const QUICK = { pacing: { minGapMs: 0 }, timing: { confirmMs: 3000, retryMs: 200 } };
 
 /** For conditions outside this process, in code that also runs without vitest. */
 export async function until(condition, what = String(condition), timeoutMs = 60_000) {

@@ -14,7 +14,7 @@ export let browser;
 export function useSimulatorPage() {
   const scratch = mkdtempSync(join(tmpdir(), 'simulator-'));
   beforeAll(async () => {
-    site = await startSimulator();
+    site = await startSimulator({ needsDrawing: false, readLimits: false });
     browser = await launchLightBrowser(site, scratch);
   });
   afterEach(async () => {

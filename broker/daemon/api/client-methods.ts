@@ -2,6 +2,7 @@ import { TabtetherError } from '../../../shared/errors.js';
 import { BUILD, PROTOCOL_VERSION } from '../../../shared/version.js';
 import type { Method, Params, Result } from '../../../shared/wire/methods.js';
 import type { Pacing } from '../blocks/pacing.js';
+import { accountOf } from '../providers/registry.js';
 import { changeChat, listFiles, readFile } from './chore-methods.js';
 import { cancel, cancelMany, recheck, resolve, retry, stop } from './controls.js';
 import { forget } from './forget.js';
@@ -52,6 +53,9 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
     configError: services.settings.check(),
     paused: services.pacing.isPaused,
     providers: services.registry.describe(),
+    loads: [...new Set(services.registry.known().map(accountOf))].map((account) =>
+      services.targets.budget.describe(account),
+    ),
     turns: services.journal.turns.counts(),
     attention: attentionOf(services),
     cursor: services.journal.events.newestCursor(),

@@ -68,6 +68,7 @@ export function listChats(uses: Uses, params: Params<'chats'>): Promise<Result<'
   const words = search.toLowerCase().split(/\s+/);
   return inFreshPage(uses, identity, 'read', params.account, async (page) => {
     for (let [count, known] = [offset + limit, 0]; ; ) {
+      if (known > 0) await uses.targets.budget.take(uses.registry.accountOfProvider(page.provider.id));
       const {
         chats,
         hasMore = false,

@@ -5,6 +5,7 @@ import { isSettled } from '../../../shared/wire/turn.js';
 import { backoff } from '../backoff.js';
 import type { Base } from '../base.js';
 import type { Block, TurnRecord } from '../journal/records.js';
+import type { Registry } from '../providers/registry.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
 import { TOPICS } from '../signals.js';
 import type { Wait } from '../turns/wait.js';
@@ -15,6 +16,9 @@ import { BlockStore } from './store.js';
 const LONGEST_BROWSER_PAUSE = 12;
 /** How much longer than `timing.rateLimitMs` repeated refusals can make a block. */
 const LONGEST_REFUSAL_PAUSE = 16;
+const FAILURES_OF_AN_OUTAGE = 3;
+/** A limit that comes this long after the last has ended is a new one, and no relapse. */
+const RELAPSE_MS = 4 * 60 * 60_000;
 const SESSION_FIX = 'Send a message by hand in that tab, and do what ChatGPT asks. Then run `tabtether resume`.';
 
 /** The block that a limit or a refusal puts on an account. */
@@ -24,16 +28,25 @@ function nameFor(code: string, account: string, model: string | undefined): Bloc
   return { scope: scope === 'account' ? 'account' : 'session', subject: account };
 }
 
-function whereMet(cause: unknown): Pick<Block, 'providerId' | 'tabId' | 'documentId'> {
+/** How many limits in a row there have been, with one that is met at this time. */
+function streakAfter(before: Block | undefined, time: number): number {
+  if (!before || time > before.until + RELAPSE_MS) return 1;
+  return (before.streak ?? Math.max(before.count, 1)) + Number(time >= before.until);
+}
+
+function whereMet(cause: unknown): Pick<Block, 'providerId' | 'tabId' | 'documentId' | 'isMissing'> {
   if (!(cause instanceof TabTrouble)) return {};
-  return { providerId: cause.providerId, tabId: cause.tabId, documentId: cause.documentId };
+  return { providerId: cause.providerId, tabId: cause.tabId, documentId: cause.documentId, isMissing: cause.isMissing };
 }
 
 /** Turns each trouble into a block, by its row in shared/troubles.ts, and says what is blocked. */
 export class Blocks {
   readonly store: BlockStore;
 
-  constructor(private readonly base: Base) {
+  constructor(
+    private readonly base: Base,
+    private readonly registry: Registry,
+  ) {
     this.store = new BlockStore(base);
     base.journal.turns.onChange((turn) => isSettled(turn) && this.clearTurn(turn.key));
     base.signals.on(TOPICS.config, () => this.liftTurnsAndBrowsers());
@@ -85,10 +98,12 @@ export class Blocks {
     if (ruleFor(code).scope === 'browser') return this.pause('browser', providerId, providerId, cause);
     const isSameTrouble = (other: Block): boolean =>
       other.subject !== key && other.providerId === providerId && other.error.code === code;
-    if (ruleFor(code).spreads && this.store.ofScope('turn').some(isSameTrouble)) {
+    if (ruleFor(code).spreads === 'browser' && this.store.ofScope('turn').some(isSameTrouble)) {
       this.pause('browser', providerId, providerId, cause);
     }
-    return this.pause('turn', key, providerId, cause);
+    const block = this.pause('turn', key, providerId, cause);
+    if (ruleFor(code).spreads === 'account') this.noteOutage(block, this.registry.accountOfProvider(providerId));
+    return block;
   }
 
   /** A page shows one of ChatGPT's limits. Any other trouble is ignored. */
@@ -99,7 +114,8 @@ export class Blocks {
     const isOfModel = name.scope === 'model';
     const isNews = isOfModel || (!isInForce(before) && since >= this.store.liftedAt(account));
     const shownAt = isOfModel ? since : undefined;
-    const block = { ...this.accountBlock(name, trouble, since, 1), count: before?.count ?? 0, shownAt };
+    const streak = isOfModel ? 1 : streakAfter(before, since);
+    const block = { ...this.accountBlock(name, trouble, since, streak), count: before?.count ?? 0, shownAt };
     if (isNews && isInForce(block)) this.begin(block, model);
   }
 
@@ -109,7 +125,8 @@ export class Blocks {
     const before = this.store.get(name);
     // A press that was made before the last refusal was known does not lengthen the block.
     const count = (before?.count ?? 0) + Number(!before?.count || sentAt >= before.since);
-    this.begin(this.accountBlock(name, trouble, Date.now(), count), request.model);
+    const streak = Math.max(count, name.scope === 'account' ? streakAfter(before, sentAt) : 0);
+    this.begin({ ...this.accountBlock(name, trouble, Date.now(), streak), count }, request.model);
     if (name.scope === 'session') this.noteFailedTry(key, trouble.providerId, trouble);
   }
 
@@ -145,6 +162,24 @@ export class Blocks {
     for (const block of [...this.store.ofScope('turn'), ...this.store.ofScope('browser')]) this.store.lift(block);
   }
 
+  /** Throttling can look like chats that do not exist. When several fail to load, it is the likelier cause. */
+  private noteOutage({ error }: Block, account: string): void {
+    const lastEnd = this.store.get({ scope: 'account', subject: account })?.until ?? 0;
+    const isFresh = (block: Block): boolean =>
+      block.error.code === error.code &&
+      block.since >= lastEnd &&
+      !block.isMissing &&
+      this.registry.accountOfProvider(block.providerId ?? '') === account;
+    const tabs = new Set(
+      this.store
+        .ofScope('turn')
+        .filter(isFresh)
+        .map(({ tabId }) => tabId),
+    );
+    const message = 'Several conversations did not load, as happens when ChatGPT throttles an account.';
+    if (tabs.size >= FAILURES_OF_AN_OUTAGE) this.noteLimit({ code: 'rate_limit', message }, account, undefined);
+  }
+
   private pause(scope: 'turn' | 'browser', subject: string, providerId: string, cause: unknown): Block {
     const error = toErrorInfo(cause);
     const before = this.store.get({ scope, subject });
@@ -172,14 +207,14 @@ export class Blocks {
     return block;
   }
 
-  /** It lasts as long as ChatGPT says, or else for a time that doubles with each refusal. */
-  private accountBlock(name: BlockName, trouble: Trouble, since: number, count: number): Block {
+  /** It lasts as long as ChatGPT says, or else for a time that doubles with each relapse. */
+  private accountBlock(name: BlockName, trouble: Trouble, since: number, streak: number): Omit<Block, 'count'> {
     const { code, message, retryAfterMs } = trouble;
-    const steps = count - 1 - ruleFor(code).freeRefusals;
+    const steps = streak - 1 - ruleFor(code).freeRefusals;
     const units = steps < 0 ? 0 : backoff(1, steps, LONGEST_REFUSAL_PAUSE);
     const until = since + (retryAfterMs ?? units * this.base.settings.config.timing.rateLimitMs);
     const error = { ...describeError(code, message), ...(name.scope === 'session' && { fix: SESSION_FIX }) };
-    return { ...name, ...whereMet(trouble), error, since, until, count };
+    return { ...name, ...whereMet(trouble), error, since, until, streak };
   }
 
   private begin(block: Block, model: string | undefined): void {

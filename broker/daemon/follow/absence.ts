@@ -94,7 +94,9 @@ export class Absence {
     const list = (): Promise<ChatList> =>
       this.search.inList(turn, provider, (page, identity) => {
         refuseOtherAccount(turn, page);
-        return turn.refused ? page.run({ kind: 'list_chats', identity }) : listBackTo(page, identity, since);
+        return turn.refused
+          ? page.run({ kind: 'list_chats', identity })
+          : listBackTo(page, identity, since, () => this.search.awaitLoad(provider));
       });
     try {
       const first = await list();

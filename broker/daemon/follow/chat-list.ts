@@ -19,7 +19,12 @@ export function newestIdsFirst(chats: Chat[]): string[] {
 }
 
 /** One command loads pages only for a few seconds, so it is repeated while the list grows. */
-export async function listBackTo(page: Binding, identity: Identity, backTo: number): Promise<ChatList> {
+export async function listBackTo(
+  page: Binding,
+  identity: Identity,
+  backTo: number,
+  awaitLoad: () => Promise<void>,
+): Promise<ChatList> {
   for (let [known, isPaged] = [0, false]; ; ) {
     const list = await page.run({ kind: 'list_chats', identity, backTo }, LIST_EXTRA_MS);
     const { length } = list.chats;
@@ -27,6 +32,7 @@ export async function listBackTo(page: Binding, identity: Identity, backTo: numb
     const mayGrow = list.hasMore && length > known && length < MOST_LISTED_CHATS;
     if (reachesBackTo(list, backTo) || !mayGrow) return { ...list, isPaged };
     known = length;
+    await awaitLoad();
   }
 }
 

@@ -123,6 +123,7 @@ export class Search {
       ownedOnly: !isFromPort(turn) && !request.manual,
       clientId: request.clientId,
       preferredDocumentId: fresh ? undefined : followed,
+      urgency: 'search',
       purpose: fresh ? { to: 'prove', key, earlier } : { to: 'follow', key, turn, followed },
     };
     return this.targets.use(provider, identity, how, (page) =>
@@ -177,6 +178,11 @@ export class Search {
     return this.visit(turn, provider, lister, this.targets.freshness.pagesNow(), work);
   }
 
+  /** For a page that is to load more of its list. */
+  awaitLoad({ id }: Provider): Promise<void> {
+    return this.targets.budget.take(this.registry.accountOfProvider(id), 'search');
+  }
+
   /** Opens one chat of the list, after the pacing gap. Gives nothing if it does not load. */
   async inChat<Value>(turn: TurnRecord, provider: Provider, conversationId: string, work: InPage<Value>) {
     await this.base.signals.pause(this.base.settings.config.pacing.minGapMs);
@@ -197,7 +203,14 @@ export class Search {
     work: InPage<Value>,
   ) {
     const purpose = { to: 'prove', key, earlier } as const;
-    const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: SEARCHER, purpose };
+    const how: Opening = {
+      need: 'read',
+      create: true,
+      ownedOnly: true,
+      clientId: SEARCHER,
+      purpose,
+      urgency: 'search',
+    };
     const [value, { tab }] = await this.targets.use(
       provider,
       identity,

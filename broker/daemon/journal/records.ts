@@ -141,8 +141,10 @@ export interface Block {
   until: number;
   /** How many tries in a row have met this trouble. 0 for a limit that a page has only shown. */
   count: number;
-  /** Like `count`, but all failures of the browser count as one trouble. */
+  /** How often the pause has grown. All failures of the browser count as one trouble, and a shown limit counts too. */
   streak?: number;
+  /** The server said that the conversation does not exist. */
+  isMissing?: boolean;
   /** When a page last showed the cause. A clear page that loads later shows that the cause has gone. */
   shownAt?: number;
   /** Where the trouble was met. */
@@ -163,6 +165,8 @@ type PaceBlock = Pick<Block, 'until' | 'error'> & Partial<Block>;
 /** Older journals hold an account's blocks here too. They count while the account has no `AccountBlocks`. */
 export interface PaceRecord {
   lastPressAt?: number;
+  /** When the budget of page loads is whole again. */
+  loadsFullAt?: number;
   rateLimit?: PaceBlock;
   signIn?: PaceBlock;
   caps?: [model: string, block: PaceBlock][];

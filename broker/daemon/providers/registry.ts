@@ -174,8 +174,8 @@ export class Registry {
   }
 
   private pageSettings(): PageSettings {
-    const { streamWitness, selectors } = this.base.settings.config;
-    return { streamWitness, selectors };
+    const { streamWitness, selectors, tabs } = this.base.settings.config;
+    return { streamWitness, selectors, draw: tabs.draw };
   }
 }
 

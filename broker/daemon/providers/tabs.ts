@@ -9,9 +9,6 @@ import type { Provider } from './provider.js';
 export type ConversationTarget = Extract<Identity, { namespace: 'chatgpt.conversation' }>;
 export type BootstrapTarget = Extract<Identity, { namespace: 'chatgpt.bootstrap' }>;
 
-/** The bootstrap key of the new chat that is opened ahead of need. */
-export const PREWARM_KEY = 'tabtether.prewarm';
-
 export function conversationIn(tab: TabReport): ConversationTarget | undefined {
   // A temporary chat's stream has an id, but nothing can be loaded by it.
   if (placeOf(tab.url).kind === 'temporary') return undefined;

@@ -63,7 +63,10 @@ export class Lookout {
     this.looks.set(provider.id, last);
     const [first, longest] = PAUSES[cause.kind];
     const pauseMs = backoff(first, last.count, longest) * this.base.settings.config.timing.retryMs;
-    const mayLoad = !this.blocks.waitToLoad(account) && !isInForce(this.blocks.ofSignIn(provider.id));
+    const mayLoad =
+      !this.blocks.waitToLoad(account) &&
+      !this.targets.budget.waitIn(account) &&
+      !isInForce(this.blocks.ofSignIn(provider.id));
     if (!mayLoad || performance.now() - last.at < pauseMs) return cause;
     await this.look(
       provider,

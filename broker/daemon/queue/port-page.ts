@@ -31,7 +31,13 @@ export async function portOpening(
   preparedIn?: string,
 ): Promise<Opening> {
   const { key, request, createdAt } = turn;
-  const how: Opening = { need: 'write', create: true, clientId: request.clientId, preferredDocumentId: preparedIn };
+  const how: Opening = {
+    need: 'write',
+    create: true,
+    clientId: request.clientId,
+    preferredDocumentId: preparedIn,
+    urgency: 'impatient',
+  };
   // `resume` sends the draft that is in the composer, and a load could lose that.
   if (request.mode === 'resume') return how;
   const purpose = { to: 'send', key, askedAt: createdAt, preparedIn } as const;

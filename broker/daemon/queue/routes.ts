@@ -1,5 +1,5 @@
 import { describeError, type ErrorInfo, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
-import { targetIdOf } from '../../../shared/identity.js';
+import { targetIdOf, urlOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
 import { isInForce, waitForAny, waitingForOf, waitOf } from '../blocks/block.js';
@@ -12,12 +12,15 @@ import type { Accounts } from '../providers/accounts.js';
 import { noBrowser } from '../providers/no-browser.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
+import { tabsOf } from '../providers/tabs.js';
+import type { NewChats } from '../targets/new-chats.js';
 import type { Targets } from '../targets/targets.js';
 import { conversationOf, pageSharedWith } from '../turns/destination.js';
 import { isFromPort } from '../turns/origin.js';
 import { isLive } from '../turns/phases.js';
 import { isResendable, newestResendOf } from '../turns/resends.js';
 import { OTHER_ACCOUNT, type Wait } from '../turns/wait.js';
+import { openingFor } from './opening.js';
 import { BEHIND_ANOTHER, cannotSteer, predecessorFailed, waitBehind, waitForResend } from './predecessors.js';
 
 const FORGOTTEN: ErrorInfo = {
@@ -46,6 +49,7 @@ export interface RouteParts extends Base {
   pacing: Pacing;
   blocks: Blocks;
   slots: Slots;
+  newChats: NewChats;
 }
 
 /** Decides for each candidate, in the queue's order, whether it can go now and where. It lasts for one pass. */
@@ -56,6 +60,9 @@ export class Routes {
   private readonly sharedDrafts = new Map<string, Wait>();
   /** By account and model: why no further turn can start. */
   private readonly full = new Map<string, Wait>();
+
+  /** By provider and address: the new chats for which no idle tab is left. */
+  private readonly needLoad = new Set<string>();
 
   constructor(private readonly parts: RouteParts) {}
 
@@ -117,8 +124,10 @@ export class Routes {
     if (sharedDraft) return { wait: sharedDraft };
     const others =
       this.waitForSignIn(turn, provider) ?? this.waitForSlot(turn, account) ?? slots.waitForLatePrompt(identity);
-    const wait = others?.waitingFor === 'limit' ? others : (waitForAny(block) ?? others);
-    return wait ? { wait } : { route: { provider, account, identity } };
+    const route = { provider, account, identity };
+    const wait =
+      others?.waitingFor === 'limit' ? others : (waitForAny(block) ?? others ?? this.waitForLoad(turn, route));
+    return wait ? { wait } : { route };
   }
 
   /** A steer goes into the running turn's own page, and takes no slot. */
@@ -170,6 +179,19 @@ export class Routes {
   private waitForSignIn(turn: Candidate, provider: Provider): Wait | undefined {
     const block = pageSharedWith(turn) === undefined ? undefined : this.parts.blocks.ofSignIn(provider.id);
     return block && { ...waitOf(block), retryAt: isInForce(block) ? block.until : undefined };
+  }
+
+  /** Such a turn waits here, so that it takes no slot from one that needs no load. The port's waits in its opening. */
+  private waitForLoad(turn: Candidate, { provider, account, identity }: Route): Wait | undefined {
+    const { targets, newChats } = this.parts;
+    const wait = isFromPort(turn) || pageSharedWith(turn) !== undefined ? undefined : targets.budget.waitIn(account);
+    // New chats without a tab are all alike, and a queue can hold thousands.
+    const isAlike = identity.namespace === 'chatgpt.bootstrap' && tabsOf(provider, identity).length === 0;
+    const name = `${provider.id} ${urlOf(identity)}`;
+    if (!wait || (isAlike && this.needLoad.has(name))) return wait;
+    if (!newChats.wouldLoad(provider, identity, openingFor(turn))) return undefined;
+    if (isAlike) this.needLoad.add(name);
+    return wait;
   }
 
   private waitForSlot({ key, request: { model } }: Candidate, account: string): Wait | undefined {

@@ -15,6 +15,7 @@ import { storePromptFile } from '../sends/message.js';
 import { mayPark } from '../sends/persons-draft.js';
 import type { Sends } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
+import type { NewChats } from '../targets/new-chats.js';
 import type { Opening } from '../targets/opener.js';
 import type { Targets } from '../targets/targets.js';
 import { isNewChat, pageSharedWith } from '../turns/destination.js';
@@ -22,8 +23,8 @@ import { keptTool } from '../turns/kept-options.js';
 import { isFromPort } from '../turns/origin.js';
 import { newestResendOf } from '../turns/resends.js';
 import { endUnsent } from '../turns/transitions.js';
+import { openingFor } from './opening.js';
 import { portOpening } from './port-page.js';
-import type { Prewarm } from './prewarm.js';
 import type { Route } from './routes.js';
 
 /** In units of `retryMs`. */
@@ -49,7 +50,7 @@ export class Sender {
     private readonly blocks: Blocks,
     private readonly reservations: Reservations,
     private readonly resendProof: ResendProof,
-    private readonly prewarm: Prewarm,
+    private readonly newChats: NewChats,
   ) {}
 
   /** Takes one queued turn as far as its permit, or decides when it is tried again. It never throws. */
@@ -60,7 +61,6 @@ export class Sender {
       await (isFromPort(turn) ? this.sendForPort(turn, route) : this.send(turn, provider, identity));
       this.blocks.clearTurn(key);
       this.blocks.clearBrowser(provider.id, 'sent');
-      if (!isFromPort(turn)) void this.prewarm.after(key, provider, identity);
     } catch (error) {
       const providerId = error instanceof TabTrouble ? error.providerId : provider.id;
       await this.decide(key, providerId, error).catch((failure: unknown) => {
@@ -81,7 +81,7 @@ export class Sender {
   }
 
   private async send(turn: TurnRecord, provider: Provider, identity: Identity): Promise<void> {
-    const { targets, blocks } = this;
+    const { blocks } = this;
     const { key, request } = turn;
     if ((turn.isAttemptUsed || request.resend) && request.marker) {
       // A person may have pressed Send on the draft that an earlier attempt left.
@@ -96,16 +96,7 @@ export class Sender {
     if (earlier !== undefined) return this.sendInPageOf(earlier, turn, provider, identity);
 
     const block = blocks.ofTurn(key);
-    await this.prewarm.take(provider, identity, request.clientId);
-    const how: Opening = {
-      need: 'write',
-      create: true,
-      ownedOnly: true,
-      unused: true,
-      clientId: request.clientId,
-      purpose: { to: 'send', key, askedAt: turn.createdAt, ifLastMessage: request.ifLastMessage },
-    };
-    await targets.use(provider, identity, how, async (binding) => {
+    await this.newChats.use(provider, identity, openingFor(turn), async (binding) => {
       blocks.clearBrowser(provider.id, 'opened');
       await this.awaitSavedDraft(block, binding);
       const isParkable = block?.error.code === 'composer_not_empty' && mayPark(turn, provider, identity);

@@ -3,6 +3,7 @@ import { isLimit } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
 import type { Base } from '../base.js';
+import type { Urgency } from '../blocks/load-budget.js';
 import { Binding, isUnresponsive, markHung } from '../providers/binding.js';
 import { CutOff, type Provider, tabLost } from '../providers/provider.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
@@ -16,6 +17,7 @@ import { Reloads } from './reloads.js';
 /** A loaded tab whose content script has not called by then has none: it shows an error page, or has crashed. */
 export const SCRIPT_DEADLINE_MS = 3000;
 const LEAST_WAIT_MS = 1000;
+const SLOW_LOAD_TRIES = 2;
 
 export interface Opening {
   need: Need;
@@ -28,28 +30,45 @@ export interface Opening {
   preferredDocumentId?: string;
   /** A page that is too old for this is loaded again or, in a tab that is not ours to load, passed over. */
   purpose?: Purpose;
+  /** How it stands in line for a load. */
+  urgency?: Urgency;
 }
+
+const mayLoad = (tab: TabReport): boolean => tab.status === 'dormant' || isOursToChange(tab);
 
 /** Turns a durable identity into a document that is ready for use. */
 export class Opener {
   private readonly reloads: Reloads;
+  /** By owner token: how often in a row a tab's load has outlasted the wait for it. */
+  private readonly slowLoads = new Map<string, number>();
 
   constructor(
     private readonly base: Base,
     private readonly pool: Pool,
     private readonly freshness: Freshness,
+    /** Waits until the provider's account may load a page. */
+    private readonly awaitLoad: (provider: Provider, urgency?: Urgency) => Promise<void>,
   ) {
     this.reloads = new Reloads(base.settings);
   }
 
   async open(provider: Provider, identity: Identity, how: Opening): Promise<Binding> {
     const once = async (): Promise<Binding> => {
+      if (this.wouldLoad(provider, identity, how)) await this.awaitLoad(provider, how.urgency);
       const { tabId, mending, staleId } = await this.place(provider, identity, how);
       const binding = await this.awaitReady(provider, tabId, identity, how.need);
       if (mending) this.reloads.forget(provider, identity, mending);
       return binding.documentId === staleId ? new Binding(provider, staleId, true) : binding;
     };
     return once().catch((error: unknown) => (hasCode(error, 'tab_lost') ? once() : Promise.reject(error)));
+  }
+
+  /** Whether `open` would load a page now. */
+  wouldLoad(provider: Provider, identity: Identity, how: Opening): boolean {
+    const tab = this.bestTab(provider, identity, how);
+    if (!tab) return how.create;
+    if (isUnresponsive(provider, tab) && how.create) return true;
+    return this.wantsLoad(provider, tab, identity, how) && (how.create || mayLoad(tab));
   }
 
   /** `mending` is the trouble that a load was made for. `staleId` is a page that is too old, and had to be spared. */
@@ -70,7 +89,7 @@ export class Opener {
       return openAnother();
     }
     const wantsLoad = this.wantsLoad(provider, tab, identity, how);
-    const load = wantsLoad && (tab.status === 'dormant' || isOursToChange(tab));
+    const load = wantsLoad && mayLoad(tab);
     const mending =
       wantsLoad && (load || create) ? tab.document && whyNotReady(tab, tab.document, identity, how.need) : undefined;
     if (mending) this.reloads.note(provider, identity, mending);
@@ -85,6 +104,11 @@ export class Opener {
 
   private bestTab(provider: Provider, identity: Identity, how: Opening): TabReport | undefined {
     const isUsedUp = (tab: TabReport): boolean => identity.namespace === 'chatgpt.bootstrap' && holdsChat(tab);
+    // A person's tab is never drawn for us, so it can take a prompt only while they see it. Their draft is still reported.
+    const isUndrawn = ({ active, document }: TabReport): boolean =>
+      how.create &&
+      !active &&
+      (how.need === 'write' ? !document?.hasDraft : !document?.hasMessages && !document?.blocker);
     const merit = (tab: TabReport): number =>
       [
         !isUnresponsive(provider, tab),
@@ -95,7 +119,7 @@ export class Opener {
         tab.ownerToken !== '',
       ].reduce((sum, has) => sum * 2 + Number(has), 0);
     return tabsOf(provider, identity)
-      .filter((tab) => (tab.ownerToken || !how.ownedOnly) && !(how.unused && isUsedUp(tab)))
+      .filter((tab) => (tab.ownerToken || !(how.ownedOnly || isUndrawn(tab))) && !(how.unused && isUsedUp(tab)))
       .sort((one, other) => merit(other) - merit(one))[0];
   }
 
@@ -108,6 +132,14 @@ export class Opener {
     if (!purpose) return false;
     if (trouble && !isLimit(trouble.code)) return this.freshness.isLeftByFailedTry(document, purpose, trouble.code);
     return this.freshness.needsReload(document, identity, purpose);
+  }
+
+  private noteSlowLoad({ tabs }: Provider, { ownerToken }: TabReport): number {
+    for (const token of this.slowLoads.keys())
+      if (!tabs.some((tab) => tab.ownerToken === token)) this.slowLoads.delete(token);
+    const count = (this.slowLoads.get(ownerToken) ?? 0) + 1;
+    this.slowLoads.set(ownerToken, count);
+    return count;
   }
 
   private async awaitReady(provider: Provider, tabId: number, identity: Identity, need: Need): Promise<Binding> {
@@ -140,9 +172,11 @@ export class Opener {
     if (!tab) throw tabLost();
     this.pool.touch(tab);
     if (!tab.document) {
-      markHung(provider, tab);
+      // A slow load is left to finish. Starting it again would only add to what makes it slow.
+      if (hasLoaded || this.noteSlowLoad(provider, tab) > SLOW_LOAD_TRIES) markHung(provider, tab);
       throw hasLoaded ? tabLost() : new TabtetherError('command_timeout', 'The page did not load in time.');
     }
+    this.slowLoads.delete(tab.ownerToken);
     const trouble = troubleNow();
     if (trouble && need !== 'look') throw new TabTrouble(trouble, provider, tab);
     return new Binding(provider, tab.document.documentId);

@@ -1,6 +1,7 @@
 import { TabtetherError } from '../../../shared/errors.js';
 import { targetIdOf } from '../../../shared/identity.js';
 import { placeOf } from '../../../shared/place.js';
+import { needsSignIn } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import { COMMANDS } from '../../../shared/wire/provider/commands.js';
 import type { TabReport } from '../../../shared/wire/provider/provider.js';
@@ -9,7 +10,7 @@ import type { Base } from '../base.js';
 import { Lanes } from '../lanes.js';
 import { CutOff, type Order, type Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
-import { bootstrapOf, conversationIn, isOursToChange, PREWARM_KEY, targetIdsOf } from '../providers/tabs.js';
+import { conversationIn, isOursToChange, targetIdsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
 import { targetsWithFilesOwed } from '../turns/chores.js';
 import { targetIdsOfTurn } from '../turns/destination.js';
@@ -18,8 +19,11 @@ import { isPressed } from '../turns/phases.js';
 import { GRIP, Kept } from './kept.js';
 
 const SWEEP_EVERY_MS = 30_000;
+const SOON_MS = 1000;
 /** Beyond one for each generating turn: for reading, and for a search. */
 const SPARE_TABS = 2;
+/** Each open tab asks ChatGPT for the list of chats whenever any turn of the account ends. */
+const MOST_IDLE_TABS = 2;
 const TEMPORARY_IDLE_MS = 24 * 60 * 60_000;
 
 /** Closing such a tab ends its chat for good, while any other chat can be loaded again. */
@@ -34,6 +38,7 @@ export class Pool {
   private readonly usedAt = new Map<string, number>();
   /** Owned tabs that the person has looked at, and may have made their own use of. */
   private readonly visited = new Set<string>();
+  private isSweepDue = false;
   private cancelSweep = (): void => {};
 
   constructor(
@@ -44,12 +49,35 @@ export class Pool {
   ) {
     base.signals.on(TOPICS.config, () => this.sweep());
     base.signals.on(TOPICS.providers, () => this.noteVisits());
-    base.journal.turns.onChange((turn) => isSettled(turn) && queueMicrotask(() => this.sweepReleased()));
+    base.journal.turns.onChange((turn) => {
+      if (!isSettled(turn)) return;
+      queueMicrotask(() => this.sweepReleased());
+      this.sweepSoon();
+    });
     this.sweep();
   }
 
   touch({ ownerToken }: TabReport): void {
     if (ownerToken) this.usedAt.set(ownerToken, Date.now());
+    if (ownerToken) this.sweepSoon();
+  }
+
+  /** Our tabs that nobody has a use for, the most lately used first. A new chat can start in one with no load. */
+  idleTabs(provider: Provider): TabReport[] {
+    const { turns, targets } = this.base.journal;
+    const unsettled = turns.unsettled();
+    const followed = unsettled.flatMap(({ request }) => (request.after === undefined ? [] : turns.get(request.after)));
+    const awaited = new Set([
+      ...[...unsettled, ...followed].flatMap(targetIdsOfTurn),
+      ...targetsWithFilesOwed(this.base.journal),
+    ]);
+    // The target port has handed such a target out, and its caller expects the tab to stay until it lets go.
+    const isWanted = (targetId: string): boolean => awaited.has(targetId) || targets.get(targetId) !== undefined;
+    const isIdle = (tab: TabReport): boolean =>
+      !holdsTemporaryChat(tab) && !needsSignIn(tab.document?.blocker?.code) && !targetIdsOf(tab).some(isWanted);
+    return this.closable(provider)
+      .filter(isIdle)
+      .sort((one, other) => this.lastUse(other) - this.lastUse(one));
   }
 
   /** Gives the new tab's id. */
@@ -77,7 +105,10 @@ export class Pool {
   }
 
   sweep(): void {
-    const { idleMs } = this.base.settings.config.tabs;
+    const {
+      tabs: { idleMs, prewarm },
+      timing,
+    } = this.base.settings.config;
     const providers = this.registry.connected();
     this.noteVisits();
     const present = new Set(providers.flatMap(({ tabs }) => tabs.map((tab) => tab.ownerToken)));
@@ -85,14 +116,30 @@ export class Pool {
       for (const token of known.keys()) if (!present.has(token)) known.delete(token);
     }
     for (const provider of providers) {
+      // After `freshMs`, a conversation's tab would be loaded again before its next use anyway.
+      const surplus = this.idleTabs(provider).slice(prewarm ? MOST_IDLE_TABS : 0);
       for (const tab of this.closable(provider)) {
-        const allowedMs = holdsTemporaryChat(tab) ? Math.max(idleMs, TEMPORARY_IDLE_MS) : idleMs;
-        if (Date.now() - this.lastUse(tab) < allowedMs) continue;
+        const usualMs = surplus.includes(tab) ? Math.min(idleMs, timing.freshMs) : idleMs;
+        const allowedMs = holdsTemporaryChat(tab) ? Math.max(idleMs, TEMPORARY_IDLE_MS) : usualMs;
+        const seenAt = Math.max(this.lastUse(tab), surplus.includes(tab) ? (tab.document?.answeredAt ?? 0) : 0);
+        if (this.lastUse(tab) !== 0 && Date.now() - seenAt < allowedMs) {
+          if (surplus.includes(tab)) this.sweepSoon();
+          continue;
+        }
         this.close(provider, tab).catch((error: unknown) => this.base.log.fault('closing an idle tab', error));
       }
     }
     this.cancelSweep();
     this.cancelSweep = this.base.signals.after(Math.min(SWEEP_EVERY_MS, Math.max(idleMs / 2, 50)), () => this.sweep());
+  }
+
+  private sweepSoon(): void {
+    if (this.isSweepDue) return;
+    this.isSweepDue = true;
+    this.base.signals.after(SOON_MS, () => {
+      this.isSweepDue = false;
+      this.sweep();
+    });
   }
 
   private sweepReleased(): void {
@@ -103,7 +150,7 @@ export class Pool {
     for (const tab of this.registry.connected().flatMap(({ tabs }) => tabs)) {
       if (!tab.active || !tab.ownerToken) continue;
       this.visited.add(tab.ownerToken);
-      if (this.usedAt.get(tab.ownerToken) !== 0) this.touch(tab);
+      if (this.usedAt.get(tab.ownerToken) !== 0) this.usedAt.set(tab.ownerToken, Date.now());
     }
   }
 
@@ -139,11 +186,10 @@ export class Pool {
   private async makeRoom(provider: Provider, targetId: string): Promise<void> {
     const gripOn = (tab: TabReport): number =>
       Math.max(GRIP.none, ...targetIdsOf(tab).map((id) => this.kept.gripOn(id)));
-    const isUsed = (tab: TabReport): number => Number(bootstrapOf(tab)?.bootstrapKey !== PREWARM_KEY);
     const hasDraft = (tab: TabReport): number => Number(tab.document?.hasDraft ?? false);
     const isOnlyCopy = (tab: TabReport): number => Number(holdsTemporaryChat(tab));
     // Reasons to keep a tab, the weightiest first.
-    const worths = [isUsed, isOnlyCopy, gripOn, hasDraft, (tab: TabReport) => this.lastUse(tab)];
+    const worths = [isOnlyCopy, gripOn, hasDraft, (tab: TabReport) => this.lastUse(tab)];
     while (provider.tabs.filter((tab) => tab.ownerToken).length >= this.bound) {
       const strength = this.strengthOf(targetId);
       const [least] = this.closable(provider)

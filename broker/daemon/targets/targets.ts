@@ -3,6 +3,7 @@ import { targetIdOf } from '../../../shared/identity.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
 import type { Blocks } from '../blocks/blocks.js';
+import { LoadBudget, type Urgency } from '../blocks/load-budget.js';
 import type { Owner, PermitRecord, TurnRecord } from '../journal/records.js';
 import { Lanes } from '../lanes.js';
 import type { Slots } from '../live/slots.js';
@@ -13,6 +14,7 @@ import type { Registry } from '../providers/registry.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
 import { tabsOf } from '../providers/tabs.js';
 import { TOPICS } from '../signals.js';
+import { errorOf } from '../turns/wait.js';
 import { Directory } from './directory.js';
 import { Freshness } from './freshness.js';
 import { Opener, type Opening, SCRIPT_DEADLINE_MS } from './opener.js';
@@ -23,6 +25,7 @@ export class Targets {
   readonly directory: Directory;
   readonly pool: Pool;
   readonly freshness: Freshness;
+  readonly budget: LoadBudget;
   private readonly lanes = new Lanes();
   private readonly opener: Opener;
 
@@ -39,7 +42,8 @@ export class Targets {
       return (targetId) => taken.has(targetId) || this.isBusy(targetId);
     });
     this.freshness = new Freshness(base, registry, blocks, slots);
-    this.opener = new Opener(base, this.pool, this.freshness);
+    this.budget = new LoadBudget(base);
+    this.opener = new Opener(base, this.pool, this.freshness, (provider, urgency) => this.awaitLoad(provider, urgency));
   }
 
   isBusy(targetId: string): boolean {
@@ -52,6 +56,18 @@ export class Targets {
 
   use<Value>(provider: Provider, identity: Identity, how: Opening, work: (binding: Binding) => Promise<Value>) {
     return this.lanes.run(targetIdOf(identity), async () => work(await this.opener.open(provider, identity, how)));
+  }
+
+  wouldLoad(provider: Provider, identity: Identity, how: Opening): boolean {
+    return this.opener.wouldLoad(provider, identity, how);
+  }
+
+  private async awaitLoad({ id }: Provider, urgency?: Urgency): Promise<void> {
+    const account = this.registry.accountOfProvider(id);
+    const hadToWait = this.budget.waitIn(account) !== undefined;
+    await this.budget.take(account, urgency);
+    const limit = hadToWait && this.blocks.waitToLoad(account);
+    if (limit) throw TabtetherError.from(errorOf(limit));
   }
 
   /** For work that only this very page can do. */

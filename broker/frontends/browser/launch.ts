@@ -52,7 +52,13 @@ async function startContext(plan: LaunchPlan): Promise<BrowserContext> {
     .launchPersistentContext(plan.profileDir, {
       executablePath: plan.program,
       headless: plan.headless,
-      args: ['--enable-automation', '--enable-unsafe-extension-debugging', '--hide-crash-restore-bubble', ...plan.args],
+      args: [
+        '--enable-automation',
+        '--enable-unsafe-extension-debugging',
+        '--hide-crash-restore-bubble',
+        '--silent-debugger-extension-api',
+        ...plan.args,
+      ],
       ignoreDefaultArgs: ['--disable-extensions', ...(plan.usesKeychain ? WITHOUT_KEYCHAIN : [])],
       // Playwright turns the sandbox off for everyone, though only root cannot have it.
       chromiumSandbox: process.getuid?.() !== 0,

@@ -68,6 +68,9 @@ export class Filling {
   async fill(): Promise<undefined> {
     const { witnesses, draft, identity } = this;
     this.refuseIfSent();
+    // The page may act on a click only in its next frame, and would then send at a time that nobody expects.
+    if (!(await this.context.frames.awaitDrawn(SETTLE_MS)))
+      refuse('tab_not_drawn', 'The browser does not draw the tab.');
     const isSettling = (): boolean =>
       !witnesses.isGenerating() && !witnesses.page.blocker() && witnesses.shows(identity);
     const isSettled = (): boolean =>

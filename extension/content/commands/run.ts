@@ -12,6 +12,7 @@ import { dispatch } from './dispatch.js';
 import { fetchArtifact } from './fetch-artifact.js';
 import { type FillContext, prepare } from './fill.js';
 import { listModels } from './list-models.js';
+import { newChat } from './new-chat.js';
 import { findMarker, observe } from './observe.js';
 import { read } from './read.js';
 import { search } from './search.js';
@@ -31,6 +32,7 @@ const HANDLERS: { [Kind in PageCommandKind]: Handler<Kind> } = {
   stop,
   diagnose,
   find_marker: findMarker,
+  new_chat: newChat,
   watch: ({ watchers }, { watch, stay }) => ({ kind: 'sighting', sighting: watchers.watch(watch, stay) }),
   list_chats: ({ witnesses }, command) => listChats(witnesses, command),
   list_models: listModels,

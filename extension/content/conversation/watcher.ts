@@ -20,6 +20,8 @@ export interface WatcherHost {
 
 /** Reports one attempt's message to the broker whenever it changes, until the broker has all that it needs. */
 export class Watcher {
+  /** The prompt has yet to leave the page, or only the page shows how the turn stands. */
+  needsPage = true;
   private readonly answer = new TextFeed();
   private readonly thoughts = new TextFeed();
   private signature = '';
@@ -101,6 +103,9 @@ export class Watcher {
     const heard = exchange?.heard;
     this.isStreamEnough = !!heard?.delivered && !!heard.conversationId && !facts.pendingWork && !facts.isSteered;
     const isRunning = status === 'generating' || status === 'pending';
+    const isJustPressed = status === 'unseen' && this.watch.beforePress !== undefined;
+    this.needsPage =
+      isJustPressed || status === 'pending' || (source === 'page' && (isRunning || status === 'stalled'));
     if (isRunning && !always && this.unacknowledged > 0) return undefined;
     // Just after the click, the broker expects nothing else.
     if (status === 'unseen' && !always && !this.signature && this.watch.beforePress) return undefined;

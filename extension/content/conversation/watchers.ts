@@ -15,7 +15,12 @@ export class Watchers {
   private readonly host: WatcherHost;
   private letSleep?: () => void;
 
-  constructor(witnesses: Witnesses, link: WorkerLink, documentId: string) {
+  constructor(
+    witnesses: Witnesses,
+    link: WorkerLink,
+    documentId: string,
+    private readonly onForget = (): void => {},
+  ) {
     let sequence = 0;
     this.host = {
       witnesses,
@@ -28,6 +33,10 @@ export class Watchers {
 
   isWatching(): boolean {
     return this.byAttempt.size > 0;
+  }
+
+  needPage(): boolean {
+    return [...this.byAttempt.values()].some(({ needsPage }) => needsPage);
   }
 
   check(): void {
@@ -70,6 +79,7 @@ export class Watchers {
 
   private forget(attemptId: string): void {
     this.byAttempt.delete(attemptId);
+    this.onForget();
     if (this.isWatching()) return;
     this.letSleep?.();
     this.letSleep = undefined;

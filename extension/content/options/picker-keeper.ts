@@ -14,6 +14,7 @@ const hasLeftPage = (exchange: Exchange): boolean =>
 
 /** Tells the broker what this page has chosen, and puts the person's model and effort back when the prompt has gone. */
 export class PickerKeeper {
+  isPuttingBack = false;
   private gestures: Promise<unknown> = Promise.resolve();
   /** Rises whenever a prompt takes the picker, which calls off a putting back that is still waiting. */
   private round = 0;
@@ -24,6 +25,8 @@ export class PickerKeeper {
   constructor(
     private readonly witnesses: Witnesses,
     private readonly link: WorkerLink,
+    /** `isPuttingBack` has changed. */
+    private readonly onChange = (): void => {},
   ) {}
 
   /** Work that uses menus or the composer never overlaps a putting back. */
@@ -100,7 +103,12 @@ export class PickerKeeper {
 
   /** A failure harms no turn: the journal has the swap, and the next prompt puts it back or is refused. */
   private async putBack(round: number): Promise<void> {
-    if (round === this.round) await this.choose({}).catch(() => {});
+    if (round !== this.round) return;
+    this.isPuttingBack = true;
+    this.onChange();
+    await this.choose({}).catch(() => {});
+    this.isPuttingBack = false;
+    this.onChange();
   }
 
   private choose(labels: Labels): Promise<void> {

@@ -42,7 +42,11 @@ export function sendTrouble({ status, body }: Refusal): Trouble {
 export function loadTrouble(refusal: Refusal): Trouble {
   const found = sendTrouble(refusal);
   if (LOAD_CODES.includes(found.code)) return found;
-  return { ...found, code: refusal.status === 429 ? 'rate_limit' : 'cannot_load' };
+  return {
+    ...found,
+    code: refusal.status === 429 ? 'rate_limit' : 'cannot_load',
+    ...(refusal.status === 404 && { isMissing: true }),
+  };
 }
 
 /** The error in an event or in a delta's document, if any. */

@@ -81,7 +81,11 @@ export const Draft = z.object({
 });
 export type Draft = z.output<typeof Draft>;
 
-export const PageSettings = z.object({ streamWitness: z.boolean(), selectors: z.record(z.string(), z.string()) });
+export const PageSettings = z.object({
+  streamWitness: z.boolean(),
+  draw: z.enum(['debugger', 'script']),
+  selectors: z.record(z.string(), z.string()),
+});
 export type PageSettings = z.output<typeof PageSettings>;
 
 /** Why a composer could not be made ready. `found` is the draft that was in the way. */

@@ -94,6 +94,8 @@ export const COMMANDS = {
   withdraw: command({ ...inAnyPage, text: z.string() }, ['withdrawn', {}], { changes: true }),
   /** Writes a person's draft into a composer that is empty. */
   put_draft: command({ ...inAnyPage, text: z.string() }, ['draft_put', { isWritten: z.boolean() }], TYPES),
+  /** Starts a new chat through the page's own link to `identity`'s page, with no load. */
+  new_chat: command(onPage, ['new_chat_opened', {}], { changes: true }),
   stop: command({ ...inAnyPage, watch: Watch }, ['stop_pressed', { pressed: z.boolean() }], {
     changes: true,
     isUrgent: true,
@@ -132,6 +134,6 @@ export const Command = z.union(
 export const CommandResult = z.discriminatedUnion('kind', [Failure, ...rows.map(([, { result }]) => result)]);
 export type CommandResult = z.output<typeof CommandResult>;
 
-/** From the worker, which has parsed it. Settings also say that the broker can be reached again. */
-export type ToPage = Task | { settings: PageSettings };
+/** From the worker, which has parsed it. Settings also say that the broker can be reached again. `frame` draws the page once, or ends that. */
+export type ToPage = Task | { settings: PageSettings } | { frame: boolean };
 export type Task = { command: Command<PageCommandKind>; changes: boolean; isUrgent: boolean };

@@ -29,7 +29,14 @@ function command(fields, beforePermit = () => {}) {
     const witnesses = new Witnesses(page, createStreamView(), false);
     const link = { nextChance: () => new Promise(() => {}), deliver: async () => {} };
     const picker = new PickerKeeper(witnesses, link);
-    context = { witnesses, link, picker, watchers: new Watchers(witnesses, link, 'page'), isCurrent: () => true };
+    context = {
+      witnesses,
+      link,
+      picker,
+      watchers: new Watchers(witnesses, link, 'page'),
+      isCurrent: () => true,
+      frames: { awaitDrawn: async () => true },
+    };
   }
   context.link.call = async (method, { nonce }) => {
     if (method === 'note_choice') return {};

@@ -85,7 +85,7 @@ export function useRig() {
     const entryPoints = [join(import.meta.dirname, 'in-page.ts')];
     const bundle = await build({ entryPoints, bundle: true, minify: true, write: false });
     script = bundle.outputFiles[0].text;
-    rig.site = await startSimulator();
+    rig.site = await startSimulator({ needsDrawing: false, readLimits: false });
     browser = await launchLightBrowser(rig.site, scratch);
   });
   afterEach(async () => {

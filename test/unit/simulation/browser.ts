@@ -128,7 +128,17 @@ export class FakeBrowser {
     };
     const { page, stream, loadedAt } = document;
     const isCurrent = () => document.isAlive && extension === this.#extension;
-    startAgent({ page, stream, loadedAt, sawLoad, connect, isCurrent, documentId: this.world.site.newId('document') });
+    const frames = { isInView: () => false, awaitDrawn: async () => true, supply() {} };
+    startAgent({
+      frames,
+      page,
+      stream,
+      loadedAt,
+      sawLoad,
+      connect,
+      isCurrent,
+      documentId: this.world.site.newId('document'),
+    });
   }
 
   #describe = (tabId) => {
@@ -151,7 +161,13 @@ export class FakeBrowser {
       return line;
     };
     const providerId = Promise.resolve(this.providerId);
-    worker.provider = new Provider({ tabs: this.#tabsFor(worker), connectNative, providerId, browserProduct: 'Fake' });
+    worker.provider = new Provider({
+      drawing: { configure() {}, draw() {} },
+      tabs: this.#tabsFor(worker),
+      connectNative,
+      providerId,
+      browserProduct: 'Fake',
+    });
     return worker;
   }
 

@@ -84,7 +84,7 @@ async function wakeTabs({ registry, targets }: Uses, { account }: Params<'target
       return isComing || tab.ownerToken || targets.directory.ownerOf(identity) ? { provider, identity } : [];
     }),
   );
-  const how = { need: 'read', create: false } as const;
+  const how = { need: 'read', create: false, urgency: 'impatient' } as const;
   await Promise.allSettled(
     asleep.map(({ provider, identity }) => targets.use(provider, identity, how, async () => {})),
   );

@@ -6,7 +6,7 @@ import {
   targetIdOf,
 } from '../../../../shared/identity.js';
 import { parse } from '../../../../shared/parse.js';
-import { needsSignIn } from '../../../../shared/troubles.js';
+import { ruleFor } from '../../../../shared/troubles.js';
 import { Name } from '../../../../shared/wire/fields.js';
 import type { Identity } from '../../../../shared/wire/identity.js';
 import type { Params } from '../../../../shared/wire/methods.js';
@@ -73,7 +73,7 @@ async function unavailable(uses: Uses, identity: Identity, error: unknown): Prom
     code: info.code === 'cannot_load' ? UNAVAILABLE : info.code,
     phase: 'pre_mutation',
     failoverSafe: !hasCode(error, 'command_timeout') && !(error instanceof CutOff),
-    humanAction: needsSignIn(info.code) ? 'login' : undefined,
+    humanAction: ruleFor(info.code).humanAction,
   } as const;
   return { state: 'unavailable', failure, observation: seen && inPlainText(seen.observation) };
 }
@@ -90,6 +90,7 @@ export async function ensureTarget(uses: Uses, params: Params<'target_ensure'>):
   const how = {
     need: 'read',
     create: params.createIfMissing ?? false,
+    urgency: 'impatient',
     clientId: params.clientId ?? DEFAULT_CLIENT,
   } as const;
   try {
@@ -112,7 +113,7 @@ export async function observeTarget(uses: Uses, params: Params<'target_observe'>
   const identity = currentIdentity(target);
   const observe = async (binding: Binding): Promise<Observation> =>
     inPlainText((await binding.run({ kind: 'observe', identity, includeUserHistory, includePageText })).observation);
-  const how = { need: 'read', create: false, clientId } as const;
+  const how = { need: 'read', create: false, clientId, urgency: 'impatient' } as const;
   return uses.targets.useAny(accountOfTarget(uses.accounts, target), identity, how, observe).catch((error: unknown) => {
     const binding = hasCode(error, UNAVAILABLE) ? undefined : bindingOfTrouble(uses, error);
     return binding ? observe(binding).catch(() => Promise.reject(error)) : Promise.reject(error);

@@ -1,0 +1,64 @@
+import type { Line } from '../../shared/line.js';
+import type { PageSettings } from '../../shared/wire/provider/command-parts.js';
+import { attachDebugger, detachDebugger, onDebuggerLost } from './draw-by-debugger.js';
+import { sendFrames } from './draw-by-script.js';
+
+/** Work in a tab comes in bursts, and the browser's bar about the debugger stays this long anyway. */
+const LINGER_MS = 5000;
+
+/** What the provider asks of drawing. */
+export interface Drawing {
+  configure(how: PageSettings['draw']): void;
+  /** The tabs that need frames now, each with the line to its page. */
+  draw(tabs: Map<number, Line>): void;
+}
+
+interface Drawn {
+  line: Line;
+  linger?: ReturnType<typeof setTimeout>;
+  /** Set while the drawing script stands in for the debugger. */
+  stopScript?: () => void;
+}
+
+/** Has tabtether's hidden tabs drawn while they work: through the debugger where it can, and else by the drawing script. */
+export class TabDrawing implements Drawing {
+  private how: PageSettings['draw'] = 'debugger';
+  private readonly drawn = new Map<number, Drawn>();
+
+  constructor() {
+    onDebuggerLost((tabId) => this.useScript(tabId));
+  }
+
+  configure(how: PageSettings['draw']): void {
+    this.how = how;
+  }
+
+  draw(tabs: Map<number, Line>): void {
+    for (const [tabId, drawn] of this.drawn) {
+      if (!tabs.has(tabId)) drawn.linger ??= setTimeout(() => this.stop(tabId), LINGER_MS);
+    }
+    for (const [tabId, line] of tabs) {
+      const drawn = this.drawn.get(tabId);
+      clearTimeout(drawn?.linger);
+      if (drawn) Object.assign(drawn, { line, linger: undefined });
+      else void this.start(tabId, line);
+    }
+  }
+
+  private async start(tabId: number, line: Line): Promise<void> {
+    this.drawn.set(tabId, { line });
+    if (this.how === 'script' || !(await attachDebugger(tabId))) this.useScript(tabId);
+  }
+
+  private useScript(tabId: number): void {
+    const drawn = this.drawn.get(tabId);
+    if (drawn) drawn.stopScript ??= sendFrames(tabId, () => drawn.line);
+  }
+
+  private stop(tabId: number): void {
+    const stopScript = this.drawn.get(tabId)?.stopScript;
+    this.drawn.delete(tabId);
+    if (stopScript) stopScript();
+    else detachDebugger(tabId);
+  }
+}
