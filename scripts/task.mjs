@@ -23,6 +23,7 @@ const tasks = {
   package: () => node('scripts/package.mjs'),
   start: withBrowser(() => node('dist/node/cli.js', 'demo', ...args)),
   chaos: withBrowser(() => tool('tsx', 'test/chaos/main.ts', ...args)),
+  drill: withBrowser(() => tool('tsx', 'test/drill/main.ts', ...args)),
   simulate: () => tool('tsx', 'test/unit/simulation/main.ts', ...args),
   bench: withBrowser(() => tool('tsx', 'test/bench/main.ts', ...args)),
   'check-install': withBrowser(() => node('scripts/check-install.mjs')),

@@ -119,5 +119,10 @@ export const Presence = z.union([
 export type Presence = z.output<typeof Presence>;
 
 const PickerRows = z.array(z.object({ name: z.string(), chosen: z.boolean(), disabled: z.boolean() }));
-export const PickerChoices = z.object({ models: PickerRows, efforts: PickerRows });
+export const PickerChoices = z.object({
+  models: PickerRows,
+  efforts: PickerRows,
+  /** Submenus of the picker that did not open, and may hold more models. */
+  submenus: texts,
+});
 export type PickerChoices = z.output<typeof PickerChoices>;

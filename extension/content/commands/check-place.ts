@@ -86,6 +86,6 @@ export function checkPlace(context: Context, identity: Identity, draft: Draft): 
   if (blocker) throw new Refused(blocker);
   checkFence(context, identity, draft);
   checkLastMessage(witnesses, draft);
-  if (!page.layout()) refuse('layout_unknown', "The page's layout is not one that tabtether knows.");
+  if (!witnesses.layout()) refuse('layout_unknown', "The page's layout is not one that tabtether knows.");
   return page.composer() ?? refuse('composer_missing', 'The page shows no composer.');
 }

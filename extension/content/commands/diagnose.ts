@@ -7,11 +7,12 @@ import { modelChoices } from '../options/model.js';
 import { blockerOf } from '../page/blockers.js';
 import { composerOf } from '../page/composer/composer.js';
 import { pillsOf } from '../page/composer/pills.js';
+import { controls, FINDERS, formOf, pickerTriggers } from '../page/controls.js';
 import { all, shown } from '../page/dom/find.js';
 import { until } from '../page/dom/until.js';
 import type { LayoutSelectors } from '../page/layouts/layout.js';
 import type { Selectors } from '../page/selectors.js';
-import { controls, formOf, outsideTurns, turnsOf, type View } from '../page/view.js';
+import { outsideTurns, turnsOf, type View } from '../page/view.js';
 import type { Context } from './context.js';
 
 type Name = keyof LayoutSelectors;
@@ -28,6 +29,7 @@ function check(name: string, status: Check['status'], detail: string, fix = over
 }
 
 function countOf(view: View, name: Name): number {
+  if (name === 'form' && formOf(view)) return 1;
   if (name === 'form') return outsideTurns(view, view.css.form).length;
   if (name === 'fileInput') return all(formOf(view), view.css.fileInput).length;
   return (IN_FORM.includes(name) ? controls(view, name) : shown(document, view.css[name])).length;
@@ -46,10 +48,19 @@ function dueNames(view: View, hasDraft: boolean): Name[] {
   return due;
 }
 
+function weakerSignOf(view: View, name: Name): string | undefined {
+  if (name === 'editor' || name === 'send' || name === 'stop') return FINDERS[name](view)?.weakerSign;
+  if (outsideTurns(view, view.css[name]).length > 0) return undefined;
+  if (name === 'picker' && pickerTriggers(view).length > 0) return "being the composer's one menu with words";
+  return name === 'form' && formOf(view) ? 'being around the editor' : undefined;
+}
+
 function selectorChecks(view: View, due: Name[]): Check[] {
   return (Object.keys(view.css) as Name[]).map((key) => {
     const name = `${view.layout.name}.${key}`;
     const count = countOf(view, key);
+    const sign = weakerSignOf(view, key);
+    if (sign) return check(name, 'ok', `Its selector fails. It is found by a weaker sign: ${sign}.`);
     if (count > 1 && SINGLE.includes(key)) return check(name, 'broken', `${count} matches, where one is needed.`);
     if (count > 0) return check(name, 'ok', `${count} found.`);
     return due.includes(key) ? check(name, 'broken', 'Nothing matches.') : check(name, 'skipped', 'Not on this page.');
@@ -77,12 +88,17 @@ async function composerChecks(view: View): Promise<Check[]> {
 }
 
 async function modelsCheck(view: View): Promise<Check> {
-  if (countOf(view, 'picker') === 0) return check('models', 'skipped', 'The page has no model picker.');
+  if (pickerTriggers(view).length === 0) return check('models', 'skipped', 'The page has no model picker.');
   const rows = (await openMenu(view)) ? (await modelChoices(view)).models : [];
   await closeMenu(view);
   const models = rows.map(({ name, chosen }) => (chosen ? `${name} (chosen)` : name));
   const fix = overrideFix(`${view.layout.name}.modelRow`);
   return models.length > 0 ? check('models', 'ok', models.join(', ')) : check('models', 'broken', 'None found.', fix);
+}
+
+function describeLayout(view: View | undefined): string {
+  if (!view) return 'Not a known layout.';
+  return view.layout.needsStream ? 'Not a known layout. Turns are followed by the stream alone.' : view.layout.name;
 }
 
 export async function checkPage(view: View | undefined, { site, refused }: Selectors): Promise<Check[]> {
@@ -92,7 +108,12 @@ export async function checkPage(view: View | undefined, { site, refused }: Selec
     isSignedOut
       ? check('sign-in', 'broken', blocker.message, 'Sign in to ChatGPT in the browser.')
       : check('sign-in', view ? 'ok' : 'skipped', view ? 'Signed in.' : 'The page does not say.'),
-    check('layout', view ? 'ok' : 'broken', view?.layout.name ?? 'Not a known layout.', overrideFix('shell.form')),
+    check(
+      'layout',
+      view && !view.layout.needsStream ? 'ok' : 'broken',
+      describeLayout(view),
+      overrideFix('shell.form'),
+    ),
     ...[...refused].map(([name, reason]) => check(`override ${name}`, 'broken', reason, overrideFix(name))),
   ];
   if (blocker && !isSignedOut) checks.push(check(blocker.code, 'broken', blocker.message, "Look at ChatGPT's tab."));
@@ -109,6 +130,13 @@ function checkWitness({ witnesses, wantsStream }: Context): Check {
 export async function diagnose(context: Context, command: Command<'diagnose'>): Promise<ResultOf<'diagnose'>> {
   const { page } = context.witnesses;
   const capture = command.capture ? page.capture() : undefined;
-  const checks = [...(await checkPage(page.view(), page.selectors())), checkWitness(context)];
+  const isDrawn = await context.frames.awaitDrawn(SEND_DEADLINE_MS);
+  const drawing = check(
+    'drawing',
+    isDrawn ? 'ok' : 'broken',
+    isDrawn ? 'The tab is drawn.' : 'The tab gets no frames.',
+    'Set tabs.draw to "script" in config.json, and report it.',
+  );
+  const checks = [drawing, ...(await checkPage(page.view(), page.selectors())), checkWitness(context)];
   return { kind: 'diagnosis', checks, capture };
 }

@@ -10,12 +10,12 @@ import type { Context } from './context.js';
 async function readChoices(view: View): Promise<PickerChoices> {
   // The efforts first: the list of models can cover them.
   const steps = await effortChoices(view);
-  const { models, efforts: outOfReach } = await modelChoices(view);
+  const { efforts: outOfReach, ...rest } = await modelChoices(view);
   const named = outOfReach.filter(({ name }) => !steps.some((step) => step?.name === name));
   const efforts = steps.map(
     (step, index) => step ?? named.shift() ?? { name: `${index + 1}`, chosen: false, disabled: true },
   );
-  return { models, efforts: [...efforts, ...named] };
+  return { ...rest, efforts: [...efforts, ...named] };
 }
 
 export async function readPicker(view: View): Promise<PickerChoices> {
@@ -23,7 +23,7 @@ export async function readPicker(view: View): Promise<PickerChoices> {
   if (!choices) refuse('model_unavailable', 'The page has no model picker that opens.');
   const chosen = choices.efforts.find((effort) => effort.chosen && !effort.disabled);
   // A slider was walked to learn its steps.
-  if (chosen && view.css.effortSlider) await putEffortBack(view, chosen.name);
+  if (chosen) await putEffortBack(view, chosen.name);
   return choices;
 }
 

@@ -23,7 +23,7 @@ export function describeDocument(
     title: page.title(),
     conversationId: witnesses.conversationId(),
     projectTitle: page.projectTitle(),
-    layout: page.layout(),
+    layout: witnesses.layout(),
     fingerprint: page.fingerprint(),
     isParsing: page.isParsing() || undefined,
     isBlank: page.isBlank(),

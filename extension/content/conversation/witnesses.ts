@@ -63,6 +63,11 @@ export class Witnesses {
     });
   }
 
+  /** Absent if no turn could be followed in this page. */
+  layout(): string | undefined {
+    return this.page.view()?.layout.needsStream && !this.stream.isPresent() ? undefined : this.page.layout();
+  }
+
   isTemporary(): boolean {
     return this.temporary.isOpen();
   }

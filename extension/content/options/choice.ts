@@ -30,7 +30,10 @@ function showsAnother(view: View, { part, usual, ours }: Swap): boolean {
 
 async function readLabels(view: View, withModel: boolean): Promise<Labels> {
   // The effort first: the list of models can cover it.
-  const read = async () => ({ effort: chosenEffort(view), model: withModel ? await chosenModel(view) : undefined });
+  const read = async () => ({
+    effort: await chosenEffort(view),
+    model: withModel ? await chosenModel(view) : undefined,
+  });
   return (await inPicker(view, read)) ?? {};
 }
 

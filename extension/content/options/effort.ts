@@ -1,20 +1,22 @@
-import { isChosen } from '../page/dom/find.js';
 import type { View } from '../page/view.js';
 import { findEffort, nearestEffort } from './labels.js';
-import { inMenu, labelOf } from './menu.js';
-import { type Choice, choiceOf, choose, type Picked, pickRow } from './picker.js';
+import { effortRows } from './menu.js';
+import type { Choice, Picked } from './picked.js';
+import { choiceOf, choose, pickRow } from './picker.js';
 import { Slider } from './slider.js';
-
-const effortRows = (view: View): HTMLElement[] => inMenu(view, view.css.effortRow);
+import { pickThink, thinkButton, thinkChoices } from './think.js';
 
 /** In the open picker, as are the next two. */
-export function chosenEffort(view: View): string | undefined {
-  const row = effortRows(view).find(isChosen);
-  return row ? labelOf(row) : new Slider(view).label();
+export async function chosenEffort(view: View): Promise<string | undefined> {
+  const think = thinkButton(view);
+  const rows = think ? thinkChoices(think) : effortRows(view).map(choiceOf);
+  return rows.find(({ chosen }) => chosen)?.name ?? new Slider(view).label();
 }
 
 function pickEffort(view: View, wanted: string): Promise<Picked> {
-  if (view.css.effortSlider) return new Slider(view).slideTo(wanted);
+  const think = thinkButton(view);
+  if (think) return pickThink(view, think, wanted);
+  if (Slider.isIn(view)) return new Slider(view).slideTo(wanted);
   return pickRow(
     async () => effortRows(view),
     (labels) => findEffort(labels, wanted),
@@ -23,7 +25,9 @@ function pickEffort(view: View, wanted: string): Promise<Picked> {
 
 /** A slider's step that cannot be reached has no name. */
 export async function effortChoices(view: View): Promise<(Choice | undefined)[]> {
-  return view.css.effortSlider ? new Slider(view).steps() : effortRows(view).map(choiceOf);
+  const think = thinkButton(view);
+  if (think) return thinkChoices(think);
+  return Slider.isIn(view) ? new Slider(view).steps() : effortRows(view).map(choiceOf);
 }
 
 /** True if that changed the picker, as is the next. */

@@ -1,8 +1,9 @@
 // What a person does with a menu. Every key that tabtether presses is pressed here.
 
+import { controls } from '../page/controls.js';
 import { isEnabled, shown } from '../page/dom/find.js';
 import { nextTask, until } from '../page/dom/until.js';
-import { controls, type View } from '../page/view.js';
+import type { View } from '../page/view.js';
 import { refuse } from '../refuse.js';
 
 /** How long the page gets to react to one gesture. */

@@ -6,6 +6,8 @@ const EFFORTS = [
   ['extra-high', 'max', 'xhigh'],
   ['pro'],
 ];
+/** A translated control whose first step has one of these names starts at Instant. */
+const INSTANT = /^(instant|istantane|sofort|мгновен|即时|即時|最速|즉시)/;
 const VARIANT = /^(pro|mini|nano|thinking|instant|codex)$/;
 
 /** `GPT-5.6 Sol` gives `5-6-sol`; `gpt-6-2` and `6.2` both give `6-2`. */
@@ -47,16 +49,27 @@ export function namesEffort(label: string, wanted: string): boolean {
   return shown === key || (stepOf(key) >= 0 && stepOf(shown) === stepOf(key));
 }
 
+/** No other step can fit better. "Max" is an id of Extra High, but on one ladder also a step of its own. */
+export function isSurelyEffort(label: string, wanted: string): boolean {
+  const [shown, key] = [keyOf(label), keyOf(wanted)];
+  return shown === key || (key !== 'max' && shown === EFFORTS[stepOf(key)]?.[0]);
+}
+
 /**
  * `labels` are all the steps. Where they are translated, an id or English name is found by its position, but only
  * if the control is known to start at the lowest step and no label is out of its place.
  */
 export function findEffort(labels: string[], wanted: string): number | undefined {
-  const named = labels.findIndex((label) => namesEffort(label, wanted));
-  if (named >= 0) return named;
+  const named = [isSurelyEffort, namesEffort]
+    .map((fits) => labels.findIndex((label) => fits(label, wanted)))
+    .find((index) => index >= 0);
+  if (named !== undefined) return named;
   const steps = labels.map((label) => stepOf(keyOf(label)));
   const isInOrder = steps.every((step, index) => step < 0 || step === index);
   const step = stepOf(keyOf(wanted));
-  const isAnchored = steps[0] === 0 || labels.length === EFFORTS.length;
+  const isAnchored =
+    labels.length === EFFORTS.length ||
+    steps[0] === 0 ||
+    (labels.length < EFFORTS.length && INSTANT.test(keyOf(labels[0] ?? '')));
   return isInOrder && isAnchored && labels[step] && steps[step] === -1 ? step : undefined;
 }

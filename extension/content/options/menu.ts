@@ -1,20 +1,23 @@
+import { pickerTriggers } from '../page/controls.js';
 import { all, isInside, outermost, shown } from '../page/dom/find.js';
 import { textOf, wordsOf } from '../page/dom/text.js';
 import { until } from '../page/dom/until.js';
-import { outsideTurns, type View } from '../page/view.js';
+import type { View } from '../page/view.js';
 import { close, GESTURE_DEADLINE_MS, open, type Popup } from './gestures.js';
+
+const SUBMENU = '[role="menuitem"][aria-haspopup]';
 
 export function inMenu(view: View, css: string | undefined): HTMLElement[] {
   return outermost(shown(document, view.site.menu)).flatMap((menu) => all(menu, css));
 }
 
 const isOpen = (view: View): boolean =>
-  [view.css.modelList, view.css.modelRow, view.css.effortRow, view.css.effortSlider].some(
+  [view.css.modelList, view.css.modelRow, view.css.effortRow, view.css.effortSlider, SUBMENU].some(
     (css) => inMenu(view, css).length > 0,
   );
 
 /** Classic can have one in the header and one in the composer. The composer's comes last. */
-export const triggersOf = (view: View): HTMLElement[] => outsideTurns(view, view.css.picker);
+export const triggersOf = (view: View): HTMLElement[] => pickerTriggers(view);
 
 const picker = (view: View): Popup => ({ view, trigger: () => triggersOf(view).at(-1), isOpen: () => isOpen(view) });
 
@@ -27,14 +30,29 @@ export function labelOf(row: Element): string {
   return label ? wordsOf(label) : (textOf(row).trim().split('\n')[0] ?? '');
 }
 
-/** Shell keeps the rows in an inert layer until they are asked for; Classic mounts them in a submenu. */
+/** Beside a slider, every row is a model's. */
+export const effortRows = (view: View): HTMLElement[] =>
+  inMenu(view, view.css.effortSlider).length > 0 ? [] : inMenu(view, view.css.effortRow);
+
+/** The items that open a further menu, such as "Older models". */
+export const submenusOf = (view: View): HTMLElement[] => inMenu(view, SUBMENU);
+
+/** The rows may lie in an inert layer until its toggle is clicked, and some or all of them in a submenu. */
 export async function modelRows(view: View, mustBeLive: boolean): Promise<HTMLElement[]> {
-  const rows = (): HTMLElement[] => inMenu(view, view.css.modelRow);
-  const areReady = (): boolean => rows().some((row) => !mustBeLive || !isInside(row, '[inert]'));
-  const opener = inMenu(view, view.css.modelList).find((item) => !isInside(item, '[inert]'));
-  if (opener && !areReady()) {
-    opener.click();
-    await until(areReady, GESTURE_DEADLINE_MS);
+  const rows = (): HTMLElement[] => inMenu(view, view.css.modelRow).filter((row) => !effortRows(view).includes(row));
+  const isLive = (item: Element): boolean => !isInside(item, '[inert]');
+  const closed = (): HTMLElement[] => submenusOf(view).filter((item) => item.ariaExpanded !== 'true');
+  const toggle = inMenu(view, view.css.modelList).find(isLive);
+  const needsFront = mustBeLive || rows().length === 0 || closed().length > 0;
+  if (toggle && needsFront && !rows().some(isLive)) {
+    toggle.click();
+    await until(() => rows().some(isLive), GESTURE_DEADLINE_MS);
+  }
+  const submenu = closed().find(isLive);
+  if (submenu) {
+    const count = rows().length;
+    submenu.click();
+    await until(() => rows().length > count, GESTURE_DEADLINE_MS);
   }
   return rows();
 }

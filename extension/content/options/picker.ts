@@ -1,22 +1,15 @@
-import type { PickerChoices } from '../../../shared/wire/page-reports.js';
 import { isChosen, isEnabled } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import { nextTask, until } from '../page/dom/until.js';
 import type { View } from '../page/view.js';
 import { refuse } from '../refuse.js';
 import { closeMenu, labelOf, openMenu, triggersOf } from './menu.js';
+import type { Choice, Picked } from './picked.js';
+import { thinkButton } from './think.js';
 
 /** The picker can mount after the editor. */
 const PICKER_DEADLINE_MS = 3000;
 const MAX_OPENINGS = 4;
-
-export type Choice = PickerChoices['models'][number];
-/** What one look into the open picker came to. */
-export interface Picked {
-  outcome: 'kept' | 'changed' | 'unavailable';
-  /** The names of those that can be chosen. */
-  choices: string[];
-}
 
 export const choiceOf = (row: Element): Choice => ({
   name: labelOf(row),
@@ -26,9 +19,9 @@ export const choiceOf = (row: Element): Choice => ({
 
 export async function pickRow(
   readRows: (mustBeLive: boolean) => Promise<HTMLElement[]>,
-  find: (labels: string[]) => number | undefined,
+  find: (labels: string[], rows: HTMLElement[]) => number | undefined,
 ): Promise<Picked> {
-  const wantedIn = (rows: HTMLElement[]): HTMLElement | undefined => rows[find(rows.map(labelOf)) ?? -1];
+  const wantedIn = (rows: HTMLElement[]): HTMLElement | undefined => rows[find(rows.map(labelOf), rows) ?? -1];
   const rows = await readRows(false);
   const choices = rows.filter(isEnabled).map(labelOf);
   const row = wantedIn(rows);
@@ -40,11 +33,11 @@ export async function pickRow(
 }
 
 export const hasPicker = async (view: View): Promise<boolean> =>
-  !!(await until(() => triggersOf(view).length > 0, PICKER_DEADLINE_MS));
+  !!(await until(() => triggersOf(view).length > 0 || thinkButton(view), PICKER_DEADLINE_MS));
 
 export async function inPicker<T>(view: View, look: () => Promise<T>): Promise<T | undefined> {
   try {
-    return (await openMenu(view)) ? await look() : undefined;
+    return thinkButton(view) || (await openMenu(view)) ? await look() : undefined;
   } finally {
     await closeMenu(view);
   }
@@ -71,11 +64,14 @@ export async function choose(
   const offer = picked?.choices.length
     ? `The choices are: ${picked.choices.join(', ')}.`
     : 'The page offers no choice.';
-  refuse(`${name}_unavailable`, `${what} cannot be chosen.${takenBack} ${offer}`);
+  const more = picked?.unopened?.map((submenu) => ` More may be under "${submenu}".`).join('') ?? '';
+  refuse(`${name}_unavailable`, `${what} cannot be chosen.${takenBack} ${offer}${more}`);
 }
 
 /** All that the closed picker shows of the choice. */
 function pickerFace(view: View): string {
+  const think = thinkButton(view);
+  if (think) return String(isChosen(think));
   return triggersOf(view)
     .map((trigger) => `${wordsOf(trigger)} ${trigger.getAttribute('data-selected-reasoning-effort')}`)
     .join();

@@ -1,10 +1,11 @@
 import { putCaretAtStart } from '../page/composer/editor.js';
 import { type Pill, pillsOf } from '../page/composer/pills.js';
 import { toolCalled } from '../page/composer/tool-names.js';
+import { controls, formOf } from '../page/controls.js';
 import { all, isEnabled, only, outermost, shown } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
 import { until } from '../page/dom/until.js';
-import { controls, formOf, outsideTurns, type View } from '../page/view.js';
+import { outsideTurns, type View } from '../page/view.js';
 import { refuse } from '../refuse.js';
 import { close, GESTURE_DEADLINE_MS, open, type Popup, point } from './gestures.js';
 

@@ -1,12 +1,13 @@
 import { conversationIdOf, placeOf } from '../../../shared/place.js';
 import { blocksOthers, isLimit } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
+import { formOf } from './controls.js';
 import { allFrom, isInside, only, shown } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
 import { pageNotices, troubleOf } from './notices.js';
 import { questionIn } from './pending-work.js';
 import type { Selectors } from './selectors.js';
-import { formOf, outsideTurns, partsOf, type View } from './view.js';
+import { outsideTurns, partsOf, type View } from './view.js';
 import { ARCHIVED, QUESTIONS, trouble, troubleIn } from './wording.js';
 
 type Site = Selectors['site'];

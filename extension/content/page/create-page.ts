@@ -2,6 +2,7 @@ import { fingerprint } from './account.js';
 import { blockerOf } from './blockers.js';
 import { capture } from './capture.js';
 import { composerOf } from './composer/composer.js';
+import { controls } from './controls.js';
 import { onChange } from './dom/changes.js';
 import { isInside, only, outermost, shown } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
@@ -13,7 +14,7 @@ import { inReply } from './reply.js';
 import { selectorsWith } from './selectors.js';
 import { watchStopPresses } from './stop-button.js';
 import { listedConversations, markupConversationId, projectTitle, scrollTo, showsFirstExchange } from './thread.js';
-import { controls, outsideTurns, partsOf, turnsOf, type View, viewOf } from './view.js';
+import { outsideTurns, partsOf, turnsOf, type View, viewOf } from './view.js';
 
 function exchangesOf(view: View, from: number): PageExchange[] {
   const parts = partsOf(view).slice(from);

@@ -1,11 +1,12 @@
 import { isLimit } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
+import { controls } from './controls.js';
 import { allFrom, isInside, outermost } from './dom/find.js';
 import { wordsOf } from './dom/text.js';
 import type { ExchangeParts } from './layouts/layout.js';
 import { answerBlocks, hasContent, inReply } from './reply.js';
 import type { Selectors } from './selectors.js';
-import { controls, outsideTurns, type View } from './view.js';
+import { outsideTurns, type View } from './view.js';
 import { troubleIn } from './wording.js';
 
 const isCause = ({ code }: Trouble): boolean =>

@@ -1,5 +1,6 @@
 import type { ShownPrompt } from '../../../shared/same-text.js';
 import { readAnswer } from './answer.js';
+import { formOf } from './controls.js';
 import { all, allFrom, isInside, outermost } from './dom/find.js';
 import { CONTROLS, INLINE_CODE, textOf, wordsOf } from './dom/text.js';
 import type { ExchangeParts } from './layouts/layout.js';
@@ -9,7 +10,7 @@ import type { PageExchange } from './page.js';
 import { hasResearchFrame, pendingWorkOf, questionIn } from './pending-work.js';
 import { answerBlocks, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
 import { stopFor, wasStopPressedFor } from './stop-button.js';
-import { formOf, type View } from './view.js';
+import type { View } from './view.js';
 
 /** A bubble shows backticks as inline code; they are put back. */
 const QUOTED = `:is(${INLINE_CODE}):not(pre *,[data-markdown-copy="code-block"] *)`;

@@ -1,6 +1,9 @@
 // What has to be remembered about Stop, because the page does not go on showing it.
+
+import { readEditor } from './composer/editor.js';
+import { controls } from './controls.js';
 import { isEnabled } from './dom/find.js';
-import { controls, partsOf, type View } from './view.js';
+import { partsOf, type View } from './view.js';
 
 let stoppedId: string | undefined;
 let turnWithStop: Element | undefined;
@@ -21,7 +24,8 @@ export function wasStopPressedFor(userMessageId: string | undefined): boolean {
 
 /** A file alone enables Send too, and a send empties the editor before the page draws Stop again. */
 const hasDraft = (view: View): boolean =>
-  controls(view, 'editor').some((editor) => editor.textContent?.trim()) || controls(view, 'send').some(isEnabled);
+  controls(view, 'editor').some((editor) => readEditor(editor, view.site.pill)) ||
+  controls(view, 'send').some(isEnabled);
 
 /** For the last turn. A draft puts Send in Stop's place, so a Stop that was there is `covered` while there is one. */
 export function stopFor(view: View, turn: Element | undefined): 'shown' | 'covered' | undefined {

@@ -1,4 +1,4 @@
-import { all, isInside, isShown, only, outermost, shown } from './dom/find.js';
+import { all, isInside, isShown, outermost, shown } from './dom/find.js';
 import { rememberLook } from './dom/remember.js';
 import type { ExchangeParts, Layout, LayoutSelectors } from './layouts/layout.js';
 import type { Selectors } from './selectors.js';
@@ -8,6 +8,8 @@ export interface View {
   layout: Layout;
   css: LayoutSelectors;
   site: Selectors['site'];
+  /** The names of the selectors that the person has overridden. Such a one is its control's only sign. */
+  overridden: Set<string>;
 }
 
 export function viewOf({ layouts, site }: Selectors): View | undefined {
@@ -22,15 +24,6 @@ export function viewOf({ layouts, site }: Selectors): View | undefined {
 /** Messages can hold editors, forms, links and alerts of their own. */
 export function outsideTurns(view: View | undefined, css: string | undefined): HTMLElement[] {
   return shown(document, css).filter((element) => !isInside(element, view?.css.turn));
-}
-
-export function formOf(view: View): HTMLElement | undefined {
-  return rememberLook(view.css, 'form', () => only(outermost(outsideTurns(view, view.css.form))));
-}
-
-/** The visible matches in the composer's form. An approval card's buttons can look like Send and Stop. */
-export function controls(view: View, name: keyof LayoutSelectors): HTMLElement[] {
-  return shown(formOf(view), view.css[name]).filter((control) => !isInside(control, view.site.approval));
 }
 
 export function turnsOf({ css }: View): HTMLElement[] {

@@ -1,9 +1,10 @@
 import { MAX_UPLOADS } from '../../../../shared/limits.js';
 import type { Trouble } from '../../../../shared/wire/answer.js';
+import { controls, formOf } from '../controls.js';
 import { all, allFrom, only, outermost, shown } from '../dom/find.js';
 import { textOf, wordsOf } from '../dom/text.js';
 import { nextTask, until } from '../dom/until.js';
-import { controls, formOf, outsideTurns, type View } from '../view.js';
+import { outsideTurns, type View } from '../view.js';
 import { trouble } from '../wording.js';
 import { namesAgree } from './file-names.js';
 

@@ -1,9 +1,10 @@
 import { comparable } from '../../../../shared/same-text.js';
 import { isSignedOut } from '../blockers.js';
+import { controls, noteButtons } from '../controls.js';
 import { isEnabled, only } from '../dom/find.js';
 import { nextTask } from '../dom/until.js';
 import type { Composer } from '../page.js';
-import { controls, type View } from '../view.js';
+import type { View } from '../view.js';
 import { trouble } from '../wording.js';
 import { attach, chipsOf, holdsFiles, removeFiles } from './attachments.js';
 import { holdsLiterally, paste, readEditor, replaceContent } from './editor.js';
@@ -32,6 +33,7 @@ async function insert(view: View, text: string, insertion = replaceContent): Pro
 async function write(view: View, input: string): ReturnType<Composer['write']> {
   const text = input.replace(/\r\n?/g, '\n');
   if (text && isSignedOut(view, view.site)) return 'unconfirmed';
+  noteButtons(view);
   const earlier = draftOf(view);
   const chipCount = chipsOf(view).length;
   const isOurs = (draft: string): boolean =>
@@ -68,8 +70,7 @@ export function composerOf(view: View): Composer | undefined {
     removeFiles: () => removeFiles(view),
     sendButton() {
       const button = only(controls(view, 'send'));
-      // While an answer runs, one button is Send and Stop by turns.
-      if (!button || controls(view, 'stop').includes(button) || isSignedOut(view, view.site)) return undefined;
+      if (!button || isSignedOut(view, view.site)) return undefined;
       return { enabled: isEnabled(button), click: () => button.click() };
     },
   };

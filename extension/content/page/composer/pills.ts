@@ -1,6 +1,7 @@
+import { controls, formOf } from '../controls.js';
 import { all, isInside, outermost, shown } from '../dom/find.js';
 import { wordsOf } from '../dom/text.js';
-import { controls, formOf, type View } from '../view.js';
+import type { View } from '../view.js';
 import { textBeside } from './editor.js';
 import { type Tool, toolCalled, toolWithId } from './tool-names.js';
 

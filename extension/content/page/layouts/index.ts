@@ -1,3 +1,4 @@
+import { bare } from './bare.js';
 import { classic } from './classic.js';
 import { CONTROL_SELECTORS } from './controls.js';
 import type { Layout } from './layout.js';
@@ -5,7 +6,7 @@ import { lite } from './lite.js';
 import { shell } from './shell.js';
 
 /** The first one that the page shows is used. */
-export const LAYOUTS: Layout[] = [lite, shell, classic];
+export const LAYOUTS: Layout[] = [lite, shell, classic, bare];
 
 /** What does not depend on the layout. These are named `site.dialog` and so on. */
 export const SITE_SELECTORS = {

@@ -76,6 +76,8 @@ export interface Layout {
   selectors: LayoutSelectors;
   /** Only a signed-out visitor gets it. */
   isSignedOut?: boolean;
+  /** It cannot read a turn. */
+  needsStream?: boolean;
   /** The attribute of the span that keeps the editor from escaping Markdown signs. */
   literalAttribute?: string;
   /** `turns` are the visible turns and placeholders, in order. */

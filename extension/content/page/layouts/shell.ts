@@ -32,17 +32,13 @@ export const shell: Layout = {
     editor: '[contenteditable="true"]:is(.ProseMirror,[data-composer-markdown])',
     literal: '[data-prompt-literal-paste]',
     send: 'button[type="submit"]',
-    // One slot shows Voice, Send or Stop. Only Voice has a tooltip state, and only Send submits.
-    stop:
-      'button.bg-composer-primary[type="button"]:not([data-state],[data-composer-voice-start]),' +
-      'button.bg-composer-primary:has(path[d^="M4.5 5.75"]),button[aria-label="Stop"]',
+    stop: 'button.bg-composer-primary:has(path[d^="M4.5 5.75"]),button[aria-label="Stop"]',
     fileInput: 'input[type="file"]:not([accept])',
     attachments: '[data-composer-attachments]',
     uploading: '[aria-busy="true"],[role="progressbar"]',
     picker: '[data-codex-intelligence-trigger],[data-composer-navigation-target="reasoning"]',
-    modelList:
-      '[data-model-picker-view] [role="menuitem"]:is([aria-expanded],[aria-haspopup]):not(:has([role="slider"]))',
-    modelRow: '[data-model-picker-view] [role="menuitemradio"]',
+    modelList: '[data-model-picker-view-toggle]',
+    modelRow: '[role="menuitemradio"]',
     effortSlider: '[role="slider"]',
     modeToggle: '[role="group"] button[aria-pressed]',
     projectChat: 'li[class~="group/project-chat"] a[href*="/c/"]',
