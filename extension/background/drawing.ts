@@ -40,7 +40,8 @@ export class TabDrawing implements Drawing {
     for (const [tabId, line] of tabs) {
       const drawn = this.drawn.get(tabId);
       clearTimeout(drawn?.linger);
-      if (drawn) Object.assign(drawn, { line, linger: undefined });
+      // A new document may be in a new process, as after a discard, where the debugger's commands no longer hold.
+      if (drawn && (drawn.line === line || drawn.stopScript)) Object.assign(drawn, { line, linger: undefined });
       else void this.start(tabId, line);
     }
   }

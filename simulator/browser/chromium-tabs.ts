@@ -101,7 +101,9 @@ export function tabControls(devtools: DevTools) {
       await command;
     },
 
+    /** A browser freezes no page that is being drawn. */
     async freezeTab({ id }: TabRef): Promise<void> {
+      if (!frozen.has(id)) await waitFor({ id }, 'document.hidden');
       const session = frozen.get(id) ?? (await devtools.attach(id));
       frozen.set(id, session);
       await session.send('Page.setWebLifecycleState', { state: 'frozen' });

@@ -64,7 +64,8 @@ export async function launchChromium(options: ChromiumOptions) {
   seedProfile(profileDir);
   rmSync(portFile, { force: true });
   const args = [
-    ...['--headless', '--disable-gpu', '--no-first-run', '--password-store=basic', '--use-mock-keychain'],
+    ...(options.display ? [] : ['--headless']),
+    ...['--disable-gpu', '--no-first-run', '--password-store=basic', '--use-mock-keychain'],
     ...['--remote-debugging-pipe', '--enable-unsafe-extension-debugging', '--hide-crash-restore-bubble'],
     // The browser's own toolbar pages, which nobody sees here, take a quarter of its start.
     '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI',

@@ -109,7 +109,14 @@ export async function launchFirefox(options: LaunchOptions) {
     writePreferences(profileDir, proxy.port);
     group = await spawnGroup(
       executable,
-      ['--headless', '--no-remote', '--profile', profileDir, '--remote-debugging-port', '0'],
+      [
+        ...(options.display ? [] : ['--headless']),
+        '--no-remote',
+        '--profile',
+        profileDir,
+        '--remote-debugging-port',
+        '0',
+      ],
       options,
     );
     const { pid, exited, kill, close } = group;

@@ -15,6 +15,8 @@ export interface LaunchOptions {
   env?: Record<string, string | undefined>;
   urls?: string[];
   executable?: string;
+  /** An X display on which to show a window. Without one the browser is headless. */
+  display?: string;
 }
 
 export interface ProcessGroup {
@@ -34,7 +36,7 @@ export async function spawnGroup(executable: string, args: string[], options: La
   const folders = { HOME: homeDir, XDG_CONFIG_HOME: join(homeDir, '.config'), XDG_CACHE_HOME: join(homeDir, '.cache') };
   const child = spawn(executable, args, {
     detached: true,
-    env: { ...process.env, ...folders, ...options.env },
+    env: { ...process.env, ...folders, DISPLAY: options.display, ...options.env },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
   });
   await once(child, 'spawn');

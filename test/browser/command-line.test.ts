@@ -70,6 +70,7 @@ test('text files arrive in the prompt, and others as uploads', async () => {
 });
 
 test('a draft fails the turn or is stashed, as asked', async () => {
+  await rig.closeSiteTabs();
   rig.site.configure({ savedDraft: 'My own words' });
   expect(await cli('ask', '--draft', 'fail', '--json', 'Blocked')).toMatchObject({
     code: 3,

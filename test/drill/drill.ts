@@ -6,10 +6,8 @@ import { changesFor, markupOfPage } from './changes.js';
 export const DRILL_CONFIG = { timing: { loadMs: 2500, confirmMs: 2500 } };
 const SEND_BY_MS = 4000;
 
-const siteTabs = async (rig) => (await rig.browser.tabs()).filter(({ url }) => url.includes('chatgpt.com'));
-
 async function closeTabs(rig) {
-  for (const tab of await siteTabs(rig)) await rig.browser.closeTab(tab);
+  await rig.closeSiteTabs();
   await until(async () => (await rig.client.status()).providers[0].tabs === 0);
 }
 

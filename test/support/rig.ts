@@ -125,6 +125,14 @@ export async function startRig({
       await until(() => !isRunning(brokerPid), 'the broker to die');
     },
 
+    siteTabs: async () => (await rig.browser.tabs()).filter(({ url }) => url.includes('chatgpt.com')),
+
+    /** The next turn then gets a fresh page, which reads the site's present settings. */
+    async closeSiteTabs() {
+      for (let tabs = await rig.siteTabs(); tabs.length > 0; tabs = await rig.siteTabs())
+        for (const tab of tabs) await rig.browser.closeTab(tab);
+    },
+
     /** Asks, and waits for the end. */
     async turn(request, timeoutMs = 60_000) {
       const { key } = await rig.client.ask(request);

@@ -44,7 +44,7 @@ function shortForms(rig) {
       };
       await Promise.all(turns.map(end));
       await client.targets.cleanup([]);
-      for (let tab = await tabOn('chatgpt.com'); tab; tab = await tabOn('chatgpt.com')) await rig.browser.closeTab(tab);
+      await rig.closeSiteTabs();
       site.reset();
       site.configure(siteSettings);
       await rig.configure(config);

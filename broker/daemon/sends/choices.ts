@@ -26,14 +26,23 @@ export class Choices {
   }
 
   /** A page waits for this before it asks for its permit, so no crash can leave a sent choice unrecorded. */
-  note(providerId: string, { swaps, sentAs }: ChoiceNote): void {
+  note(providerId: string, { swaps, sentAs, isPassing }: ChoiceNote): void {
     const account = this.registry.accountOfProvider(providerId);
     const now = Date.now();
+    if (isPassing) return void this.notePassing(account, swaps, now);
     const lastUseAt = sentAs === undefined ? undefined : this.timeIfLastUse(sentAs);
     const others = this.stored(account)
       .filter((stored) => !swaps.some((swap) => isSame(swap, stored)))
       .map((stored) => (lastUseAt && stored.notedAt < lastUseAt ? { undoneAt: now, ...stored } : stored));
     this.journal.efforts.set(account, { swaps: [...swaps.map((swap) => ({ ...swap, notedAt: now })), ...others] });
+  }
+
+  private notePassing(account: string, swaps: Swap[], now: number): void {
+    const kept = this.stored(account).filter((one) => !one.undoneAt || !swaps.some((swap) => isSame(swap, one)));
+    const passed = swaps
+      .filter((swap) => !kept.some((one) => isSame(swap, one)))
+      .map((swap) => ({ ...swap, notedAt: now, undoneAt: now }));
+    this.journal.efforts.set(account, { swaps: [...kept, ...passed] });
   }
 
   /** When the attempt was sent. Absent while another turn is being sent, whose choice may reach ChatGPT later. */

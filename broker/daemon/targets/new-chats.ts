@@ -72,7 +72,7 @@ export class NewChats {
         if (!(error instanceof TabtetherError) || provider.isGone) throw error;
         // The tab may be anywhere now. The load that follows gives a tab in its place.
         const now = provider.tab(tab.tabId);
-        if (now && isOursToChange(now)) await this.targets.pool.close(provider, now);
+        if (now && isOursToChange(now) && !now.document?.hasDraft) await this.targets.pool.close(provider, now);
       }
     });
   }

@@ -38,10 +38,13 @@ const stepOf = (key: string): number => EFFORTS.findIndex((names) => names.inclu
 
 export const isEffortName = (label: string): boolean => stepOf(keyOf(label)) >= 0;
 
+/** False unless both names are known. */
+export const isAbove = (label: string, other: string): boolean =>
+  isEffortName(other) && stepOf(keyOf(label)) > stepOf(keyOf(other));
+
 /** The highest of `labels` below `wanted`, or else the lowest. `labels` are in the picker's order. */
 export function nearestEffort(labels: string[], wanted: string): string | undefined {
-  const isBelow = (label: string): boolean => isEffortName(label) && stepOf(keyOf(label)) < stepOf(keyOf(wanted));
-  return labels.findLast(isBelow) ?? labels[0];
+  return labels.findLast((label) => isAbove(wanted, label)) ?? labels[0];
 }
 
 export function namesEffort(label: string, wanted: string): boolean {

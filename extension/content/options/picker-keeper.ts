@@ -4,6 +4,7 @@ import type { Witnesses } from '../conversation/witnesses.js';
 import type { WorkerLink } from '../worker-link.js';
 import { type Labels, setChoice, swapsIn } from './choice.js';
 import { withoutEscape } from './gestures.js';
+import { takeVisitedSteps } from './slider.js';
 
 /** Longer than any turn. It only ends the wait for a message that never shows. */
 const GIVE_UP_MS = 24 * 60 * 60_000;
@@ -31,7 +32,7 @@ export class PickerKeeper {
 
   /** Work that uses menus or the composer never overlaps a putting back. */
   alone<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.gestures.then(work);
+    const result = this.gestures.then(work).finally(() => this.notePassedSteps());
     this.gestures = result.catch(() => {});
     return result;
   }
@@ -82,6 +83,16 @@ export class PickerKeeper {
     // A failure here leaves the refusal as it is, and the next prompt notes the picker again.
     await this.note().catch(() => {});
     void this.until(round, isFree).then((isMet) => (isMet ? this.putBackSoon(round) : undefined));
+  }
+
+  /** The account remembers each step that the slider passes, so a page that was loading meanwhile may start on one. */
+  private notePassedSteps(): void {
+    const steps = takeVisitedSteps();
+    const usual = swapsIn(this.witnesses.page)?.find(({ part }) => part === 'effort')?.usual ?? steps.at(-1);
+    const passed = [...new Set(steps)]
+      .filter((step) => step !== usual)
+      .map((ours) => ({ part: 'effort', usual, ours }));
+    if (passed.length > 0) void this.link.deliver('note_choice', { swaps: passed, isPassing: true });
   }
 
   private showsOurs(): boolean {

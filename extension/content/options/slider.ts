@@ -2,10 +2,15 @@ import { all, isChosen, only } from '../page/dom/find.js';
 import { until } from '../page/dom/until.js';
 import type { View } from '../page/view.js';
 import { GESTURE_DEADLINE_MS, pressKey } from './gestures.js';
-import { findEffort, isSurelyEffort } from './labels.js';
+import { findEffort, isAbove, isSurelyEffort } from './labels.js';
 import { inMenu, labelOf, openMenu } from './menu.js';
 import type { Choice, Picked } from './picked.js';
 import { parseStatus, type StepStatus } from './step-status.js';
+
+const visited: string[] = [];
+
+/** The steps that the slider has been on since the last call, in order. */
+export const takeVisitedSteps = (): string[] => visited.splice(0);
 
 /** The effort slider in the open picker. It names only the step that it is on, so its choices are found by walking it. */
 export class Slider {
@@ -34,7 +39,8 @@ export class Slider {
   }
 
   async slideTo(wanted: string): Promise<Picked> {
-    const isFound = await this.survey((name) => isSurelyEffort(name, wanted));
+    const isUpward = isAbove(wanted, (await this.label()) ?? '');
+    const isFound = await this.survey((name) => isSurelyEffort(name, wanted), isUpward);
     const labels = this.seen.map((step) => step?.name ?? '');
     const step = isFound ? this.position() : findEffort(labels, wanted);
     // The account remembers the effort, so a refusal puts it back.
@@ -71,11 +77,13 @@ export class Slider {
     const status = await until(() => this.status(), GESTURE_DEADLINE_MS);
     if (status)
       this.seen[status.step - 1] = { name: status.name, chosen: status.step - 1 === this.start, disabled: false };
+    if (status) visited.push(status.name);
     return status && this.seen[status.step - 1];
   }
 
-  private async survey(isWanted: (name: string) => boolean): Promise<boolean> {
-    return (await this.walk(0, isWanted)) || this.walk(this.seen.length - 1, isWanted);
+  private async survey(isWanted: (name: string) => boolean, isUpward = false): Promise<boolean> {
+    const top = this.seen.length - 1;
+    return (await this.walk(isUpward ? top : 0, isWanted)) || this.walk(isUpward ? 0 : top, isWanted);
   }
 
   /** The picker can open on its list of models. Choosing the chosen one brings the slider to the front. */

@@ -45,7 +45,12 @@ export const Swap = z.object({ part: z.enum(['model', 'effort']), usual: z.strin
 export type Swap = z.output<typeof Swap>;
 
 /** How a page's picker differs from the person's choice. `sentAs` is the attempt that ChatGPT has taken with it. */
-export const ChoiceNote = z.object({ swaps: z.array(Swap), sentAs: text });
+export const ChoiceNote = z.object({
+  swaps: z.array(Swap),
+  sentAs: text,
+  /** The slider has only passed these steps. */
+  isPassing: flag,
+});
 export type ChoiceNote = z.output<typeof ChoiceNote>;
 
 /** What the page must show at the click, so that the prompt lands where it is meant to. */

@@ -30,7 +30,7 @@ test.for([
   const [first, second] = [await end(request), await end(steering)];
   expect(first).toMatchObject({ state: 'done', answer: { markdown: expect.stringContaining(SECOND_HALF) } });
   expect(second).toMatchObject({ state: 'done', answer: { markdown: first.answer.markdown } });
-  await expect.poll(() => stage.presses()).toEqual(['tool', 'send', 'send']);
+  await expect.poll(() => stage.presses()).toEqual(['plus', 'tool', 'send', 'send']);
 });
 
 test('a page that keeps Stop is not steered, by Enter or otherwise', async () => {

@@ -27,7 +27,7 @@ describe.for([
       [1, 'Tracker'],
       [0, undefined],
     ]);
-    for (const { text } of rig.site.messages) expect(text.endsWith(`\n${prompt}`)).toBe(true);
+    for (const { text } of rig.site.messages) expect(text.slice(-prompt.length - 1)).toBe(`\n${prompt}`);
   });
 
   test('`models` marks what is disabled, and leaves the choice as it was', async () => {

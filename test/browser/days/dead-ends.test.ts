@@ -58,10 +58,7 @@ describe('resend does whatever is safe', () => {
 });
 
 test('an upload that meets an expired session waits for the sign-in like the turns after it', async () => {
-  await rig.configure({ tabs: { prewarm: true } });
   await rig.turn({ prompt: 'first' });
-  const spare = await until(async () => (await rig.browser.tabs()).find(({ url }) => url === rig.site.url));
-  await rig.browser.waitFor(spare, () => document.querySelector('.ProseMirror') !== null);
   rig.site.configure({ session: 'expired' });
   const keys = [];
   for (const prompt of ['a', 'b', 'c']) keys.push(await rig.ask({ prompt, files: [someFile()], resendRefused: true }));

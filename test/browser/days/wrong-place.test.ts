@@ -98,7 +98,12 @@ describe('the right account', () => {
     await rig.turn({ prompt: 'a' });
     await rig.client.pause();
     const key = await rig.ask({ prompt: 'b' });
+    const { fingerprint } = (await rig.client.status()).providers[0];
     rig.site.configure({ account: 'other' });
+    // The person signs in, in a tab of their own, while ours still shows the first account.
+    const persons = await rig.browser.openTab(rig.site.url);
+    await until(async () => (await rig.client.status()).providers[0].fingerprint !== fingerprint);
+    await rig.browser.closeTab(persons);
     await rig.client.resume();
     const isHeld = ({ waitingFor, error }) => waitingFor === 'login' && error.code === 'account_changed';
     await rig.awaitTurn(key, isHeld);

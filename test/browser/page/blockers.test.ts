@@ -76,7 +76,7 @@ test('an unknown layout is not guessed at, whatever its messages say', async () 
   const { url } = rig.site.createConversation({ exchanges: [{ prompt: 'p', answer }] });
   const tab = await rig.open({ layout: 'unknown' }, url);
   await tab.waitFor(() => page.pageText().includes('Could not load'));
-  expect(await tab.read()).toEqual({ hasStop: false, exchanges: [] });
+  expect(await tab.read()).toEqual({ layout: 'bare', draft: '', hasStop: false, exchanges: [] });
   expect(await tab.run(() => page.isBlank())).toBe(false);
   expect(await tab.run(() => page.diagnose())).toContainEqual(
     expect.objectContaining({ name: 'layout', status: 'broken' }),

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { answerUnit, shellTurn } from './fixtures.js';
 import { useRig } from './rig.js';
 
 const rig = useRig();
@@ -61,14 +62,15 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
     expect(await attach(tab, ['b.txt'])).toMatchObject({ code: 'upload_failed' });
   });
 
-  test('a renamed Send is named by diagnose and mended by an override', async () => {
+  test('a renamed Send is found by a weaker sign, and an override is its only sign', async () => {
     const name = `${layout.split('-')[0]}.send`;
     const tab = await rig.openReady({ layout, renamedSend: true });
     const override = (selectors) => tab.run((selectors) => page.overrideSelectors(selectors), selectors);
     await override({ [name]: 'button[', 'shell.nothing': 'a' });
-    expect(await broken(tab)).toEqual([`override ${name}`, 'override shell.nothing', name]);
+    expect(await broken(tab)).toEqual([`override ${name}`, 'override shell.nothing']);
     expect(await tab.read()).toMatchObject({ draft: '', hasStop: false });
     await tab.write('hello');
+    expect((await tab.read()).sendEnabled).toBe(true);
     await override({ [name]: 'button' });
     expect((await tab.read()).sendEnabled).toBeUndefined();
     await override({ [name]: 'button[data-composer-go]' });
@@ -117,4 +119,13 @@ test('the textarea that shows before hydration is no composer', async () => {
   expect(await tab.read()).toEqual({ layout: 'shell', hasStop: false, exchanges: [] });
   hydration.release();
   await expect.poll(tab.read).toMatchObject({ draft: '' });
+});
+
+test('predicted text is no draft, and does not cover a Stop that has gone', async () => {
+  const predicted = '<span data-cumberbatch inert aria-hidden="true">Tell me more</span>';
+  const form = `<form data-chatgpt-composer><div class="ProseMirror" contenteditable="true"><p>${predicted}</p></div><button type="button" aria-label="Stop"></button></form>`;
+  const tab = await rig.show(shellTurn(answerUnit('<p>Half</p>')) + form);
+  expect(await tab.read()).toMatchObject({ draft: '', exchanges: [{ status: 'running' }] });
+  await tab.run(() => document.querySelector('form button').remove());
+  expect((await tab.last()).status).toBe('unclear');
 });

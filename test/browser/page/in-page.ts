@@ -1,6 +1,7 @@
 // Runs in the page: the page witness as the global `page`, with the options and checks that work on it.
 
 import { checkPage } from '../../../extension/content/commands/diagnose.js';
+import { readPicker } from '../../../extension/content/commands/list-models.js';
 import { runCommand } from '../../../extension/content/commands/run.js';
 import { Watchers } from '../../../extension/content/conversation/watchers.js';
 import { Witnesses } from '../../../extension/content/conversation/witnesses.js';
@@ -51,6 +52,7 @@ globalThis.page = Object.assign(page, {
   command,
   mode: () => modeOf(page.view()),
   setMode: (name) => mode.set({ page, wanted: { work: name === 'work' }, isNewChat: true }),
+  readPicker: () => readPicker(page.view()),
   diagnose: () => checkPage(page.view(), page.selectors()),
   choose: (wanted) =>
     setOptions({ page, wanted, isNewChat: false }).then(

@@ -68,3 +68,29 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
     expect(rig.site.presses.map(({ kind }) => kind)).not.toContain('picker');
   });
 });
+
+const ladder = (...labels) => labels.map((label) => ({ label, value: label.toLowerCase().replace(' ', '-') }));
+const LATEST = { slug: 'gpt-6', label: 'Latest', version: '6' };
+const SOL = { slug: 'gpt-5-6', label: 'GPT-5.6 Sol' };
+
+test.for([
+  ['three steps', { efforts: ladder('Instant', 'Medium', 'High'), effort: 'instant' }, { effort: 'high' }, 'high'],
+  [
+    'Max above Extra High',
+    { efforts: ladder('Light', 'Medium', 'High', 'Extra High', 'Max', 'Ultra'), effort: 'light' },
+    { effort: 'max' },
+    'max',
+  ],
+  ['"Latest"', { models: [LATEST, SOL], model: 'gpt-5-6' }, { model: 'gpt-6' }, 'gpt-6'],
+  ['a submenu of older models', { models: [LATEST, { ...SOL, isOlder: true }] }, { model: 'GPT-5.6 Sol' }, 'gpt-5-6'],
+  ["Free's Think button", { effortControl: 'think' }, { effort: 'think' }, 'standard'],
+])('a picker with %s', async ([, settings, choice, value]) => {
+  const tab = await rig.openReady(settings);
+  expect(await choose(tab, choice)).toBe(true);
+  expect(await sent(tab)).toMatchObject({ [Object.keys(choice)[0]]: value });
+});
+
+test('"Latest" is refused where it stands for another version', async () => {
+  const tab = await rig.openReady({ models: [LATEST, SOL] });
+  expect(await choose(tab, { model: 'gpt-7' })).toMatchObject({ code: 'model_unavailable' });
+});

@@ -45,6 +45,7 @@ test.for([
   ['signed_out', { session: 'signedOut' }],
   ['challenge', { challenge: 'page' }],
 ])('%s is announced once, its button brings up the tab, and it clears by itself', async ([code, settings]) => {
+  await rig.closeSiteTabs();
   rig.site.configure(settings);
   for (const key of [code, `${code}-2`]) await rig.client.ask({ key, prompt: 'Hello' });
   await expect.poll(screens.notifications).toEqual([`${code}:${rig.browser.providerId}`]);

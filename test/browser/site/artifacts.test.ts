@@ -161,8 +161,8 @@ test("a file that a preview has loaded before is fetched, and the person's own d
   rmSync(join(rig.homeDir, 'Downloads/mine.txt'));
 });
 
-test('what a hidden tab does not draw is unavailable', async () => {
+test('an image that a hidden tab would not draw is fetched, since ours is drawn', async () => {
   await rig.startOver({ mediaWhenHidden: false });
   const key = await answered((turn) => turn.finishWithImages(IMAGES[0]));
-  expect(await kept(key)).toEqual([expect.stringContaining('hidden tab')]);
+  expect(await kept(key)).toEqual([expect.any(Buffer)]);
 });

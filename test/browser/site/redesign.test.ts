@@ -1,4 +1,6 @@
 import { beforeEach, expect, test } from 'vitest';
+import { DRILL_CONFIG, drill, listChanges } from '../../drill/drill.js';
+import { IS_FULL } from '../../support/combinations.js';
 import { useSiteRig } from '../../support/site-rig.js';
 
 const rig = useSiteRig();
@@ -18,26 +20,52 @@ test.for(['shell-november', 'classic-section'])(
   },
 );
 
-test('a renamed Send is not guessed at, diagnose names it, and an override mends it', async () => {
+test('a renamed Send is found by a weaker sign, and diagnose says so', async () => {
   rig.site.configure({ renamedSend: true });
+  expect((await rig.turn({ prompt: 'Find the button' })).state).toBe('done');
+  expect(rig.site.presses.map(({ kind }) => kind)).toEqual(['send']);
+  expect((await rig.client.diagnose()).checks).toContainEqual(
+    expect.objectContaining({ name: 'shell.send', status: 'ok', detail: expect.stringContaining('weaker sign') }),
+  );
+});
+
+test('an override that finds nothing refuses before the press, and mending it lets the turn go', async () => {
+  await rig.configure({ selectors: { 'shell.send': 'button[data-gone]' } });
   const key = await rig.ask({ prompt: 'Find the button' });
   expect((await rig.awaitWaitingFor(key, 'layout')).error.code).toBe('send_button_missing');
-  expect(await brokenChecks()).toEqual(['shell.send']);
-  expect([rig.site.requests, rig.site.presses.filter(({ kind }) => kind !== 'picker')]).toEqual([[], []]);
-
-  await rig.configure({ selectors: { 'shell.send': 'button[data-composer-go]' } });
+  expect([await brokenChecks(), rig.site.requests]).toEqual([['shell.send'], []]);
+  await rig.configure();
   expect((await rig.end(key)).state).toBe('done');
   expect(rig.site.requests).toHaveLength(1);
 });
 
-test('an unknown layout is not typed into, but is read from the stream', async () => {
+test('an unknown layout is read from the stream, and a button with no sign of being Send is not pressed', async () => {
   await rig.startOver({ layout: 'unknown' });
   const { url } = rig.storedChat([{ prompt: 'Question', answer: '*Answer*' }]);
   const { complete, messages } = await rig.client.read(url);
   expect([complete, messages.map(({ markdown }) => markdown)]).toEqual([true, ['Question', '*Answer*']]);
   const key = await rig.ask({ prompt: 'Into the unknown', conversation: url });
-  expect((await rig.awaitWaitingFor(key, 'layout')).error.code).toBe('layout_unknown');
+  expect((await rig.awaitWaitingFor(key, 'layout')).error.code).toBe('send_button_missing');
   expect([rig.site.requests, rig.site.presses]).toEqual([[], []]);
+});
+
+test("the drill's sample: each change sends once with the right answer, or refuses before the press", async () => {
+  await rig.startOver({}, DRILL_CONFIG);
+  const changes = await listChanges(rig);
+  const outcomes = [];
+  for (const change of changes.filter((_, index) => index % (IS_FULL ? 1 : 12) === 0))
+    outcomes.push({ ...change, ...(await drill(rig, change)) });
+  expect(outcomes.filter(({ outcome }) => outcome === 'wrong')).toEqual([]);
+  expect(outcomes.filter(({ outcome }) => outcome === 'done').length).toBeGreaterThan(outcomes.length * 0.8);
+}, 600_000);
+
+test.for([
+  ['Send is no submit button', { kind: 'attribute', name: 'type', how: 'renamed' }],
+  ['the composer is no form', { kind: 'tag', name: 'form', how: 'renamed' }],
+  ['a second composer has no size', { kind: 'part', name: 'composer', how: 'doubled' }],
+])('turns are done where %s', async ([, change]) => {
+  await rig.startOver({}, DRILL_CONFIG);
+  expect(await drill(rig, change)).toEqual({ outcome: 'done' });
 });
 
 test.for([

@@ -64,7 +64,7 @@ test('the extension takes a registration only from a broker of its own build', (
     PROVIDER_METHODS.register.result.safeParse({
       build,
       generation: 1,
-      settings: { streamWitness: true, selectors: {} },
+      settings: { streamWitness: true, selectors: {}, draw: 'debugger' },
     }).success;
   expect([BUILD, '0.2.0+000000000000', undefined].map(takes)).toEqual([true, false, false]);
 });

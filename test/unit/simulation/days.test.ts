@@ -33,10 +33,25 @@ test.for(['signed_out', 'rate_limit'])('a clock that is set back does not length
     await pause(30_000);
     clock.sleep(-HOUR_MS);
     world.site.refusal = undefined;
-    await pause(6 * 60_000);
+    await pause(16 * 60_000);
     expect(await call('wait', { key: 'held', timeoutMs: 0 })).toMatchObject({ state: 'done', resendOf: 'held' });
   }),
 );
+
+test('the rest after a rate limit starts at 15 minutes, and doubles with each relapse up to four hours', () =>
+  tell(async (call) => {
+    world.site.refusal = 'rate_limit';
+    const rests = [];
+    for (let relapse = 0; relapse < 6; relapse++) {
+      await call('ask', { key: `refused${relapse}`, prompt: 'a' });
+      const { endedAt } = await call('wait', { key: `refused${relapse}` });
+      await call('ask', { key: `next${relapse}`, prompt: 'b' });
+      const { retryAt } = await call('wait', { key: `next${relapse}`, timeoutMs: 1000 });
+      await call('cancel', { key: `next${relapse}` });
+      rests.push(Math.round((Date.parse(retryAt) - Date.parse(endedAt)) / 60_000));
+    }
+    expect(rests).toEqual([15, 30, 60, 120, 240, 240]);
+  }));
 
 test('with two labelled accounts none is guessed, though one browser is closed', () =>
   tell(async (call) => {

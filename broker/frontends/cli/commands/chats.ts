@@ -53,5 +53,7 @@ export async function models(output: Output, flags: AccountFlag): Promise<void> 
   const choices = await withClient((client) => client.models(flags));
   const rows = [...pickerRows('--model', choices.models), ...pickerRows('--effort', choices.efforts)];
   output.result(choices, () => table(rows));
-  if (rows.length === 0 && !output.json) output.say('The picker offers no choice.');
+  if (output.json) return;
+  if (rows.length === 0) output.say('The picker offers no choice.');
+  for (const submenu of choices.submenus ?? []) output.say(`More models may be under "${oneLine(submenu)}".`);
 }

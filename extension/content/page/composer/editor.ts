@@ -33,8 +33,11 @@ export function textBeside(editor: Element, pill: Element, pillCss: string): str
 /** A pill is put where the caret is. At the end it would be joined to the prompt's last word, address or fence. */
 export function putCaretAtStart(editor: HTMLElement): void {
   editor.focus({ preventScroll: true });
-  getSelection()?.collapse(editor.firstElementChild ?? editor, 0);
-  document.dispatchEvent(new Event('selectionchange'));
+  // The editor undoes the first move to its start that follows a focus, taking it for the browser's own.
+  for (let move = 0; move < 2; move++) {
+    getSelection()?.collapse(editor.firstElementChild ?? editor, 0);
+    document.dispatchEvent(new Event('selectionchange'));
+  }
 }
 
 /** With a literal mark the text is one paragraph, as the editor itself stores a paste. Otherwise it is one a line. */
