@@ -65,7 +65,10 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     stream,
     isVisible: () => frames.isInView(),
     isWatching: () => watchers.isWatching(),
+    isDrawn: () => frames.isDrawn(),
+    awaitsStream: () => watchers.awaitStream(),
     isGenerating: () => state?.isGenerating ?? false,
+    isSettled: () => !!state?.hasEditor && state.hasMessages && !state.isGenerating && !state.blocker,
     read: () => witnesses.noteChange(),
     feed: () => watchers.feed(),
   });
@@ -105,17 +108,19 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     tellNeed();
     const result = await pace.during(() => runCommand(context, command));
     drawnCommands -= Number(isDrawn);
+    // The page is busiest just after the click, and the stream will tell what came of it.
+    const isHeardNext = result.kind === 'dispatch' && result.mutation === 'attempted' && stream.isPresent();
     try {
       if (isDispatch) {
         isDispatching = false;
-        tellState();
+        if (!isHeardNext) tellState();
       }
     } finally {
       const completion = { commandId: command.commandId, result };
       // A reading is of no use once its connection has gone: the broker asks again.
       void (changes ? link.deliver('complete', completion) : link.call('complete', completion).catch(() => {}));
     }
-    watchers.check();
+    if (!isHeardNext) watchers.check();
     tellNeed();
   }
 

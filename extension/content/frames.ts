@@ -4,6 +4,8 @@ import { DRAW_CONTROL, isOwnTab } from '../draw-events.js';
 export interface Frames {
   /** The person may be looking at the tab. One of ours says that it is visible while it is drawn, so it never counts. */
   isInView(): boolean;
+  /** Its timers then run at their usual speed. */
+  isDrawn(): boolean;
   /** True as soon as the page is being drawn, and false if it is not within the time. */
   awaitDrawn(ms: number): Promise<boolean>;
   /** From the worker, where the drawing script stands in for the browser: one frame, or the end of them. */
@@ -19,6 +21,7 @@ export function createFrames(): Frames {
   };
   return {
     isInView: () => !document.hidden && !isOwnTab(),
+    isDrawn: () => !document.hidden,
     awaitDrawn(ms) {
       if (isSupplied || (hasHadFrame && !document.hidden)) return Promise.resolve(true);
       return new Promise((resolve) => {

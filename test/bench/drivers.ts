@@ -41,12 +41,14 @@ export function tabtether(rig, { url } = newConversation(rig.site)) {
   };
 }
 
-/** A hidden tab, as tabtether's are, and a script in it that has the page send and reads the stream to its end. */
+/** A hidden tab that is drawn, as tabtether's are, and a script in it that has the page send and reads the stream to its end. */
 export async function floor(browser, { url, sign = '[data-turn-key]' }) {
   const tab = await browser.openTab(url, { background: true });
+  const { send } = await inspect(browser, tab.id);
+  await send('Emulation.setFocusEmulationEnabled', { enabled: true });
+  await send('Page.startScreencast', { format: 'jpeg', quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 });
   await browser.waitFor(tab, (css) => document.querySelector(css) !== null, sign);
   await browser.evaluate(tab, installFloor, { EDITOR, SEND });
-  const { send } = await inspect(browser, tab.id);
   return async (prompt) => {
     const expression = `floorTurn(${JSON.stringify(prompt)})`;
     await send('Runtime.evaluate', { expression, awaitPromise: true });

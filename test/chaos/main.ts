@@ -152,7 +152,7 @@ async function report(rig, { calls, kills, refusals }) {
 const options = readOptions();
 const config = {
   pacing: { maxGenerating: SUPERVISORS },
-  tabs: { max: SUPERVISORS + 3, prewarm: true },
+  tabs: { max: SUPERVISORS + 3 },
   timing: { rateLimitMs: 500, ...(options.hasOutputs && BACKGROUND_TIMING) },
 };
 const rig = await startRig({ config, ...options.browser });

@@ -26,6 +26,19 @@ function isMarked(exchange: Exchange, marker: string, { text, vouched }: Watch):
   return startsWithMarked(prompt, marker, text) || containsMarked(prompt, marker, text);
 }
 
+/** The last send, if it is this attempt's and still running. It reads nothing of the page. */
+export function locateRunning({ stream }: Witnesses, watch: Watched): Located | undefined {
+  const { userMessageId, conversationId, marker, text, beforePress, link = 'id' } = watch;
+  const heard = stream.sent().at(-1);
+  if (heard?.status !== 'pending' && heard?.status !== 'streaming') return undefined;
+  const exchange = { id: heard.userMessageId, heard };
+  if (userMessageId !== undefined) return userMessageId === exchange.id ? { exchange, link } : undefined;
+  const isNew = beforePress?.has(exchange.id) === false && !!conversationId && heard.conversationId === conversationId;
+  return isNew && marker && startsWithMarked(promptOf(exchange), marker, text)
+    ? { exchange, link: 'marker' }
+    : undefined;
+}
+
 export function locate(witnesses: Witnesses, watch: Watched): Located | undefined {
   const { conversationId, userMessageId, marker, text, beforePress } = watch;
   const here = witnesses.conversationId();

@@ -1,3 +1,4 @@
+import { conversationIdOf } from '../../../shared/place.js';
 import type { Changes, Page } from '../page/page.js';
 import type { StreamView } from '../stream/stream-view.js';
 
@@ -12,8 +13,12 @@ export interface PaceHost {
   stream: StreamView;
   isVisible(): boolean;
   isWatching(): boolean;
-  /** As last reported. */
+  isDrawn(): boolean;
+  /** Every watched prompt has just been pressed, or its request is out. */
+  awaitsStream(): boolean;
+  /** These two are as last reported. A settled page has its composer and messages, and nothing in the way. */
   isGenerating(): boolean;
+  isSettled(): boolean;
   /** Reads the whole document. */
   read(): void;
   /** Passes on what the stream has added to a watched answer. */
@@ -28,7 +33,7 @@ export class Pace {
   private readonly changes: Changes;
   private commands = 0;
   private hasServed = false;
-  private standing: string;
+  private standing = '';
   private timer?: ReturnType<typeof setTimeout>;
 
   constructor(private readonly host: PaceHost) {
@@ -61,8 +66,19 @@ export class Pace {
 
   /** Which chat a send began is told by the order in which these change, so no change of them may be skipped. */
   private standingNow(): string {
+    const url = this.host.page.url();
     const { userMessageId, conversationId, status } = this.host.stream.sent().at(-1) ?? {};
-    return [this.host.page.url(), userMessageId, conversationId, status].join();
+    const isRunning = status === 'pending' || status === 'streaming';
+    // A watched follow-up begins no chat, and its watcher hears the stream without the page.
+    if (
+      isRunning &&
+      conversationId &&
+      conversationId === conversationIdOf(url) &&
+      this.host.isWatching() &&
+      this.standing.startsWith(`${url},`)
+    )
+      return this.standing;
+    return [url, userMessageId, conversationId, status].join();
   }
 
   private isInUse(): boolean {
@@ -73,7 +89,10 @@ export class Pace {
     const { host } = this;
     if (host.stream.sent().at(-1)?.status === 'streaming')
       return host.isWatching() ? GENERATING_MS : UNWATCHED_STREAM_MS;
-    if (host.isWatching()) return 0;
+    // A hidden tab's timers are slow, so only one that is drawn can afford to wait.
+    const mayRest = host.stream.isPresent() && host.isDrawn();
+    if (host.isWatching()) return mayRest && host.awaitsStream() ? IN_USE_MS : 0;
+    if (mayRest && this.hasServed && host.isSettled()) return IN_USE_MS;
     if (host.isGenerating() && this.isInUse()) return GENERATING_MS;
     return this.isInUse() || host.page.isParsing() ? IN_USE_MS : 0;
   }

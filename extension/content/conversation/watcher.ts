@@ -2,7 +2,7 @@ import type { Sighting } from '../../../shared/wire/page-reports.js';
 import { Receipt } from '../../../shared/wire/provider/replies.js';
 import type { WorkerLink } from '../worker-link.js';
 import { judge, type Verdict } from './judge.js';
-import { type Located, locate, type Watched } from './locate.js';
+import { type Located, locate, locateRunning, type Watched } from './locate.js';
 import { TextFeed } from './text-feed.js';
 import type { Witnesses } from './witnesses.js';
 
@@ -22,6 +22,8 @@ export interface WatcherHost {
 export class Watcher {
   /** The prompt has yet to leave the page, or only the page shows how the turn stands. */
   needsPage = true;
+  /** It was pressed here, and the stream has yet to show the server's reply. */
+  isOnItsWay: boolean;
   private readonly answer = new TextFeed();
   private readonly thoughts = new TextFeed();
   private signature = '';
@@ -29,7 +31,7 @@ export class Watcher {
   private unacknowledged = 0;
   private isOver = false;
   /** When the page was last read, it added nothing to what the stream says. */
-  private isStreamEnough = false;
+  private isStreamEnough: boolean;
   private shownText = '';
   private shownTextDueAt = 0;
   private isShownTextAwaited = false;
@@ -37,7 +39,9 @@ export class Watcher {
   constructor(
     private readonly host: WatcherHost,
     public watch: Watched,
-  ) {}
+  ) {
+    this.isOnItsWay = this.isStreamEnough = watch.beforePress !== undefined;
+  }
 
   /** For a broker that has asked, and may know nothing. */
   sightAfresh(): Sighting {
@@ -55,12 +59,9 @@ export class Watcher {
   feed(): void {
     if (this.isOver) return;
     const { witnesses } = this.host;
-    const { userMessageId: id, link = 'id' } = this.watch;
-    const heard = witnesses.stream.sent().at(-1);
-    const isStreaming = heard?.status === 'streaming' && heard.userMessageId === id;
-    if (this.unacknowledged > 0 && isStreaming) return;
-    const located =
-      isStreaming && this.isStreamEnough ? { exchange: { id, heard }, link } : locate(witnesses, this.watch);
+    const running = locateRunning(witnesses, this.watch);
+    if (this.unacknowledged > 0 && running) return;
+    const located = running && this.isStreamEnough ? running : locate(witnesses, this.watch);
     const sighting = this.sight(located, false);
     if (sighting) void this.send(sighting);
   }
@@ -101,9 +102,10 @@ export class Watcher {
     if (exchange?.id && link !== 'text' && (delivered || exchange.heard))
       Object.assign(this.watch, { userMessageId: exchange.id, link });
     const heard = exchange?.heard;
-    this.isStreamEnough = !!heard?.delivered && !!heard.conversationId && !facts.pendingWork && !facts.isSteered;
+    this.isStreamEnough = !!heard?.conversationId && !facts.pendingWork && !facts.isSteered;
     const isRunning = status === 'generating' || status === 'pending';
     const isJustPressed = status === 'unseen' && this.watch.beforePress !== undefined;
+    this.isOnItsWay = isJustPressed || heard?.status === 'pending';
     this.needsPage =
       isJustPressed || status === 'pending' || (source === 'page' && (isRunning || status === 'stalled'));
     if (isRunning && !always && this.unacknowledged > 0) return undefined;

@@ -39,6 +39,10 @@ export class Watchers {
     return [...this.byAttempt.values()].some(({ needsPage }) => needsPage);
   }
 
+  awaitStream(): boolean {
+    return [...this.byAttempt.values()].every(({ isOnItsWay }) => isOnItsWay);
+  }
+
   check(): void {
     for (const watcher of this.byAttempt.values()) watcher.check();
   }

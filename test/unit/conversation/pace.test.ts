@@ -15,10 +15,17 @@ function start(given) {
         return { skipMutations: () => (now.isSkipping = true), resume: () => (now.isSkipping = false) };
       },
     },
-    stream: { sent: () => [{ status: now.status }], onChange: (listener) => (now.hear = listener) },
+    stream: {
+      isPresent: () => true,
+      sent: () => [{ status: now.status }],
+      onChange: (listener) => (now.hear = listener),
+    },
     isVisible: () => !!now.isVisible,
     isWatching: () => !!now.isWatching,
+    isDrawn: () => !!now.isDrawn,
+    awaitsStream: () => !!now.isJustPressed,
     isGenerating: () => false,
+    isSettled: () => true,
     read: () => now.reads++,
     feed: () => now.feeds++,
   });
@@ -28,6 +35,7 @@ function start(given) {
 test.for([
   ['a hidden tab', {}, [100, 100]],
   ['a watched turn that only the page shows', { isVisible: true, isWatching: true }, [100, 100]],
+  ['a drawn tab between the press and the reply', { isDrawn: true, isWatching: true, isJustPressed: true }, [0, 1]],
   ["a person's tab", { isVisible: true }, [0, 1]],
   ['a tab whose answer streams', { status: 'streaming', isWatching: true }, [0, 1]],
 ])('a hundred mutations of %s', ([, given, reads]) => {
