@@ -22,6 +22,9 @@ export const Answer = z.object({
   messageId: text,
   /** The model that wrote it, as the server names it. */
   model: text,
+  /** The model that the page asked for; and the server's second name for the one that wrote it, where the two differ. */
+  requestedModel: text,
+  resolvedModel: text,
   /** The thinking effort, as the server or the picker names it. */
   effort: text,
   /** The tool that made it, where a witness can tell. */
@@ -29,13 +32,15 @@ export const Answer = z.object({
   /** A tool was asked for and not used: this is a question back, or an ordinary answer. */
   toolIgnored: flag,
   modelMismatch: flag,
+  /** With `modelMismatch`: nobody named a model, and the one that answered is not known to be a lesser one. */
+  modelNoLesser: flag,
   source: z.enum(['stream', 'page']),
   /** Why `markdown` may lack something. */
   lossy: text,
   /** What it cites, each address once. */
   sources: z.optional(z.array(z.object({ url: z.string(), title: text }))),
   artifacts: z.optional(z.array(Artifact)),
-  /** The original of a component answer, when `markdown` is only its fallback. */
+  /** The original of a component answer, when a component could not be read. */
   componentSource: text,
 });
 export type Answer = z.output<typeof Answer>;
@@ -45,6 +50,8 @@ export const Trouble = z.object({
   code: z.string(),
   message: z.string(),
   retryAfterMs: z.optional(z.number()),
+  /** With `usage_cap`: only this tool is used up. */
+  tool: text,
   /** With `cannot_load`: the server said that the conversation does not exist. */
   isMissing: z.optional(z.boolean()),
 });

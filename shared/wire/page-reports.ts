@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { Answer, PendingWork, ToolUse, Trouble } from './answer.js';
+import { Answer, Artifact, PendingWork, ToolUse, Trouble } from './answer.js';
 import { flag, text } from './fields.js';
 
 const texts = z.optional(z.array(z.string()));
@@ -30,6 +30,9 @@ export const Transcript = z.object({
       id: text,
       role: z.enum(['user', 'assistant']),
       markdown: z.string(),
+      /** The names of a prompt's files, and a reply's images and files. */
+      uploads: texts,
+      artifacts: z.optional(z.array(Artifact)),
       lossy: text,
       /** A reply that is not whole. `lossy` then says so too. */
       ending: z.optional(z.enum(['stopped', 'broken', 'running'])),

@@ -15,6 +15,7 @@ const ExchangeUpdate = z.object({
   userMessageId: z.string(),
   conversationId: text,
   prompt: text,
+  uploads: z.optional(z.array(z.string())),
   delivered: z.boolean(),
   status: z.enum(['pending', 'refused', 'streaming', 'waiting', 'broken', 'done', 'stopped', 'failed']),
   partial: z.optional(TextChange),

@@ -9,6 +9,7 @@ import { crowd, idle, memory } from './load.js';
 import { answer, observe, prompt } from './sizes.js';
 import { batch, command, journal, recovery, status } from './starts.js';
 import { tabs } from './tabs.js';
+import { tags } from './tags.js';
 
 const MEASURES = {
   latency,
@@ -21,6 +22,7 @@ const MEASURES = {
   status,
   crowd,
   answer,
+  tags,
   observe,
   journal,
   memory,

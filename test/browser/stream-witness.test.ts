@@ -144,10 +144,7 @@ test('turn steps', async () => {
     [(turn) => turn.unknownMessage('hologram').finish('x'), { lossy: expect.stringContaining('hologram') }],
     [(turn) => turn.file('a.csv').finish(), { artifacts: [{ kind: 'file', name: 'a.csv' }] }],
     [(turn) => turn.image().finishWithoutText(), { markdown: '', artifacts: [{ kind: 'image' }] }],
-    [
-      (turn) => turn.widget('<box>Rich</box>', 'Poor').finish(),
-      { markdown: 'Poor', componentSource: '<box>Rich</box>', lossy: expect.any(String) },
-    ],
+    [(turn) => turn.widget('<box>Rich</box>', 'Poor').finish(), { markdown: 'Rich' }],
   ]) {
     const { id } = await play(steps);
     await expectSent({ userMessageId: id, status: 'done', answer });

@@ -2,12 +2,13 @@
 import { parseArgs } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { components } from './components.js';
 import { frames } from './frames.js';
 import { randomOf } from './random.js';
 import { socket } from './socket.js';
 import { decoder, loads } from './witness.js';
 
-const TARGETS = { decoder, loads, frames, socket };
+const TARGETS = { decoder, loads, components, frames, socket };
 /** Processor time, so that a busy machine fails nothing. */
 const SLOW_MS = 2000;
 const HANG_MS = 60_000;

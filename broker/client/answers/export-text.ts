@@ -1,3 +1,4 @@
+import { linesOnFiles } from '../../../shared/message-files.js';
 import { conversationUrlOf } from '../../../shared/place.js';
 import type { Transcript } from '../../../shared/wire/page-reports.js';
 import type { ExportedTurn, ExportRecord } from './export-record.js';
@@ -6,7 +7,8 @@ const SPEAKERS = { user: '## User', assistant: '## ChatGPT' };
 
 type Paragraph = string | false | undefined;
 
-const literal = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#&]/g, '\\$&');
+const literal = (text: string): string =>
+  text.replace(/\s+/g, ' ').replace(/[\\`*[\]<>#&]|(?<![a-z\d])_|_(?![a-z\d])/gi, '\\$&');
 const remark = (text: string): string => `> ${literal(text)}`;
 
 function turnParagraphs(turn: ExportedTurn): Paragraph[] {
@@ -17,14 +19,12 @@ function turnParagraphs(turn: ExportedTurn): Paragraph[] {
     facts.filter(Boolean).join(' · '),
     turn.pruned && remark('The prompt and the answer were erased.'),
     turn.prompt && `${SPEAKERS.user}\n\n${turn.prompt}`,
-    turn.files && remark(`Attached: ${turn.files.join(', ')}`),
+    ...linesOnFiles({ uploads: turn.files }).map(remark),
     reply !== undefined && `${SPEAKERS.assistant}\n\n${reply}`,
     turn.answer === undefined && turn.partial && remark('This is only a part of the answer.'),
     turn.lossy && remark(`The answer may lack something: ${turn.lossy}`),
     !turn.pruned && turn.error && remark(turn.error),
-    ...(turn.artifacts ?? []).map(({ kind, name, ref, path }) =>
-      remark(`ChatGPT made the ${kind} ${path ?? name ?? ref}`),
-    ),
+    ...linesOnFiles({ artifacts: turn.artifacts }).map(remark),
   ];
 }
 
@@ -32,8 +32,9 @@ function conversationParagraphs({ conversationId, complete, messages }: Transcri
   return [
     `# ${conversationUrlOf(conversationId)}`,
     !complete && remark('The start of the conversation may be missing.'),
-    ...messages.flatMap(({ role, markdown, lossy }) => [
+    ...messages.flatMap(({ role, markdown, lossy, ...files }) => [
       `${SPEAKERS[role]}\n\n${markdown}`,
+      ...linesOnFiles(files).map(remark),
       lossy && remark(`This message may lack something: ${lossy}`),
     ]),
   ];

@@ -1,4 +1,5 @@
 import { ruleFor } from '../../../shared/troubles.js';
+import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { WaitingFor } from '../../../shared/wire/turn.js';
 import type { Block } from '../journal/records.js';
 import type { Wait } from '../turns/wait.js';
@@ -27,3 +28,9 @@ export const modelBlockName = (account: string, model = ''): BlockName => ({
   subject: account,
   model: model.toLowerCase(),
 });
+
+/** A tool's limit is kept beside the models' own. */
+export const toolBlockName = (account: string, tool: string): BlockName => modelBlockName(account, `tool:${tool}`);
+
+/** What a turn asks for that ChatGPT or a budget can limit. */
+export type Wanted = Pick<ComposerOptions, 'model' | 'effort' | 'tool'>;

@@ -9,7 +9,15 @@ import type { Registry } from '../providers/registry.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
 import { TOPICS } from '../signals.js';
 import type { Wait } from '../turns/wait.js';
-import { type BlockName, isInForce, modelBlockName, waitForAny, waitingForOf } from './block.js';
+import {
+  type BlockName,
+  isInForce,
+  modelBlockName,
+  toolBlockName,
+  type Wanted,
+  waitForAny,
+  waitingForOf,
+} from './block.js';
 import { BlockStore } from './store.js';
 
 /** Shorter than a turn's own longest pause, so that two turns with trouble of their own cannot take every try. */
@@ -22,9 +30,9 @@ const RELAPSE_MS = 4 * 60 * 60_000;
 const SESSION_FIX = 'Send a message by hand in that tab, and do what ChatGPT asks. Then run `tabtether resume`.';
 
 /** The block that a limit or a refusal puts on an account. */
-function nameFor(code: string, account: string, model: string | undefined): BlockName {
+function nameFor({ code, tool }: Trouble, account: string, model: string | undefined): BlockName {
   const { scope } = ruleFor(code);
-  if (scope === 'model') return modelBlockName(account, model);
+  if (scope === 'model') return tool ? toolBlockName(account, tool) : modelBlockName(account, model);
   return { scope: scope === 'account' ? 'account' : 'session', subject: account };
 }
 
@@ -67,11 +75,12 @@ export class Blocks {
   }
 
   /** The account's blocks that bear on a send, ended ones too: no prompt has got through since those. */
-  onSending(account: string, model: string | undefined): Block[] {
+  onSending(account: string, { model, tool }: Wanted): Block[] {
     const names: BlockName[] = [
       { scope: 'account', subject: account },
       { scope: 'session', subject: account },
       modelBlockName(account, model),
+      ...(tool ? [toolBlockName(account, tool)] : []),
     ];
     return names.flatMap((name) => this.store.get(name) ?? []);
   }
@@ -109,7 +118,7 @@ export class Blocks {
   /** A page shows one of ChatGPT's limits. Any other trouble is ignored. */
   noteLimit(trouble: Trouble, account: string, model: string | undefined, since = Date.now()): void {
     if (!isLimit(trouble.code)) return;
-    const name = nameFor(trouble.code, account, model);
+    const name = nameFor(trouble, account, model);
     const before = this.store.get(name);
     const isOfModel = name.scope === 'model';
     const isNews = isOfModel || (!isInForce(before) && since >= this.store.liftedAt(account));
@@ -121,7 +130,7 @@ export class Blocks {
 
   /** ChatGPT refused a send for a cause that every later send would meet too. */
   noteRefusal(trouble: TabTrouble, account: string, { key, request, sentAt = 0 }: TurnRecord): void {
-    const name = nameFor(trouble.code, account, request.model);
+    const name = nameFor(trouble, account, request.model);
     const before = this.store.get(name);
     // A press that was made before the last refusal was known does not lengthen the block.
     const count = (before?.count ?? 0) + Number(!before?.count || sentAt >= before.since);
@@ -132,7 +141,7 @@ export class Blocks {
 
   /** A prompt has got through, so the account's blocks that had ended before its press are forgotten. */
   noteDelivery(account: string, { request, sentAt = 0 }: TurnRecord): void {
-    const ended = this.onSending(account, request.model).filter(({ until }) => until <= sentAt);
+    const ended = this.onSending(account, request).filter(({ until }) => until <= sentAt);
     if (ended.length > 0) this.store.removeFromAccount(account, ended);
   }
 

@@ -1,7 +1,7 @@
 import type { Base } from '../base.js';
 import { TOPICS } from '../signals.js';
 import type { Wait } from '../turns/wait.js';
-import { waitForAny } from './block.js';
+import { type Wanted, waitForAny } from './block.js';
 import type { Blocks } from './blocks.js';
 
 /** When an account may next press Send: the pause switch, its blocks, and the gap between presses. */
@@ -30,16 +30,16 @@ export class Pacing {
     });
   }
 
-  waitIn(account: string, model: string | undefined): Wait | undefined {
+  waitIn(account: string, wanted: Wanted): Wait | undefined {
     if (this.isPaused) return { waitingFor: 'resume' };
     const error = this.base.journal.custody.fault();
     if (error) return { waitingFor: 'resume', error };
-    return waitForAny(...this.blocks.onSending(account, model)) ?? this.waitForGap(account);
+    return waitForAny(...this.blocks.onSending(account, wanted)) ?? this.waitForGap(account);
   }
 
   /** No prompt has got through since the last refusal or limit, so one turn goes first, alone. */
-  isUnproven(account: string, model: string | undefined): boolean {
-    return this.blocks.onSending(account, model).length > 0;
+  isUnproven(account: string, wanted: Wanted): boolean {
+    return this.blocks.onSending(account, wanted).length > 0;
   }
 
   notePress(account: string): void {

@@ -2,18 +2,7 @@ import type { Answer, ToolUse } from '../../../shared/wire/answer.js';
 import type { ComposerOptions } from '../../../shared/wire/composer-options.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
 import type { TurnRecord } from '../journal/records.js';
-
-const versionOf = (name: string): string => name.match(/\d+/g)?.join('.') ?? '';
-const isSmall = (name: string): boolean => /mini|nano/i.test(name);
-
-/** The picker's labels ("GPT-5.6 Sol") and the server's names ("gpt-5-6") share little but their numbers. */
-function withModelCheck(answer: Answer, asked: string | undefined): Answer {
-  const wrote = answer.model;
-  if (!asked || !wrote) return answer;
-  const [wanted, got] = [versionOf(asked), versionOf(wrote)];
-  const isOther = (wanted !== '' && got !== '' && wanted !== got) || (isSmall(wrote) && !isSmall(asked));
-  return isOther ? { ...answer, modelMismatch: true } : answer;
-}
+import { withModelCheck } from './served-model.js';
 
 const NOT_TEMPORARY = 'A temporary chat was asked for, but ChatGPT gave the chat a lasting address.';
 const UNSEEN_STEER = 'A message was added to this turn, and the page does not show which text answers it.';

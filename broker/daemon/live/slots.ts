@@ -1,6 +1,7 @@
 import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
+import type { Wanted } from '../blocks/block.js';
 import type { Pacing } from '../blocks/pacing.js';
 import type { TurnRecord } from '../journal/records.js';
 import { attemptIdOf } from '../journal/records.js';
@@ -127,8 +128,8 @@ export class Slots {
   }
 
   /** Everything that holds back a new press in this account. */
-  waitIn(account: string, model: string | undefined): Wait | undefined {
-    const paced = this.pacing.waitIn(account, model);
+  waitIn(account: string, wanted: Wanted): Wait | undefined {
+    const paced = this.pacing.waitIn(account, wanted);
     if (paced) return paced;
     const { minGapMs, maxGenerating } = this.base.settings.config.pacing;
     const takers = new Set(this.claims().flatMap(([key, claim]) => (claim.account === account ? key : [])));
@@ -142,19 +143,19 @@ export class Slots {
       takers.add(key);
       isOneOnItsWay ||= state === 'sending';
     }
-    if (isOneOnItsWay && this.pacing.isUnproven(account, model)) return { waitingFor: 'pacing' };
+    if (isOneOnItsWay && this.pacing.isUnproven(account, wanted)) return { waitingFor: 'pacing' };
     return takers.size >= maxGenerating ? { waitingFor: 'pacing' } : undefined;
   }
 
   /** A reserved turn has its slot. It waits only for the gap, and behind another reserved turn that is being pressed. */
-  waitWithReservation(account: string, model: string | undefined): Wait | undefined {
+  waitWithReservation(account: string, wanted: Wanted): Wait | undefined {
     const isPressing = ([key, claim]: [string, Claim]): boolean =>
       claim.account === account && this.reservations.has(key);
     // A frozen page must not hold the others up for long.
     const retryAt = (this.lastAdmittedAt.get(account) ?? 0) + PORT_WAIT_MS;
     const isInLine =
       this.base.settings.config.pacing.minGapMs > 0 && retryAt > Date.now() && [...this.admitted].some(isPressing);
-    return this.pacing.waitIn(account, model) ?? (isInLine ? { waitingFor: 'pacing', retryAt } : undefined);
+    return this.pacing.waitIn(account, wanted) ?? (isInLine ? { waitingFor: 'pacing', retryAt } : undefined);
   }
 
   private claims(): [key: string, claim: Claim][] {

@@ -7,6 +7,7 @@ import type { Provider } from './provider.js';
 /** A failure that a page shows, and the tab that shows it. */
 export class TabTrouble extends TabtetherError {
   readonly retryAfterMs?: number;
+  readonly tool?: string;
   readonly isMissing?: boolean;
   readonly providerId: string;
   readonly tabId?: number;
@@ -15,6 +16,7 @@ export class TabTrouble extends TabtetherError {
   constructor(trouble: Trouble, provider: Provider, tab: TabReport | undefined) {
     super(trouble.code as ErrorCode, trouble.message);
     this.retryAfterMs = trouble.retryAfterMs;
+    this.tool = trouble.tool;
     this.isMissing = trouble.isMissing;
     this.providerId = provider.id;
     this.tabId = tab?.tabId;

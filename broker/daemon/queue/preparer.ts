@@ -26,7 +26,7 @@ export class Preparer {
       const page = await this.type(candidate, route, text);
       slots.reservations.notePrepared(key, page.documentId);
       // A limit or a pause may have come while the page was loading.
-      const wait = pacing.waitIn(route.account, request.model);
+      const wait = pacing.waitIn(route.account, request);
       if (wait && wait.waitingFor !== 'pacing') throw TabtetherError.from(errorOf(wait));
     } catch (error) {
       slots.reservations.free(key);

@@ -58,7 +58,7 @@ export class Routes {
   private taken?: Set<string>;
   /** By provider: the saved draft that all its new chats show. */
   private readonly sharedDrafts = new Map<string, Wait>();
-  /** By account and model: why no further turn can start. */
+  /** By account and what is wanted: why no further turn can start. */
   private readonly full = new Map<string, Wait>();
 
   /** By provider and address: the new chats for which no idle tab is left. */
@@ -145,7 +145,7 @@ export class Routes {
     const wait =
       this.waitForSignIn(turn, provider) ??
       waitForAny(blocks.ofTurn(turn.key)) ??
-      pacing.waitIn(account, running.request.model);
+      pacing.waitIn(account, { model: running.request.model });
     return wait ? { wait } : { route: { provider, account, identity } };
   }
 
@@ -194,11 +194,11 @@ export class Routes {
     return wait;
   }
 
-  private waitForSlot({ key, request: { model } }: Candidate, account: string): Wait | undefined {
+  private waitForSlot({ key, request }: Candidate, account: string): Wait | undefined {
     const { slots } = this.parts;
-    if (slots.reservations.has(key)) return slots.waitWithReservation(account, model);
-    const name = `${account}\n${model}`;
-    const wait = this.full.get(name) ?? slots.waitIn(account, model);
+    if (slots.reservations.has(key)) return slots.waitWithReservation(account, request);
+    const name = [account, request.model, request.effort, request.tool].join('\n');
+    const wait = this.full.get(name) ?? slots.waitIn(account, request);
     if (wait) this.full.set(name, wait);
     return wait;
   }

@@ -33,7 +33,7 @@ export class Permits {
     }
     if (turn.sendBy !== undefined && Date.now() > turn.sendBy) throw TabtetherError.from(sendByPassed());
     const account = this.registry.accountOfProvider(providerId);
-    const wait = this.pacing.waitIn(account, turn.request.model);
+    const wait = this.pacing.waitIn(account, turn.request);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
     const { document, tabId } = this.registry.connection(providerId)?.tabShowing(documentId) ?? {};
     // A steer or a temporary follow-up cannot have its page loaded again, so it only waits for a sign-in.

@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { toErrorInfo } from '../../../shared/errors.js';
+import { linesOnFiles } from '../../../shared/message-files.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import type { Client, Transcript, TurnReport } from '../../index.js';
 import type { SessionTurns } from './session-turns.js';
@@ -52,7 +53,7 @@ async function readHistory(client: Client, turns: SessionTurns, updates: Updates
 }
 
 export async function replayHistory(client: Client, turns: SessionTurns, updates: Updates): Promise<void> {
-  for (const { id, role, markdown } of await readHistory(client, turns, updates)) {
-    updates.say(role, markdown, id ?? crypto.randomUUID());
+  for (const { id, role, markdown, ...files } of await readHistory(client, turns, updates)) {
+    updates.say(role, [markdown, ...linesOnFiles(files)].filter(Boolean).join('\n\n'), id ?? crypto.randomUUID());
   }
 }

@@ -35,7 +35,10 @@ export function heardAnswerOf({ heard, shown }: Exchange): Answer | undefined {
 }
 
 /** The answer, or as much of it as there is. */
-export function replyOf({ heard, shown }: Exchange): Pick<Answer, 'markdown' | 'messageId' | 'lossy'> | undefined {
+export function replyOf({
+  heard,
+  shown,
+}: Exchange): Pick<Answer, 'markdown' | 'messageId' | 'lossy' | 'artifacts'> | undefined {
   if (heard?.answer) return heardAnswerOf({ heard, shown });
   const isStreaming = heard?.status === 'streaming' && heard.partial !== '';
   const onPage = isStreaming ? undefined : shown?.answer();

@@ -1,5 +1,6 @@
 import { withLoss } from '../../../shared/loss.js';
 import type { Sighting } from '../../../shared/wire/page-reports.js';
+import { THINKING_FAILED } from '../page/wording.js';
 import type { StreamExchange } from '../stream/stream-view.js';
 import { type Exchange, heardAnswerOf, isDelivered } from './exchange.js';
 import type { Witnesses } from './witnesses.js';
@@ -49,6 +50,8 @@ function byStream(witnesses: Witnesses, exchange: Exchange, heard: StreamExchang
   const { status, trouble, pendingWork, isStopUnconfirmed } = heard;
   const source = 'stream';
   if (status === 'done') return { status, source, answer: heardAnswerOf(exchange), trouble };
+  const hasFailed = (status === 'stopped' || status === 'broken') && shown?.trouble() === THINKING_FAILED;
+  if (hasFailed) return { status: 'failed', source, trouble: THINKING_FAILED };
   if (status === 'stopped') return { status, source, trouble, isStopUnconfirmed };
   if (status === 'failed' || status === 'refused') return { status: 'failed', source, trouble };
   if (status === 'pending' || status === 'streaming') {
@@ -116,7 +119,8 @@ function byPage(witnesses: Witnesses, exchange: Exchange, trustPage: boolean): S
   if (status === 'stopped' && delivered) return { status, source };
   const trouble = shown?.trouble();
   const isLive = status === 'running';
-  if (!isLive && trouble && FINAL_NOTICES.includes(trouble.code)) return { status: 'failed', source, trouble };
+  if (!isLive && trouble && (trouble === THINKING_FAILED || FINAL_NOTICES.includes(trouble.code)))
+    return { status: 'failed', source, trouble };
   if (isLive && !trouble && !witnesses.page.failureText())
     return { status: delivered ? 'generating' : 'pending', source, isLive };
   // The same banner shows whether or not the server is still at work, so only rereading can tell.

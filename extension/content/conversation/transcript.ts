@@ -30,8 +30,14 @@ function replyMessage(exchange: Exchange, isRunning: boolean): Message[] {
   const reply = replyOf(exchange);
   // The transcript's `isGenerating` says that one is to come.
   if (!reply && isRunning) return [];
-  const { messageId: id, markdown = '', lossy } = reply && ending ? withLoss(reply, LOSSES[ending]) : (reply ?? {});
-  if (reply) return [{ id, role: 'assistant', markdown, lossy, ending: ending === 'unproven' ? undefined : ending }];
+  const {
+    messageId: id,
+    markdown = '',
+    lossy,
+    artifacts,
+  } = reply && ending ? withLoss(reply, LOSSES[ending]) : (reply ?? {});
+  if (reply)
+    return [{ id, role: 'assistant', markdown, artifacts, lossy, ending: ending === 'unproven' ? undefined : ending }];
   if (ending === 'stopped') return [{ role: 'assistant', markdown, lossy: LOSSES.stopped, ending }];
   return [{ role: 'assistant', markdown, lossy: LOSSES.missing, ending: 'broken' }];
 }
@@ -43,8 +49,10 @@ export function messagesOf(witnesses: Witnesses, exchanges: Exchange[]): Message
     if (!isDelivered(exchange)) return [];
     const { id, heard, shown } = exchange;
     const { text, isCut } = promptOf(exchange);
+    const names = heard ? heard.uploads : shown?.uploads?.();
+    const uploads = names?.length ? names : undefined;
     const prompt: Message[] =
-      id || text ? [{ id, role: 'user', markdown: text, lossy: isCut ? LOSSES.cutPrompt : undefined }] : [];
+      id || text ? [{ id, role: 'user', markdown: text, uploads, lossy: isCut ? LOSSES.cutPrompt : undefined }] : [];
     // A steered turn's answer stands once, after the last message that was added to it.
     const next = exchanges[index + 1];
     const isContinued = !!next && isDelivered(next) && (heard ? next.heard?.steers !== undefined : !!shown?.isSteered);

@@ -2,8 +2,9 @@ import type { Answer } from '../../../shared/wire/answer.js';
 import { refOf } from './markdown/addresses.js';
 import { Findings } from './markdown/findings.js';
 import { FILE_CARD, readFileCard } from './markdown/links.js';
+import { missingText } from './markdown/self-check.js';
 import { toMarkdown } from './markdown/to-markdown.js';
-import { unreadParts } from './markdown/unread.js';
+import { precedes, unknownWrappers, unreadParts } from './markdown/unread.js';
 import { awaitsImage } from './pending-work.js';
 import { answerBlocks, followsPrompts, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
 import type { View } from './view.js';
@@ -22,8 +23,10 @@ function noteLeftOut(view: View, turn: Element, blocks: Element[], findings: Fin
 
 export function readAnswer(view: View, turn: Element, messageId: string | undefined, isResearch: boolean): Answer {
   const findings = new Findings();
-  const blocks = answerBlocks(view, turn);
-  const media = mediaIn(view, turn);
+  const [known, media] = [answerBlocks(view, turn), mediaIn(view, turn)];
+  const blocks = [...known, ...unknownWrappers(view, turn, known, media)].sort((one, other) =>
+    precedes(one, other) ? -1 : 1,
+  );
   for (const item of media) {
     if (item instanceof HTMLImageElement) findings.addArtifact('image', refOf(item.src), item.alt);
     else if (item.matches(FILE_CARD)) readFileCard(item, findings);
@@ -34,6 +37,8 @@ export function readAnswer(view: View, turn: Element, messageId: string | undefi
   for (const reason of unreadParts(view, turn, blocks, media)) findings.lacks(reason);
 
   const markdown = toMarkdown(blocks, findings);
+  const missing = missingText(blocks, markdown);
+  if (missing) findings.lacks(missing);
   const model = messagesIn(view, turn).at(-1)?.getAttribute('data-message-model-slug');
   return {
     markdown,

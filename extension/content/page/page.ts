@@ -13,6 +13,8 @@ export interface PageExchange {
   readonly wasStopPressed?: boolean;
   /** Without a tool's pill or an app's mention. */
   prompt(): ShownPrompt;
+  /** The names of the files that went with the prompt. */
+  uploads?(): string[];
   /** The server has visibly replied: progress prose, answer text or a finished reply. A spinner is not enough. */
   hasReply(): boolean;
   /**

@@ -4,13 +4,14 @@ import { formOf } from './controls.js';
 import { all, allFrom, isInside, outermost } from './dom/find.js';
 import { CONTROLS, INLINE_CODE, textOf, wordsOf } from './dom/text.js';
 import type { ExchangeParts } from './layouts/layout.js';
-import { unreadParts } from './markdown/unread.js';
+import { hasUnknownContent } from './markdown/unread.js';
 import { troubleOf } from './notices.js';
 import type { PageExchange } from './page.js';
 import { hasResearchFrame, pendingWorkOf, questionIn } from './pending-work.js';
 import { answerBlocks, hasContent, inReply, mediaIn, messagesIn } from './reply.js';
 import { stopFor, wasStopPressedFor } from './stop-button.js';
 import type { View } from './view.js';
+import { SAYS_FAILED, THINKING_FAILED } from './wording.js';
 
 /** A bubble shows backticks as inline code; they are put back. */
 const QUOTED = `:is(${INLINE_CODE}):not(pre *,[data-markdown-copy="code-block"] *)`;
@@ -23,6 +24,17 @@ function promptOf({ css, site }: View, turn: Element | undefined): ShownPrompt {
   return { text: texts.join('\n').trim(), isCut: all(user, css.collapsed).length > 0 };
 }
 
+/** A file's card has its name as a title or a label, and an image as its description. */
+function uploadsOf({ css }: View, turn: Element | undefined): string[] {
+  const cards = allFrom(turn, css.user).flatMap((user) =>
+    all(user, '[class*="card"] [title],[class*="file-tile"][aria-label],img[alt]'),
+  );
+  const names = cards
+    .filter((card) => !isInside(card, css.prompt))
+    .map((card) => card.title || card.ariaLabel || card.getAttribute('alt'));
+  return [...new Set(names.flatMap((name) => name || []))];
+}
+
 export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): PageExchange {
   const { css } = view;
   const { replyTurn } = parts;
@@ -31,14 +43,22 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
     const last = answerBlocks(view, replyTurn).at(-1);
     if ((last && hasContent(last)) || mediaIn(view, replyTurn).length > 0) return true;
     // A finished reply may hold nothing but a block of an unknown kind.
-    return !last && !!replyTurn && hasEnded() && !trouble() && unreadParts(view, replyTurn, [], []).length > 0;
+    return !last && !!replyTurn && hasEnded() && !trouble() && hasUnknownContent(view, replyTurn);
   };
   // A writing block has an action row of its own.
   const hasEnded = (): boolean => find(css.finished).some((sign) => !isInside(sign, css.answer));
-  const trouble: PageExchange['trouble'] = () => troubleOf(view, parts, isLast);
+  const hasFailed = (): boolean =>
+    find(css.stopped).length > 0 &&
+    SAYS_FAILED.test(
+      find(css.activity)
+        .slice(-1)
+        .map((line) => wordsOf(line))
+        .join(),
+    );
+  const trouble: PageExchange['trouble'] = () => (hasFailed() ? THINKING_FAILED : troubleOf(view, parts, isLast));
 
   const status: PageExchange['status'] = () => {
-    if (find(css.stopped).length > 0) return 'stopped';
+    if (find(css.stopped).length > 0) return hasFailed() ? 'failed' : 'stopped';
     const stop = isLast ? stopFor(view, replyTurn ?? parts.promptTurn) : undefined;
     if (stop === 'shown') return 'running';
     if (isLast && questionIn(view, parts)) return 'unclear';
@@ -64,8 +84,10 @@ export function exchangeOf(view: View, parts: ExchangeParts, isLast: boolean): P
     isSteered: parts.isSteered,
     wasStopPressed: wasStopPressedFor(parts.userMessageId) || undefined,
     prompt: () => promptOf(view, parts.promptTurn),
+    uploads: () => uploadsOf(view, parts.promptTurn),
     // A failed send can leave an action row too.
     hasReply: () =>
+      hasFailed() ||
       find(css.progress).some(hasContent) ||
       find(css.answer).some(hasContent) ||
       hasAnswer() ||

@@ -47,5 +47,5 @@ export function mediaIn(view: View, turn: Element | undefined): Element[] {
 export function hasContent(block: Element): boolean {
   const texts = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
   while (texts.nextNode()) if (/[^\s\u200b]/.test(texts.currentNode.nodeValue ?? '')) return true;
-  return block.querySelector('img,hr,canvas,video,audio,object,embed,[data-chatgpt-mermaid-preview]') !== null;
+  return block.querySelector('img,hr,canvas,video,audio,object,embed,svg text') !== null;
 }

@@ -30,6 +30,7 @@ export function createStreamView(page: EventTarget = window): StreamView {
     if (rest.status === 'done' && !kept) return;
     const uses = toolUses ?? old?.toolUses;
     byKey.set(key, {
+      ...(old?.uploads && { uploads: old.uploads }),
       ...rest,
       prompt: prompt ?? old?.prompt ?? '',
       partial: kept?.markdown ?? changed(old?.partial, partial),

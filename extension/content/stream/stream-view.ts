@@ -7,6 +7,8 @@ export interface StreamExchange {
   /** Never a provisional id. Absent until the server names a new chat. */
   readonly conversationId?: string;
   readonly prompt: string;
+  /** The names of the files that went with it. */
+  readonly uploads?: string[];
   /** The server's word: an accepted stream or a load. The request alone is not. */
   readonly delivered: boolean;
   /**

@@ -283,7 +283,7 @@ export class Feed {
       this.#isComplete = !this.#hasGap && !this.#isDamaged;
       // References may yet follow, so an answer that cites waits for the stream's last line.
       const cites = (message: Message): boolean =>
-        isAnswer(message) && (MARKER_SIGN.test(textOf(message)) || /†|<Cite\s/.test(textOf(message)));
+        isAnswer(message) && (MARKER_SIGN.test(textOf(message)) || /†|<(\w*Cite|Link)\s/.test(textOf(message)));
       for (const turn of this.#turns) if (this.#isComplete && !turn.reply.some(cites)) turn.conclude('over');
     }
   }

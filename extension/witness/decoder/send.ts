@@ -54,6 +54,7 @@ export class Send implements Call {
     turn.unrefusedSends++;
     turn.parents.add(parent).delete('');
     turn.isTemporary = request.history_and_training_disabled === true;
+    turn.setting.requestedModel = text(request.model);
     turn.setting.effort = text(request.thinking_effort);
     turn.setting.wantsResearch ||= list(request.system_hints).some((hint) => RESEARCH_NAME.test(text(hint)));
     turn.touch();

@@ -11,6 +11,7 @@ export interface Reported {
   key: number;
   id: string;
   prompt: string;
+  uploads: string[];
   conversationId: string;
   setting: Setting;
   reply: Message[];
@@ -67,6 +68,7 @@ export class TurnReport {
       userMessageId: turn.id,
       conversationId: turn.conversationId || undefined,
       prompt: isWhole ? turn.prompt : undefined,
+      uploads: isWhole && turn.uploads.length > 0 ? turn.uploads : undefined,
       delivered: turn.isDelivered,
       status,
       partial,

@@ -15,7 +15,7 @@ import {
   type Message,
   textOf,
 } from '../reply/message.js';
-import { asksForResearch, typedTextOf } from '../reply/prompt.js';
+import { asksForResearch, typedTextOf, uploadsOf } from '../reply/prompt.js';
 import { trouble } from '../reply/trouble.js';
 import { asksPerson, descentIn, endsTurn, isImageTask } from '../reply/waiting.js';
 import { type Outline, outlineOf } from './outline.js';
@@ -38,6 +38,7 @@ export class Turn {
   readonly id: string;
   readonly createdAt: number;
   readonly prompt: string;
+  readonly uploads: string[];
   readonly setting: Setting;
   conversationId = '';
   exchangeId = '';
@@ -83,6 +84,7 @@ export class Turn {
     this.id = idOf(prompt);
     this.createdAt = typeof prompt.create_time === 'number' ? prompt.create_time : Number.NaN;
     this.prompt = typedTextOf(prompt);
+    this.uploads = uploadsOf(prompt);
     this.setting = { earlier, wantsResearch: asksForResearch(prompt) };
     this.#changed = changed.add(this);
   }

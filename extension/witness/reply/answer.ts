@@ -23,6 +23,8 @@ import { missingImages } from './waiting.js';
 
 /** What is known of a reply besides its messages. */
 export interface Setting {
+  /** As the page's request names it, and as the server's closing event does. */
+  requestedModel?: string;
   model?: string;
   effort?: string;
   wantsResearch?: boolean;
@@ -84,19 +86,23 @@ export function answerOf(reply: Message[], setting: Setting = {}): Answer {
   let hasComponents = false;
   const markdown = joinTexts(written, (message) => {
     const plain = withoutComponents(message, citations, findings);
-    hasComponents ||= !plain.isFaithful;
-    return citations.write(withoutFences(plain.markdown, findings), message);
+    hasComponents ||= !plain.isWhole;
+    return citations.write(withoutFences(plain.markdown), message);
   });
   const source = joinTexts(written, textOf);
-  const artifacts = artifactsOf(all, hasComponents ? source : markdown);
+  const artifacts = artifactsOf(all, hasComponents ? `${markdown}\n\n${source}` : markdown);
   const last = reply.findLast(isVisibleReply);
   const said = (key: string): string =>
     text(metadataOf(last)[key] ?? metadataOf(reply.findLast((message) => metadataOf(message)[key]))[key]);
+  const [resolved, requested] = [said('resolved_model_slug'), setting.requestedModel || said('default_model_slug')];
   const effort = said('thinking_effort') || setting.effort;
   return {
     markdown,
     messageId: idOf(last) || undefined,
-    model: said('resolved_model_slug') || setting.model || said('model_slug') || undefined,
+    // A message's `model_slug` is only a label, and can name the model that was asked for.
+    model: setting.model || resolved || said('model_slug') || undefined,
+    ...(setting.model && resolved && resolved !== setting.model && { resolvedModel: resolved }),
+    ...(requested && { requestedModel: requested }),
     source: 'stream',
     ...(effort && { effort }),
     ...(research && { tool: 'research' }),

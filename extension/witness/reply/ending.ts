@@ -17,8 +17,8 @@ import {
   textOf,
 } from './message.js';
 import { isResearch, researchOf } from './research.js';
-import { trouble } from './trouble.js';
-import { awaitsApproval, awaitsImage, decisionOf, hasRivals, missingImages, newestOf } from './waiting.js';
+import { causeIn, toolLimitIn, trouble } from './trouble.js';
+import { awaitsApproval, awaitsImage, decisionOf, endsTurn, hasRivals, missingImages, newestOf } from './waiting.js';
 
 export interface Ending {
   status: 'done' | 'stopped' | 'failed';
@@ -50,7 +50,8 @@ function earlyEndingOf(answer?: Message, newest?: Message): Ending | undefined {
     const { type, reason = 'client_stopped' } = fields(finish_details);
     if (type === 'interrupted') return reason === 'client_stopped' ? { status: 'stopped' } : CUT_SHORT;
     if (message !== answer) break;
-    if (is_error) return failure(trouble('turn_failed', 'ChatGPT gave an error in place of an answer.'));
+    if (is_error)
+      return failure(trouble(causeIn(message ? textOf(message) : ''), 'ChatGPT gave an error in place of an answer.'));
     if (type === 'max_tokens' || type === 'content_filter')
       return failure(trouble('interrupted', `ChatGPT cut the answer short (${type}).`));
   }
@@ -93,6 +94,8 @@ export function endingOf(all: Message[], certainty: Certainty, setting: Setting,
   const research = researchOf(reply)?.status;
   // Only a load is known to bring the report, so only a load can show that there is none to read.
   if (research === 'completed' || (research === 'unreadable' && isLoad)) return done();
+  const limit = toolLimitIn(reply);
+  if (limit && (certainty === 'over' || reply.some(endsTurn))) return failure(limit);
   const pendingWork = pendingWorkOf(reply, certainty);
   if (pendingWork === 'choice') return undefined;
   const newest = newestOf(reply);

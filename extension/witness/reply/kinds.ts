@@ -1,8 +1,8 @@
-// Every kind that the witness knows. Any other that a person could see makes the answer lossy, under its name.
+// What a reply's messages show besides their text. That makes the answer lossy, under the site's name for it.
 
 import { fields, list, records, text } from '../../json.js';
 import type { Findings } from './findings.js';
-import { contentOf, isHidden, isSpoken, type Message, metadataOf, roleOf } from './message.js';
+import { contentOf, isHidden, isSpoken, type Message, metadataOf, roleOf, textOf } from './message.js';
 import { isResearch } from './research.js';
 import { requestOf } from './waiting.js';
 
@@ -19,13 +19,6 @@ const TOOL_CONTENT = oneOf(`text multimodal_text code execution_output system_er
 const CANVAS_CALLS = oneOf('canmore.create_textdoc canmore.update_textdoc');
 const APP_REQUESTS = oneOf('confirm_action oauth_required plugin_auth_required preview denied_by_user');
 
-export const MARKERS = oneOf(
-  'cite filecite entity url products product product_entity navlist filenavlist image_group i',
-);
-export const REFERENCES = oneOf(`grouped_webpages grouped_webpages_v2 grouped_webpages_model_predicted_fallback webpage
-  webpage_extended sources_footnote nav_list file file_navlist entity url product products product_entity product_group
-  image_group image_v2 attribution alt_text hidden`);
-
 /** The kinds in one message that a person could see and the Markdown does not hold, each with its sort. */
 export function unknownKindsOf(message: Message): [sort: string, name: unknown][] {
   const role = roleOf(message);
@@ -35,12 +28,15 @@ export function unknownKindsOf(message: Message): [sort: string, name: unknown][
   const { content_type = 'text', parts } = contentOf(message);
   const channel = message.channel ?? 'final';
   const isForTool = !isSpoken(message) || (channel !== 'final' && content_type === 'code');
-  if (!(isForTool ? TOOL_CONTENT : SPOKEN_CONTENT).has(content_type)) found.push(['content', content_type]);
+  const isBackstage = isForTool && channel !== 'final';
+  if (!isBackstage && !(isForTool ? TOOL_CONTENT : SPOKEN_CONTENT).has(content_type))
+    found.push(['content', content_type]);
   if (!isForTool && !CHANNELS.has(channel)) found.push(['channel', channel]);
   for (const part of list(parts)) {
     const { content_type: kind, asset_pointer } = fields(part);
-    const isKnown =
-      part === null || typeof part === 'string' || (kind === 'image_asset_pointer' && text(asset_pointer));
+    const isImage = kind === 'image_asset_pointer' && text(asset_pointer);
+    const isTranscribed = /audio/.test(text(kind)) && textOf(message);
+    const isKnown = part === null || typeof part === 'string' || text(fields(part).text) || isImage || isTranscribed;
     if (!isKnown) found.push(['part', kind]);
   }
   if (text(message.recipient).startsWith('canmore.') && !CANVAS_CALLS.has(message.recipient))

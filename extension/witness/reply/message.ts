@@ -54,11 +54,11 @@ export const imagesOf = (message: Message): string[] =>
 
 export const isVisibleReply = (message: Message): boolean => isAnswer(message) || imagesOf(message).length > 0;
 
-/** Joined with `+`, which copies nothing, so asking for the length is cheap. */
+/** Spoken words count too. Joined with `+`, which copies nothing, so asking for the length is cheap. */
 export function textOf(message: Message): string {
   const { parts, thoughts, content } = contentOf(message);
   let whole = text(content);
-  for (const part of list(parts)) whole += text(part);
+  for (const part of list(parts)) whole += text(part) || text(fields(part).text);
   for (const thought of records(thoughts))
     for (const piece of [text(thought.summary), text(thought.content)])
       whole += whole && piece ? `\n\n${piece}` : piece;

@@ -1,6 +1,6 @@
 import { APP_LINK } from '../../../shared/same-text.js';
 import { fields, list, records, text } from '../../json.js';
-import { type Message, metadataOf, textOf } from './message.js';
+import { contentOf, type Message, metadataOf, textOf } from './message.js';
 import { RESEARCH_NAME } from './research.js';
 
 /** A tool and an app. */
@@ -46,6 +46,16 @@ export function typedTextOf(prompt: Message): string {
     from = Math.max(from, source[end - 1] !== ' ' && /[ \u00a0]/.test(source[end] ?? '') ? end + 1 : end);
   }
   return from > 0 && from >= source.length ? typed.trimEnd() : typed + source.slice(from);
+}
+
+/** By name. An image that was pasted may have only its pointer. */
+export function uploadsOf(prompt: Message): string[] {
+  const attachments = records(metadataOf(prompt).attachments);
+  const pointers = records(contentOf(prompt).parts)
+    .filter((part) => part.content_type === 'image_asset_pointer')
+    .map((part) => text(text(part.asset_pointer).split('?')[0]))
+    .filter((pointer) => !attachments.some(({ id }) => text(id) && pointer.endsWith(text(id))));
+  return [...attachments.map(({ name, id }) => text(name) || text(id)), ...pointers].filter(Boolean);
 }
 
 export function asksForResearch(prompt: Message): boolean {

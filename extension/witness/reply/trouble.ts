@@ -1,6 +1,9 @@
 import type { ErrorCode } from '../../../shared/error-codes.js';
+import { codeForWording } from '../../../shared/notice-wording.js';
+import { isLimit } from '../../../shared/troubles.js';
 import type { Trouble } from '../../../shared/wire/answer.js';
 import { type Fields, fields, parseJson, text } from '../../json.js';
+import { contentOf, type Message, roleOf } from './message.js';
 
 export const trouble = (code: ErrorCode, message: string): Trouble => ({ code, message });
 
@@ -49,9 +52,32 @@ export function loadTrouble(refusal: Refusal): Trouble {
   };
 }
 
+/** For an error that has no code. */
+export function causeIn(words: string): ErrorCode {
+  const code = codeForWording(words.slice(0, 300));
+  return code && (isLimit(code) || code === 'conversation_full' || code === 'message_too_long') ? code : 'turn_failed';
+}
+
+const TOOLS = { image: /image|dalle|picture/i, search: /^(web|browser)/i, research: /research/i };
+
+/** A tool's last word was that it is at its limit. The model then says so in words of its own, as if all were well. */
+export function toolLimitIn(reply: Message[]): Trouble | undefined {
+  const lastByTool = new Map(
+    reply.filter((one) => roleOf(one) === 'tool').map((one) => [text(fields(one.author).name), one]),
+  );
+  const isAtLimit = ({ content_type, name }: Fields): boolean =>
+    content_type === 'system_error' && /rate_?limit|usage_?limit|quota|cap_?exceeded/i.test(text(name));
+  const [name] = [...lastByTool].find(([, message]) => isAtLimit(contentOf(message))) ?? [];
+  if (name === undefined) return undefined;
+  const tool =
+    Object.entries(TOOLS).find(([, names]) => names.test(name))?.[0] ?? name.replace(/[^\w.-]/g, '').slice(0, 60);
+  return { ...trouble('usage_cap', `ChatGPT's tool "${tool}" has reached its limit.`), tool: tool || 'unnamed' };
+}
+
 /** The error in an event or in a delta's document, if any. */
 export function streamTrouble({ error, error_code, clears_in }: Fields): Trouble | undefined {
   if (!error && !error_code) return undefined;
   const detail = { clears_in, message: error || error_code, ...fields(error) };
-  return described(codeOf(text(error_code) || text(fields(error).code)), detail, 'ChatGPT reported an error.');
+  const code = codeOf(text(error_code) || text(fields(error).code));
+  return described(code === 'turn_failed' ? causeIn(text(detail.message)) : code, detail, 'ChatGPT reported an error.');
 }

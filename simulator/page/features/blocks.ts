@@ -27,7 +27,7 @@ function diagram(source: string): Child {
       .match(/\p{L}+/gu) ?? []
   ).map((word) => h('g', {}, h('text', {}, word)));
   return div(
-    { 'data-chatgpt-mermaid-preview': true },
+    {},
     div({ 'data-block-actions': 'true', 'data-markdown-copy': 'exclude' }, iconButton('Diagram options')),
     div(
       { 'data-code-block-preview-pane': 'mermaid' },

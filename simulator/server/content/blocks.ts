@@ -53,3 +53,15 @@ export function addUnknownMessage(generation: Generation, kind: string, role: 'a
     metadata: { simulator_kind: kind },
   });
 }
+
+export function addToolLimit(generation: Generation, tool: string): void {
+  generation.add('tool', {
+    author: { role: 'tool', name: tool, metadata: {} },
+    content: {
+      content_type: 'system_error',
+      name: 'ChatGPTAgentToolRateLimitException',
+      text: 'Say that it is used up.',
+    },
+    end_turn: null,
+  });
+}

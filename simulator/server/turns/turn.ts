@@ -3,6 +3,7 @@ import {
   addDaggerCitation,
   addProduct,
   addProducts,
+  addToolLimit,
   addUnknownBlock,
   addUnknownMessage,
   type Product,
@@ -99,6 +100,11 @@ export class Turn extends TextTurn {
 
   daggerCite(source: Source, { lines = false } = {}): this {
     return this.answer((writer) => addDaggerCitation(writer, source, lines));
+  }
+
+  /** The tool says that it is at its limit. The answer that follows is an ordinary one. */
+  toolLimit(tool = 'image_gen'): this {
+    return this.step((generation) => addToolLimit(generation, tool));
   }
 
   /** A visible message whose `content_type` is `kind`. */

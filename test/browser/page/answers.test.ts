@@ -106,11 +106,14 @@ describe.for(['shell-november', 'classic-section'])('%s', (layout) => {
   });
 });
 
-test('a component answer says that it lacks its widget', async () => {
+test('a component answer gives its card’s text', async () => {
   const tab = await asked({ answerStyle: 'dil' }, (turn) =>
     turn.write('Look:\n\n').widget('<box>7</box>', '7').finish(),
   );
-  await expect.poll(tab.last).toMatchObject({ status: 'done', answer: { lossy: expect.stringMatching(/widget/) } });
+  await expect
+    .poll(tab.last)
+    .toMatchObject({ status: 'done', answer: { markdown: expect.stringMatching(/^Look:\s+7/) } });
+  expect((await tab.last()).answer.lossy).toBeUndefined();
 });
 
 test('a bubble that the server has not got has no id and no reply', async () => {

@@ -28,7 +28,7 @@ test.for([
     'component styles',
     components(
       sentence(
-        `Do ${part('text', 'not', 'data-d-inline data-d-font-style="italic"')} pay ${part('text', '5', 'data-d-inline data-d-default-strong data-d-text-decoration="line-through"')}.`,
+        `Do ${part('text', 'not', 'data-d-inline data-d-font-style="italic"')} pay ${part('text', '5', 'data-d-inline data-d-default-strong')}.`,
       ) +
         part('divider', '', '', 'div') +
         sentence(
@@ -39,7 +39,7 @@ test.for([
           ),
         ),
     ),
-    { markdown: 'Do *not* pay **~~5~~**.\n\n---\n\n[terms](https://a.test/)' },
+    { markdown: 'Do *not* pay **5**.\n\n---\n\n[terms](https://a.test/)' },
   ],
   [
     'a task list',
@@ -70,7 +70,7 @@ test.for([
   ],
   [
     'a diagram that is switched to its source',
-    shell('<div data-chatgpt-mermaid-preview><pre><code>graph TD; A</code></pre></div>'),
+    shell('<div><pre><code class="language-mermaid">graph TD; A</code></pre></div>'),
     { markdown: '```mermaid\ngraph TD; A\n```' },
   ],
   [
@@ -100,6 +100,30 @@ test.for([
     { markdown: 'Found it.' },
   ],
   [
+    'a card of text and numbers',
+    components(
+      part(
+        'grid',
+        part(
+          'grid-item',
+          part('box', part('text', 'Lamp') + part('badge', '30 €'), 'data-d-has-border', 'div'),
+          'style="display:contents"',
+          'div',
+        ),
+        '',
+        'div',
+      ),
+    ),
+    { markdown: 'Lamp 30 €' },
+  ],
+  [
+    'a formula component',
+    components(
+      part('math', '<span class="katex"><annotation>x^2</annotation><span aria-hidden="true">x2</span></span>'),
+    ),
+    { markdown: '\\(x^2\\)' },
+  ],
+  [
     "the page's own furniture",
     classicExchange({
       html: '<div><table><tr><td>a</td></tr></table><div><button>Copy table</button></div></div><canvas hidden></canvas>',
@@ -117,12 +141,7 @@ test.for([
 const file = (ref, name) => ({ artifacts: [{ kind: 'file', ref, ...(name && { name }) }] });
 
 test.for([
-  [
-    'a diagram',
-    shell(`<p>So:</p><div data-chatgpt-mermaid-preview>${DRAWING}</div><p>End</p>`),
-    /^a diagram/,
-    { markdown: 'So:\n\nEnd' },
-  ],
+  ['a diagram', shell(`<p>So:</p><div>${DRAWING}</div><p>End</p>`), /drawing/, { markdown: 'So:\n\nEnd' }],
   [
     'a component citation',
     components(
@@ -158,24 +177,6 @@ test.for([
     ),
     /^a link has no address in the page$/,
     file('a.pdf', 'a.pdf'),
-  ],
-  [
-    'product cards',
-    components(
-      part(
-        'grid',
-        part(
-          'grid-item',
-          part('box', sentence('Lamp, 30 €'), 'data-d-has-border', 'div'),
-          'style="display:contents"',
-          'div',
-        ),
-        '',
-        'div',
-      ),
-    ),
-    /widget \(grid\)/,
-    { markdown: 'Lamp, 30 €' },
   ],
   [
     'nothing but an unknown block',
@@ -219,45 +220,94 @@ const PAGES = [
   (body) => shellTurn(`@${componentUnit(`@${body}@`)}@${ROW}`),
   (body) => classicExchange({ html: `@${body}@`, inMessage: '@', inTurn: '<div>@</div>@' }),
 ];
-const UNKNOWN_KINDS = [
-  (name) => [name, `<${name}-view>7</${name}-view>`],
-  (name) => [name, `<span data-d-component="${name}">7</span>`],
+/** Each gives the word by which its loss must be named, and its markup. */
+const LOSSES = [
   (name) => [name, `<span data-client-defined-widget="${name}"></span>`],
-  (name) => [name, `<span data-testid="${name}">7</span>`],
-  (name) => [name, `<span><span aria-hidden="true"><${name}-view></${name}-view></span></span>`],
+  (name) => [name, `<span data-d-component="${name}"><input type="range"></span>`],
   ...['canvas', 'video', 'textarea', 'meter'].map((tag) => () => [tag, `<${tag}></${tag}>`]),
   () => ['svg', DRAWING],
   () => ['frame', '<iframe></iframe>'],
 ];
+const WRAPPERS = [
+  (name, html) => `<${name}-view>${html}</${name}-view>`,
+  (name, html) => `<span data-d-component="${name}">${html}</span>`,
+  (name, html) => `<span data-client-defined-widget="${name}">${html}</span>`,
+  (name, html) => `<span data-testid="${name}" data-markdown-copy="${name}">${html}</span>`,
+];
+const NAME = fc.stringMatching(/^z[a-z]{3,8}$/);
+const BLOCKS = fc.array(fc.constantFrom(...KNOWN_BLOCKS), { minLength: 1, maxLength: 4 });
+const PLACE = fc.noBias(fc.nat(999));
+const sample = (...parts) => fc.sample(fc.tuple(...parts), { seed: 12, numRuns: 300 });
 
-test('a page of known kinds is plain, and an unknown kind anywhere in it is named', async () => {
-  const cases = fc
-    .sample(
-      fc.record({
-        layout: fc.constantFrom(...PAGES),
-        blocks: fc.array(fc.constantFrom(...KNOWN_BLOCKS), { minLength: 1, maxLength: 4 }),
-        kind: fc.constantFrom(...UNKNOWN_KINDS),
-        name: fc.stringMatching(/^z[a-z]{3,8}$/),
-        place: fc.noBias(fc.nat(999)),
+/** Puts `html` in the place of one `@`. */
+function placed(page, place, html) {
+  const pieces = page.split('@');
+  return pieces.toSpliced(1 + (place % (pieces.length - 1)), 0, html).join('');
+}
+
+async function answersTo(pages) {
+  return (await rig.show('')).run(
+    (pages) =>
+      pages.map((html) => {
+        document.body = new DOMParser().parseFromString(html, 'text/html').body;
+        const last = page.lastExchange();
+        return { html, ...(last.status() === 'done' ? last.answer() : { lossy: 'not done' }) };
       }),
-      { seed: 12, numRuns: 400 },
-    )
-    .map(({ layout, blocks, kind, name, place }) => {
-      const pieces = layout(blocks.join('')).split('@');
-      const at = 1 + (place % (pieces.length - 1));
-      const [word, html] = kind(name);
-      return { word, plain: pieces.join(''), odd: pieces.toSpliced(at, 0, html).join('') };
-    });
-  const tab = await rig.show('');
-  const wrong = await tab.run((cases) => {
-    const lossOf = (html) => {
-      document.body = new DOMParser().parseFromString(html, 'text/html').body;
-      const last = page.lastExchange();
-      return last.status() === 'done' ? last.answer().lossy : 'not done';
-    };
-    return cases
-      .map((one) => ({ ...one, losses: [lossOf(one.plain), lossOf(one.odd)] }))
-      .filter(({ word, losses: [plain, odd] }) => plain || !odd?.includes(word));
-  }, cases);
-  expect(wrong.slice(0, 3)).toEqual([]);
+    pages,
+  );
+}
+
+test('what has no form as text is named, wherever in a reply it stands', async () => {
+  const cases = sample(fc.constantFrom(...PAGES), BLOCKS, fc.constantFrom(...LOSSES), NAME, PLACE).map(
+    ([layout, blocks, loss, name, place]) => [loss(name)[0], placed(layout(blocks.join('')), place, loss(name)[1])],
+  );
+  const answers = await answersTo(cases.map(([, html]) => html));
+  expect(answers.filter(({ lossy }, at) => !lossy?.includes(cases[at][0])).slice(0, 2)).toEqual([]);
+});
+
+test('text in a message is whole, however it is wrapped, renamed and nested', async () => {
+  const layouts = [
+    (body) => shell(body),
+    (body) => classic(body),
+    (body) => shellTurn(answerUnit('<p>First</p>', body) + ROW),
+    (body) => classic(body).replaceAll('"markdown ', '"renamed '),
+    (body) => shell(body).replace('data-markdown-text-style', 'data-renamed'),
+  ];
+  const wrappers = fc.array(fc.tuple(fc.constantFrom(...WRAPPERS), NAME), { minLength: 1, maxLength: 3 });
+  const pages = sample(fc.constantFrom(...layouts), BLOCKS, wrappers, PLACE).map(([layout, blocks, around, place]) => {
+    const wrap = (inner) => around.reduce((html, [wrapper, name]) => wrapper(name, html), inner);
+    let count = 0;
+    const body = placed(
+      blocks.join('').replace(/\b(one|Plain|Title|quoted|cell|code)(?=[ @<])/g, () => `w${count++}w`),
+      place,
+      wrap('w99w'),
+    );
+    return layout(wrap(body));
+  });
+  const isWrong = ({ html, markdown, lossy }) =>
+    lossy || String(markdown.match(/w\d+w/g)) !== String(html.match(/w\d+w/g));
+  expect((await answersTo(pages)).filter(isWrong).slice(0, 2)).toEqual([]);
+});
+
+test('a visible word anywhere in a reply is in the Markdown, or the answer is lossy', async () => {
+  const hiders = [
+    '<span aria-hidden="true">w1w</span>',
+    '<span data-d-marker="x"><b hidden></b></span>w1w',
+    '<x-y>w1w</x-y>',
+  ];
+  const pages = sample(fc.constantFrom(...PAGES), BLOCKS, fc.constantFrom(...hiders), PLACE).map(
+    ([layout, blocks, html, place]) => placed(layout(blocks.join('')), place, html),
+  );
+  const silent = (await answersTo(pages)).filter(({ markdown, lossy }) => !lossy && !markdown.includes('w1w'));
+  expect(silent.slice(0, 2)).toEqual([]);
+});
+
+test.for([
+  ['Thinking failed', 'failed'],
+  ['思考に失敗しました', 'failed'],
+  ['Stopped thinking', 'stopped'],
+])('a cancelled turn that says %j has %s', async ([words, status]) => {
+  expect((await lastOf(shellTurn(`<div class="group/activity-header">${words}</div>`, 'cancelled'))).status).toBe(
+    status,
+  );
 });

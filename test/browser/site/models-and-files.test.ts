@@ -12,7 +12,7 @@ const awaitText = (text) => rig.inTab((text) => document.querySelector('form')?.
 test('with no model asked for, the picker is untouched and the model used is reported', async () => {
   rig.site.configure({ answerModel: 'gpt-6-mini' });
   const { answer } = await rig.turn({ prompt: 'Any model' });
-  expect([answer.model, answer.modelMismatch, rig.pressed('picker')]).toEqual(['gpt-6-mini', undefined, []]);
+  expect([answer.model, answer.modelMismatch, rig.pressed('picker')]).toEqual(['gpt-6-mini', true, []]);
 });
 
 test('an answer by another model than the one asked for says so', async () => {

@@ -103,3 +103,28 @@ test('a turn whose text has gone fails in every command, and replaces no file', 
   const all = await rig.cli(['export', '--prefix', 'gone', '--json']);
   expect([all.code, all.json]).toMatchObject([7, { turns: [{ key: 'gone', pruned: true }], conversations: [] }]);
 });
+
+test("a tool's limit fails its turn and holds turns for that tool, and no others", async () => {
+  rig.site.nextTurn().toolLimit().finish('No pictures are left.');
+  const { code, json } = await rig.cli(['ask', '--json', 'Draw a heron']);
+  expect([code, json.error.code, json.partial]).toEqual([6, 'usage_cap', 'No pictures are left.']);
+  await rig.awaitWaitingFor(await rig.ask({ prompt: 'Again', tool: 'image' }), 'limit');
+  expect((await rig.turn({ prompt: 'Words, then' })).state).toBe('done');
+});
+
+test('a lesser model exits 7 though none was named, and a newer one is only noted', async () => {
+  rig.site.configure({ answerModel: 'gpt-5-5-mini' });
+  expect(await rig.cli(['ask', 'One'])).toMatchObject({ code: 7, stderr: expect.stringContaining('gpt-5-5-mini') });
+  rig.site.configure({ answerModel: 'gpt-7' });
+  expect(await rig.cli(['ask', 'Two'])).toMatchObject({ code: 0, stderr: expect.stringContaining('gpt-7') });
+});
+
+test('read and export name the uploads and the images', async () => {
+  rig.site.nextTurn().finishWithImages(makeImage('a', 8));
+  const uploads = [{ name: 'lease.pdf', mimeType: 'application/pdf', base64: 'AAH/' }];
+  const { conversationUrl } = await rig.turn({ prompt: 'Draw it', uploads });
+  for (const command of ['read', 'export'])
+    expect((await rig.cli([command, conversationUrl])).stdout).toMatch(
+      /Attached: lease\.pdf[\s\S]*made the image sediment:/,
+    );
+});

@@ -14,7 +14,13 @@ describeCaptures('recorded streams', () => {
     const site = witnessedPage();
     const exchange = await site.play(firstRequest(), read('2026-10-07-first-turn.sse'));
     expect(exchange).toMatchObject({ userMessageId: id('03'), conversationId: id('04'), status: 'done', thoughts: '' });
-    expect(exchange.answer).toEqual({ markdown: FIRST_ANSWER, messageId: id(16), model: 'gpt-5-6', source: 'stream' });
+    expect(exchange.answer).toEqual({
+      markdown: FIRST_ANSWER,
+      messageId: id(16),
+      model: 'gpt-5-6',
+      requestedModel: expect.any(String),
+      source: 'stream',
+    });
     expect(site.view.conversation(id('04'))).toEqual({ exchanges: [exchange], complete: true });
     expect(site.page.crossed.join()).not.toContain('<token>');
   });
@@ -40,6 +46,7 @@ describeCaptures('recorded streams', () => {
       markdown: 'Test successful! ✅ I’m here and ready to help.',
       messageId: id('0c'),
       model: 'gpt-6',
+      requestedModel: expect.any(String),
       source: 'stream',
     });
   });
@@ -86,6 +93,45 @@ describeCaptures('recorded loads', () => {
     expect((await exchangesOf('load-canvas-rewrite.json')).map(({ partial }) => partial)).toEqual([
       'canvas 1\n\nassistant text 1',
       'canvas 2\n\nassistant text 2',
+    ]);
+  });
+});
+
+describeCaptures("this autumn's streams and loads", () => {
+  const played = (name) => witnessedPage().play({}, read(name));
+
+  test.for([
+    ['../autumn/2026-10-19-code-blocks.sse', /\|.*\|[\s\S]*```[\s\S]*```[\s\S]*```/],
+    ['../../inputs/code-block-reference.sse', /^Run this:\n\n```sh\ndu -sh \.\/\*\n```\n\nIt prints [^`]*$/],
+    ['../../inputs/formula-widget.sse', /is:\n\n\\\[\nA = \\pi r\^2\n\\\]\n\nDouble/],
+  ])('%s is whole', async ([name, markdown]) => {
+    const { answer } = await played(name);
+    expect([answer.markdown, answer.lossy]).toEqual([expect.stringMatching(markdown), undefined]);
+  });
+
+  test('a limit and a lesser model', async () => {
+    expect(await played('../../inputs/image-limit.sse')).toMatchObject({
+      status: 'failed',
+      trouble: { code: 'usage_cap' },
+    });
+    const { answer } = await played('../../inputs/model-fallback.sse');
+    expect(answer).toMatchObject({ model: 'gpt-5-5-mini', requestedModel: 'gpt-5-6-thinking' });
+  });
+
+  test('uploads, images and spoken words', async () => {
+    const site = witnessedPage();
+    await site.get('conversations/C', JSON.parse(read('../../inputs/uploads-and-images.json')));
+    await site.get('conversations/V', JSON.parse(read('../../inputs/voice-chat.json')));
+    expect(site.exchanges().map(({ uploads, answer }) => uploads ?? answer.artifacts)).toEqual([
+      ['lease.pdf'],
+      ['kitchen.png'],
+      [{ kind: 'image', ref: 'sediment://file_0003' }],
+    ]);
+    const [{ prompt, answer }] = site.exchanges('V');
+    expect([prompt, answer.markdown, answer.lossy]).toEqual([
+      'How long do I boil an egg?',
+      'Seven minutes for a soft middle.',
+      undefined,
     ]);
   });
 });

@@ -129,5 +129,8 @@ test('a new chat gets its id from the server, and the model is the one that answ
   const first = request('U', { conversation_id: 'WEB:1', model: 'asked' });
   const play = (metadata) => witnessedPage().play(first, START, add(1, answer('x', metadata)), served, COMPLETE, DONE);
   expect(await play({ model_slug: 'auto' })).toMatchObject({ conversationId: 'C', answer: { model: 'served' } });
-  expect((await play({ resolved_model_slug: 'resolved' })).answer.model).toBe('resolved');
+  expect((await play({ resolved_model_slug: 'resolved' })).answer).toMatchObject({
+    model: 'served',
+    resolvedModel: 'resolved',
+  });
 });

@@ -25,11 +25,7 @@ const UNKNOWN = [
   (name) => tool('', {}, { content: { content_type: 'multimodal_text', parts: [{ content_type: name }] } }),
   (name) => said(`a \ue200${name}\ue202{}\ue201`),
   (name) => said(`a \ue200${name}\ue202cut`),
-  (name) =>
-    said('\ue200cite\ue202x\ue201', {
-      content_references: [{ matched_text: '\ue200cite\ue202x\ue201', type: name, alt: 'y' }],
-    }),
-  (name) => said(`:::${name}{id="1"}\nx\n:::`),
+  (name) => said('x', { content_references: [{ type: 'client_defined_widget', category: name, data: { id: 1 } }] }),
   (name) => said(`<${name} a="b"/>`, { model_dil_v2: { fallbackMarkdown: 'x' } }),
   (name) => call('', `canmore.${name}`, {}),
   (name) => tool('', { chatgpt_sdk: { resource_name: name, widget_state: '{}' } }),

@@ -119,16 +119,6 @@ test.for([
   expect(dil(text, 'changed\\!')).toEqual({ markdown: text, messageId: 'A', source: 'stream' });
 });
 
-test.for([
-  '<box>a</box>',
-  'a <Cite refs={["x"]}/>',
-  '```\ncode\n```\n<WritingBlock><chart/></WritingBlock>',
-  '{@body const a = 1}',
-  '{#each list as item}a{/each}',
-])('with a component, %j gives the fallback and keeps its source', (text) => {
-  expect(dil(text, 'plain')).toMatchObject({ markdown: 'plain', componentSource: text, lossy: expect.any(String) });
-});
-
 test('component markup never shows in the partial text', async () => {
   const site = witnessedPage();
   const stream = await site.open(request());

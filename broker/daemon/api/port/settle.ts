@@ -12,7 +12,7 @@ const CONFIRMATION_WAIT_MS = 5000;
 
 /** A trouble that blocks the account counts as passing, because the broker keeps checking whether it has gone. */
 export function reasonIn({ pacing }: Uses, account: string | undefined, code: string): ReturnType<typeof reasonFor> {
-  return reasonFor(code, account !== undefined && pacing.waitIn(account, undefined)?.error?.code === code);
+  return reasonFor(code, account !== undefined && pacing.waitIn(account, {})?.error?.code === code);
 }
 
 /** The verdict on a key, for its first caller and for any that repeats the call or lost the reply. */

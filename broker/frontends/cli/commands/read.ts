@@ -1,3 +1,4 @@
+import { linesOnFiles } from '../../../../shared/message-files.js';
 import { checkConversation } from '../../../client/request.js';
 import type { Output } from '../terminal/output.js';
 import { styled } from '../terminal/screen.js';
@@ -12,10 +13,10 @@ export async function read(output: Output, conversation: string, flags: { accoun
   const transcript = await withClient((client) => client.read(conversation, flags));
   const { messages, complete, isGenerating } = transcript;
   output.result(transcript, () =>
-    messages.map(({ role, markdown }, index) => [
+    messages.map(({ role, markdown, ...files }, index) => [
       index ? '\n' : '',
       styled('bold', SPEAKERS[role]),
-      `\n\n${markdown}\n`,
+      `\n\n${[markdown, ...linesOnFiles(files).map((line) => `[${line}]`)].filter(Boolean).join('\n\n')}\n`,
     ]),
   );
   if (output.json) return;

@@ -1,4 +1,4 @@
-import { shortfallsOf } from '../../../../shared/shortfall.js';
+import { mismatchOf, shortfallsOf } from '../../../../shared/shortfall.js';
 import type { Answer } from '../../../../shared/wire/answer.js';
 import type { ChatChange, Turn } from '../../../../shared/wire/turn.js';
 import { explain } from '../terminal/output.js';
@@ -23,6 +23,7 @@ function onArtifacts(key: string, { markdown, artifacts = [] }: Answer): Remark[
 function onAnswer(key: string, answer: Answer): Remark[] {
   return [
     ...shortfallsOf(answer).map(note),
+    answer.modelNoLesser && note(mismatchOf(answer)),
     answer.toolIgnored && `To reply: tabtether ask --after ${keyArgument(key).replace(/^-- /, '')} "…"`,
     ...onArtifacts(key, answer),
   ];

@@ -18,7 +18,7 @@ export const classic: Layout = {
     prompt: '[data-testid="collapsible-user-message-content"],.whitespace-pre-wrap',
     collapsed: '[data-testid="collapsible-user-message-toggle"][aria-expanded="false"]',
     message: '[data-message-author-role="assistant"]:not([data-message-id*="placeholder"])',
-    answer: '[data-message-author-role="assistant"] .markdown',
+    answer: '[data-message-author-role="assistant"] :is(.markdown,.puik-root)',
     activity: 'button[aria-expanded]:not([aria-haspopup]),.loading-shimmer',
     running: '.streaming-animation,.result-streaming',
     finished: '[data-testid="copy-turn-action-button"],[data-testid="good-response-turn-action-button"]',

@@ -23,7 +23,8 @@ export function readCitation(citation: Element, findings: Findings): { label: st
   const isOnWeb = href !== undefined && /^https?:/i.test(href) && !isStoredFile(href);
   if (isOnWeb) findings.addSource(href, label.replace(MORE_SOURCES, ''));
   else findings.lacks('a citation has no address in the page');
-  if (isOnWeb && MORE_SOURCES.test(wordsOf(citation))) findings.lacks('a citation shows only its first source');
+  if (isOnWeb && MORE_SOURCES.test(citation.textContent?.trim() ?? ''))
+    findings.lacks('a citation shows only its first source');
   return { label, href: isOnWeb ? href : undefined };
 }
 

@@ -1,8 +1,9 @@
 // One walk over a reply, for all that it shows and that the converter does not give.
 import { all, isShown } from '../dom/find.js';
-import { inReply } from '../reply.js';
+import { CONTROLS, wordsOf } from '../dom/text.js';
+import { followsPrompts, inReply, messagesIn } from '../reply.js';
 import type { View } from '../view.js';
-import { UNSEEN, unknownBlock, unreadAnywhere, unreadBesideAnswer, unreadInAnswer } from './kinds.js';
+import { cannotRead, UNSEEN, unreadAnywhere, unreadBesideAnswer, unreadInAnswer } from './kinds.js';
 import { CITATION, FILE_CARD, FILE_CITATION, LINK } from './links.js';
 import { VERBATIM } from './verbatim.js';
 
@@ -10,7 +11,7 @@ import { VERBATIM } from './verbatim.js';
 const READ_WHOLE = `${VERBATIM},${CITATION},${FILE_CITATION},${FILE_CARD},${LINK},[role="checkbox"]`;
 
 const listOf = (...selectors: (string | undefined)[]): string => selectors.filter(Boolean).join();
-const precedes = (one: Node, other: Node): boolean =>
+export const precedes = (one: Node, other: Node): boolean =>
   (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 const holdsAny = (element: Element, parts: Element[]): boolean => parts.some((part) => element.contains(part));
 
@@ -68,6 +69,7 @@ export function unreadParts(view: View, turn: Element, blocks: Element[], media:
 
   const visitTurn = (element: Element): void => {
     if (isPassed(element)) return;
+    if (blocks.includes(element)) note(element, unreadAnywhere(element));
     if (blocks.includes(element) || others.has(element))
       visitInside(element, blocks.includes(element) && !element.matches(READ_WHOLE));
     else if (element !== turn && !holdsAny(element, known))
@@ -76,10 +78,29 @@ export function unreadParts(view: View, turn: Element, blocks: Element[], media:
       for (const node of element.childNodes) {
         if (node instanceof Element) visitTurn(node);
         else if (node instanceof Text && node.data.trim() && !isInMargin(node))
-          note(element, unknownBlock('loose text'));
+          note(element, cannotRead(element, 'loose text'));
       }
     }
   };
   visitTurn(turn);
   return [...reasons];
 }
+
+/** The parts of the answer's messages that show words, in markup that is not known as an answer's. They are read too. */
+export function unknownWrappers(view: View, turn: Element, blocks: Element[], media: Element[]): Element[] {
+  const { css, layout } = view;
+  const messages = messagesIn(view, turn).filter((message) => followsPrompts(view, turn, message));
+  const withAnswer = messages.filter((message) => holdsAny(message, blocks) && !blocks.includes(message));
+  const last = inReply(view, turn, css.finished).length > 0 && blocks.length === 0 ? messages.slice(-1) : [];
+  const { skipped, others } = knownParts(view, turn, blocks, media);
+  const known = [...blocks, ...skipped, ...others];
+  const within = (part: Element): Element[] => {
+    if (known.includes(part) || part.matches(`${UNSEEN},${CONTROLS},svg`) || !isShown(part)) return [];
+    if (holdsAny(part, known)) return [...part.children].flatMap(within);
+    return wordsOf(part, `${UNSEEN},${CONTROLS}`) ? [part] : [];
+  };
+  return [...(layout.mixesCommentary ? withAnswer.slice(-1) : withAnswer), ...last].flatMap(within);
+}
+
+export const hasUnknownContent = (view: View, turn: Element): boolean =>
+  unknownWrappers(view, turn, [], []).length > 0 || unreadParts(view, turn, [], []).length > 0;

@@ -1,11 +1,12 @@
+import { lettersIn } from '../../../text-finder.js';
+import { all } from '../dom/find.js';
 import { CONTROLS, INLINE_CODE, textOf, wordsOf } from '../dom/text.js';
 import type { Findings } from './findings.js';
 
-const CODE_BLOCK = 'pre,[data-markdown-copy="code-block"],.cm-editor';
-const MATH = '[data-math-source],.katex-display,.katex';
-const DIAGRAM = '[data-chatgpt-mermaid-preview]';
-const WRITING_BLOCK = '[data-markdown-copy="rich-block"],[data-client-defined-widget="writing_block"]';
-export const VERBATIM = `${CODE_BLOCK},${MATH},${DIAGRAM},${WRITING_BLOCK},${INLINE_CODE},[data-d-component="code"]`;
+export const CODE_BLOCK = 'pre,[data-markdown-copy="code-block"],.cm-editor';
+export const MATH = '[data-math-source],.katex-display,.katex';
+export const WRITING_BLOCK = '[data-markdown-copy="rich-block"],[data-client-defined-widget="writing_block"]';
+export const VERBATIM = `${CODE_BLOCK},${MATH},${WRITING_BLOCK},${INLINE_CODE},[data-d-component="code"]`;
 
 /** Markdown that is taken as it is, not converted. */
 export interface Verbatim {
@@ -30,7 +31,7 @@ function codeBlock(block: Element, findings: Findings): string {
   const text = textOf(body, { skip: `${CONTROLS},.cm-gap` });
   const code = body.querySelector('.cm-line') ? text : text.replace(/\n$/, '');
   if (block.querySelector('.cm-gap')) findings.lacks('a long code block is only partly in the page');
-  else if (!code) findings.lacks('a code block shows no text');
+  else if (!code) findings.lacks('a code block shows no text, as when it is drawn as a diagram');
   const fence = backticksAround(code, /^ *`{3,}/gm, 3);
   return `${fence}${languageOf(block, body)}\n${code}\n${fence}`;
 }
@@ -57,13 +58,6 @@ function copyTextOf(element: Element): string | undefined {
   return element.getAttribute(name) ?? element.querySelector(`[${name}]`)?.getAttribute(name) ?? undefined;
 }
 
-/** The page keeps only the drawing, unless a person has switched it to its source. */
-function diagram(element: Element, findings: Findings): string {
-  if (element.querySelector('code,.cm-content')) return codeBlock(element, findings).replace(/^(`+).*/, '$1mermaid');
-  findings.lacks('a diagram (mermaid) does not give its source');
-  return '';
-}
-
 /** The fence is ChatGPT's own mark, but a letter's subject is part of the text. */
 function withoutFence(source: string): string {
   const [, attributes = '', body] = /^:::writing\{(.*)\}\n([\s\S]*?)\n?:::\s*$/.exec(source) ?? [];
@@ -73,15 +67,21 @@ function withoutFence(source: string): string {
 
 export function verbatimOf(element: Element, findings: Findings): Verbatim | undefined {
   if (!element.matches(VERBATIM)) return undefined;
-  if (element.matches(DIAGRAM) || (element.matches(CODE_BLOCK) && element.querySelector(DIAGRAM)))
-    return { markdown: diagram(element, findings), isBlock: true };
   const isComponentCode = element.matches('[data-d-component="code"]');
   if (element.matches(CODE_BLOCK) || (isComponentCode && element.matches('div')))
     return { markdown: codeBlock(element, findings), isBlock: true };
   if (isComponentCode || element.matches(INLINE_CODE)) return { markdown: inlineCode(element), isBlock: false };
   if (element.matches(MATH)) return formula(element, findings);
-  const source = copyTextOf(element);
-  if (source) return { markdown: withoutFence(source), isBlock: true };
-  findings.lacks('a writing block does not give its source');
-  return undefined;
+  const source = withoutFence(copyTextOf(element) ?? '');
+  // Without a source that agrees with the page, the block is converted like any other markup.
+  const isTrue = source && lettersIn(source).includes(lettersIn(textOf(element, { skip: `${CONTROLS},header` })));
+  const [header] = all(element, 'header').map(headerLine);
+  const isNew = header && !lettersIn(source).includes(lettersIn(header));
+  return isTrue ? { markdown: isNew ? `${header}\n\n${source}` : source, isBlock: true } : undefined;
+}
+
+/** An email's header shows its subject, and another writing block's its title. */
+export function headerLine(header: Element): string {
+  const words = wordsOf(header, CONTROLS);
+  return words && header.closest('[data-writing-block-variant="email"]') ? `Subject: ${words}` : words;
 }

@@ -1,5 +1,4 @@
 import { parseJson, text } from '../../../json.js';
-import type { Findings } from '../findings.js';
 import { replaceOutsideCode } from './code.js';
 
 const ATTRIBUTE = /(?<![\w-])([\w-]+)=(?:\{?("(?:\\.|[^"\\])*")|'([^']*)')/g;
@@ -8,7 +7,7 @@ const FENCE = /^ {0,3}:{3,}(?:([a-z][\w-]*)(\{.*\})?)?[ \t\r]*(?:\n|$)/gim;
 const HEADERS = { recipient: 'To', to: 'To', cc: 'Cc', bcc: 'Bcc', subject: 'Subject' };
 
 /** The attributes of a tag or block that are plain text. */
-export function attributesOf(source = ''): Map<string, string> {
+function attributesOf(source = ''): Map<string, string> {
   const found = [...source.matchAll(ATTRIBUTE)];
   return new Map(
     found.map(([, name = '', json, bare = '']) => [name, json ? text(parseJson(json)) || json.slice(1, -1) : bare]),
@@ -21,15 +20,14 @@ export function headersOf(attributes: Map<string, string>): string {
   return shown.map(([name, label]) => `${label}: ${attributes.get(name)}\n\n`).join('');
 }
 
-/** Takes the fences off writing blocks, and keeps what is between them. */
-export function withoutFences(source: string, findings: Findings): string {
+/** Takes the fences off the site's blocks, and keeps what is between them. */
+export function withoutFences(source: string): string {
   const open: boolean[] = [];
   let endsInFence = false;
   const written = replaceOutsideCode(source, FENCE, ({ 0: line, 1: name, 2: attributes, index = 0 }) => {
     const isSites = name ? name === 'writing' || attributes !== undefined : open.pop();
     if (name) open.push(!!isSites);
     if (!isSites) return line;
-    if (name && name !== 'writing') findings.unread('block', name);
     endsInFence = !line.endsWith('\n');
     // A fence also parts paragraphs.
     const isTight =

@@ -1,9 +1,12 @@
 import { type Fields, fields, list, parseJson, records, text } from '../../../json.js';
 import { type Findings, link, plainLabel } from '../findings.js';
-import { MARKERS, REFERENCES } from '../kinds.js';
 import { type Message, metadataOf, textOf } from '../message.js';
 import { replaceOutsideCode } from './code.js';
+import { contentOfReference, withReferences } from './references.js';
+import { widgetMarkdown } from './widgets.js';
 
+/** The markers that stand for words or links. Any other is a widget. */
+const MARKERS = new Set('entity url products product product_entity navlist filenavlist image_group i'.split(' '));
 const MARKER_OR_LEFTOVER = /\ue200([^\ue200\ue201]*)\ue201|\ue200(\w+)\ue202\S*|[\ue200-\ue204\ue206]/g;
 /** The older form, as in `【8†source】`. */
 const DAGGER = /【[\w:]{1,40}†[^【】\n]{0,200}】/g;
@@ -61,27 +64,64 @@ function daggersOf(message: Message): Map<unknown, Fields> {
   return new Map(citations.map((one, at) => [byStart.get(one.start_ix) ?? inOrder[at]?.[0], fields(one.metadata)]));
 }
 
-/** Turns one reply's markers into Markdown. Search results may sit on any of its messages. */
+/** What the server has found for a message's tags, in their order. They are keyed by instance, and not by ref. */
+function componentStatesOf(message: Message, name: string): Fields[] {
+  const { componentResults } = fields(fields(fields(metadataOf(message).model_dil_v2).appData).opGenui);
+  const results = records(Object.values(fields(componentResults)));
+  return results.filter(({ componentName }) => componentName === name).map(({ state }) => fields(state));
+}
+
+/** Turns one reply's markers and citing tags into Markdown. Search results may sit on any of its messages. */
 export class Citations {
   readonly #findings: Findings;
   readonly #results = new Map<string, Fields>();
+  readonly #fileNames = new Map<string, string>();
+  readonly #links: Fields[];
+  #linksAsked = 0;
 
   constructor(reply: Message[], findings: Findings) {
     this.#findings = findings;
+    this.#links = reply.flatMap((message) => componentStatesOf(message, 'Link'));
     for (const message of reply) {
       for (const group of records(metadataOf(message).search_result_groups))
         for (const entry of records(group.entries)) this.#results.set(refName(entry.ref_id), entry);
-      for (const source of referencesOf(message).flatMap(sourcesOf))
-        for (const ref of list(source.refs).map(refName)) if (!this.#results.has(ref)) this.#results.set(ref, source);
+      for (const source of [...componentStatesOf(message, 'Cite'), ...referencesOf(message)].flatMap(sourcesOf)) {
+        const titled = { ...source, title: source.title ?? source.source_label };
+        for (const ref of [source.ref_id ?? [], ...list(source.refs)].flat().map(refName))
+          if (!this.#results.has(ref)) this.#results.set(ref, titled);
+      }
+      for (const { refid, ref_id, file_id, file_name } of componentStatesOf(message, 'FileCite'))
+        for (const ref of [refid, ref_id, file_id]) if (text(ref)) this.#fileNames.set(text(ref), text(file_name));
     }
   }
 
-  knows(ref: string): boolean {
-    return link(fields(this.#results.get(ref))) !== '';
+  linksFor(refs: string[]): string {
+    return this.#linksTo(refs) || this.#fileNamed(refs) || this.#unsourced();
   }
 
-  linksTo(refs: string[]): string {
+  fileFor(refs: string[]): string {
+    return this.#fileNamed(refs) || this.#unsourced();
+  }
+
+  /** The address and title of the next `Link` tag. */
+  linkFor(refs: string[], url: unknown): Fields {
+    const inOrder = this.#links[this.#linksAsked++];
+    const isAddress = /^(https?|sandbox):/i.test(text(url));
+    return isAddress ? { url } : (this.#results.get(refs[0] ?? text(url)) ?? inOrder ?? {});
+  }
+
+  #linksTo(refs: string[]): string {
     return this.#findings.cite(refs.map((ref) => fields(this.#results.get(ref))));
+  }
+
+  #fileNamed(refs: string[]): string {
+    const names = new Set(refs.map((ref) => this.#fileNames.get(ref)).filter(Boolean));
+    return names.size > 0 ? `(${plainLabel([...names].join(', '))})` : '';
+  }
+
+  #unsourced(): string {
+    this.#findings.lack('A citation names no source, and is left out.');
+    return '';
   }
 
   write(source: string, message: Message): string {
@@ -92,37 +132,44 @@ export class Citations {
       const written = this.#dagger(fields(entries.get(mark)), fields(daggers.get(mark)));
       return written && /\S/.test(source[index - 1] ?? '') ? ` ${written}` : written;
     });
+    const placed = new Set<Fields | undefined>();
     const markdown = plain.replace(MARKER_OR_LEFTOVER, (marker, whole, cut, at: number) => {
+      placed.add(entries.get(marker));
       const written = this.#marker(text(whole ?? cut), fields(entries.get(marker)));
       // Straight after an exclamation mark, a link would be an image.
       return written[0] === '[' && plain[at - 1] === '!' ? ` ${written}` : written;
     });
-    for (const { type, sources } of references) {
-      if (type === 'sources_footnote') this.#findings.cite(records(sources));
-      if (type !== undefined && !REFERENCES.has(type)) this.#findings.unread('reference', type);
-    }
-    return markdown;
+    for (const { type, sources } of references) if (type === 'sources_footnote') this.#findings.cite(records(sources));
+    const unplaced = [...entries.values()].filter((entry) => !placed.has(entry));
+    const nameless = references.filter((entry) => !entry.matched_text && entry !== entries.get(entry.matched_text));
+    return withReferences(markdown, [...unplaced, ...nameless], this.#findings);
   }
 
   #dagger(entry: Fields, cited: Fields): string {
     const name = plainLabel(text(cited.name ?? cited.title ?? entry.name));
     const written =
       this.#findings.cite([cited, ...sourcesOf(entry)]) || this.#alt(entry, true) || (name && `(${name})`);
-    if (!written && entry.type !== 'hidden') this.#findings.lack('A citation names no source, and is left out.');
-    return written;
+    return written || (entry.type === 'hidden' ? '' : this.#unsourced());
   }
 
   #marker(inside: string, entry: Fields): string {
     const [kind = '', ...values] = inside.split('\ue202');
     if (!inside || entry.type === 'hidden') return '';
-    const written =
+    const widgets = kind === 'genui' ? Object.entries(fields(parseJson(text(values[0])))) : [];
+    const inMarker = widgets.map(([name, data]) => widgetMarkdown(name, fields(data)));
+    const content =
+      (inMarker.every(Boolean) && inMarker.join('\n\n')) ||
+      contentOfReference(entry) ||
       this.#findings.cite(sourcesOf(entry)) ||
-      picturesOf(entry) ||
+      picturesOf(entry);
+    const written =
+      content ||
       this.#alt(entry, kind === 'cite') ||
       (entry.type === 'file' && text(entry.name) && `(${plainLabel(text(entry.name))})`) ||
-      (kind === 'cite' ? this.linksTo(values) : ownTextOf(kind, values));
-    // The page, too, draws nothing for a citation that it has no source for.
-    if (!MARKERS.has(kind) || !(written || kind.endsWith('cite'))) this.#findings.unread('marker', kind);
+      (kind.endsWith('cite') ? this.#linksTo(values) || this.#fileNamed(values) : ownTextOf(kind, values));
+    // The page, too, draws nothing for a citation that it has no source for. A widget's words only describe it.
+    const isWhole = content || kind.endsWith('cite') || (written && MARKERS.has(kind));
+    if (!isWhole) this.#findings.unread('marker', widgets[0]?.[0] ?? kind);
     return written;
   }
 
