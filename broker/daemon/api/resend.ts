@@ -25,10 +25,7 @@ function refuseUnlessResendable(turn: TurnRecord, more = ''): void {
 async function proveNow(uses: Uses, turn: TurnRecord): Promise<boolean> {
   await uses.registry.awaitReturns(RETURN_GRACE_MS, uses.accounts.nameOf(turn.owner));
   const { provider, wait } = uses.readers.readerFor(turn, true);
-  if (
-    turn.refused &&
-    (wait || uses.pacing.isUnproven(uses.registry.accountOfProvider(provider.id), turn.request.model))
-  )
+  if (turn.refused && (wait || uses.pacing.isUnproven(uses.registry.accountOfProvider(provider.id), turn.request)))
     return false;
   if (wait) throw TabtetherError.from(wait.error ?? describeError('provider_busy', 'The conversation is busy.'));
   await uses.resendProof.prove(turn, provider);

@@ -46,6 +46,8 @@ export class Pool {
     private readonly registry: Registry,
     /** Tells the targets that a command or an unfinished answer needs. Their tabs are never closed for room. */
     private readonly findNeeded: () => (targetId: string) => boolean,
+    /** One for each target. Whoever wants a tab that is being closed waits there, and then opens another. */
+    private readonly lanes: Lanes,
   ) {
     base.signals.on(TOPICS.config, () => this.sweep());
     base.signals.on(TOPICS.providers, () => this.noteVisits());
@@ -126,7 +128,9 @@ export class Pool {
           if (surplus.includes(tab)) this.sweepSoon();
           continue;
         }
-        this.close(provider, tab).catch((error: unknown) => this.base.log.fault('closing an idle tab', error));
+        this.lanes
+          .run(targetIdsOf(tab)[0] ?? tab.ownerToken, () => this.close(provider, tab))
+          .catch((error: unknown) => this.base.log.fault('closing an idle tab', error));
       }
     }
     this.cancelSweep();

@@ -37,10 +37,15 @@ export class Targets {
     slots: Slots,
   ) {
     this.directory = new Directory(base.journal);
-    this.pool = new Pool(base, registry, () => {
-      const taken = slots.neededTargets();
-      return (targetId) => taken.has(targetId) || this.isBusy(targetId);
-    });
+    this.pool = new Pool(
+      base,
+      registry,
+      () => {
+        const taken = slots.neededTargets();
+        return (targetId) => taken.has(targetId) || this.isBusy(targetId);
+      },
+      this.lanes,
+    );
     this.freshness = new Freshness(base, registry, blocks, slots);
     this.budget = new LoadBudget(base);
     this.opener = new Opener(base, this.pool, this.freshness, (provider, urgency) => this.awaitLoad(provider, urgency));

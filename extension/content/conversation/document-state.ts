@@ -15,6 +15,9 @@ export function describeDocument(
   const blocker = witnesses.blocker(exchanges.at(-1));
   const lastTurnId = exchanges.findLast(isDelivered)?.id;
   const isGenerating = witnesses.isGenerating(exchanges.at(-1));
+  // A short answer can begin and end between two readings.
+  const isNewSend = before?.lastTurnId !== lastTurnId && witnesses.stream.sent().at(-1)?.userMessageId === lastTurnId;
+  const wasAnswering = before && (before.isGenerating || isNewSend);
   const isSameBlock = before?.blocker?.code === blocker?.code;
   return {
     documentId: origin.documentId,
@@ -31,7 +34,7 @@ export function describeDocument(
     hasDraft: composer !== undefined && (composer.text().trim() !== '' || composer.fileNames().length > 0),
     hasMessages: exchanges.length > 0,
     isGenerating,
-    answeredAt: before?.isGenerating && !isGenerating ? Date.now() : before?.answeredAt,
+    answeredAt: wasAnswering && !isGenerating ? Date.now() : before?.answeredAt,
     blocker,
     blockedAt: blocker && (isSameBlock ? before?.blockedAt : Date.now()),
     lastTurnId,

@@ -38,7 +38,8 @@ export class Pace {
 
   constructor(private readonly host: PaceHost) {
     this.standing = this.standingNow();
-    this.changes = host.page.onChange(() => this.noteChange(false));
+    // A tab with a person's draft must not be closed as idle.
+    this.changes = host.page.onChange((isTyped) => (isTyped && this.hasServed ? this.read() : this.noteChange(false)));
     host.stream.onChange(() => this.noteChange(true));
   }
 

@@ -99,13 +99,13 @@ export interface Page {
   /** The markup's structure, without text, ids or tokens. */
   capture(): string;
   overrideSelectors(cssByName: Record<string, string>): void;
-  /** Calls back after mutations, the end of parsing and in-app navigation. */
-  onChange(listener: () => void): Changes;
+  /** Calls back after mutations, typing, the end of parsing and in-app navigation. */
+  onChange(listener: (isTyped?: boolean) => void): Changes;
 }
 
 /** The browser makes a record of each observed mutation, which costs a busy page more than our reading does. */
 export interface Changes {
-  /** Navigation and the end of parsing are still told. */
+  /** Typing, navigation and the end of parsing are still told. */
   skipMutations(): void;
   resume(): void;
   stop(): void;

@@ -82,7 +82,7 @@ test('no task of the target port is blocked by rotations, a limit or a browser k
   timeout: LOAD.timeout,
 }, async () => {
   const { tasks, minGapMs, tickMs, rateLimitMs, timeout } = LOAD;
-  await rig.configure({ pacing: { minGapMs }, timing: { rateLimitMs } });
+  await rig.configure({ pacing: { minGapMs, loadGapMs: minGapMs * 2 }, timing: { rateLimitMs } });
   onTestFinished(() => rig.configure());
   rig.site.respondWith(({ text }) => `Working.\n\n**END_${text.split(' ')[0]}**`);
   const supervisor = new PortSupervisor((await rig.connect({ clientId: 'supervisor' })).targets, tasks, tickMs);

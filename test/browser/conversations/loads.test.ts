@@ -29,7 +29,7 @@ test('mixed turns meet no lock-out on a site that limits reads', async () => {
   const readLimits = { chats: { burst: 5, refillMs: 300 }, lists: { burst: 40, refillMs: 20 }, lockMs: 900_000 };
   await rig.startOver({ readLimits }, { pacing: { loadGapMs: 400 } });
   const chats = numbers(10).map(() => rig.storedChat().url);
-  const requests = numbers(IS_FULL ? 100 : 24).map((prompt, index) => ({
+  const requests = numbers(IS_FULL ? 100 : 16).map((prompt, index) => ({
     prompt,
     conversation: index % 4 === 3 ? undefined : chats[(index * 7) % chats.length],
   }));

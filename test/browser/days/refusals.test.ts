@@ -11,7 +11,7 @@ const refusedCount = () => rig.site.requests.filter(({ outcome }) => outcome ===
 const statesOf = async (keys) => (await Promise.all(keys.map(rig.end))).map(({ state }) => state);
 
 describe('a refusal holds the account', () => {
-  test('of follow-ups in warm tabs one meets an expired session, and all finish after sign-in', async () => {
+  test('of follow-ups in warm tabs at most one meets an expired session, and all finish after sign-in', async () => {
     await rig.configure({ timing: { freshMs: 600_000 } });
     const first = await Promise.all(
       ['a', 'b', 'c'].map((prompt) => rig.turn({ prompt, conversation: rig.storedChat().url })),
@@ -25,7 +25,9 @@ describe('a refusal holds the account', () => {
     expect(await attention()).toMatchObject([{ code: 'signed_out', providerId: rig.browser.providerId }]);
     rig.site.configure({ session: 'active' });
     expect(await statesOf(keys)).toEqual(['done', 'done', 'done']);
-    expect([refusedCount(), stored()]).toEqual([1, ['a', 'b', 'c', 'more 0', 'more 1', 'more 2']]);
+    // A page may hear of it first through its list of chats, and then none is pressed.
+    expect(refusedCount()).toBeLessThanOrEqual(1);
+    expect(stored()).toEqual(['a', 'b', 'c', 'more 0', 'more 1', 'more 2']);
     expect(await attention()).toEqual([]);
   });
 

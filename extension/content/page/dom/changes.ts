@@ -3,7 +3,7 @@ import { ANY_MUTATION } from './until.js';
 
 const ADDRESS_POLL_MS = 1000;
 
-export function onChange(listener: () => void): Changes {
+export function onChange(listener: (isTyped?: boolean) => void): Changes {
   const observer = new MutationObserver(() => listener());
   const resume = (): void => observer.observe(document, ANY_MUTATION);
   let address = location.href;
@@ -12,11 +12,14 @@ export function onChange(listener: () => void): Changes {
     address = location.href;
     listener();
   };
+  const listening = new AbortController();
+  const { signal } = listening;
   resume();
-  document.addEventListener('readystatechange', listener);
+  document.addEventListener('readystatechange', () => listener(), { signal });
+  document.addEventListener('input', () => listener(true), { signal });
   // The address can change with no mutation, and only the Navigation API tells a content script. Firefox may lack it.
   const { navigation } = window as { navigation?: EventTarget };
-  navigation?.addEventListener('currententrychange', checkAddress);
+  navigation?.addEventListener('currententrychange', checkAddress, { signal });
   const poll = navigation ? undefined : setInterval(checkAddress, ADDRESS_POLL_MS);
   return {
     // Without that API a mutation is the first sign of a new address, so none is skipped.
@@ -24,8 +27,7 @@ export function onChange(listener: () => void): Changes {
     resume,
     stop() {
       observer.disconnect();
-      document.removeEventListener('readystatechange', listener);
-      navigation?.removeEventListener('currententrychange', checkAddress);
+      listening.abort();
       clearInterval(poll);
     },
   };
