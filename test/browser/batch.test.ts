@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { makeImage } from '../../simulator/index.js';
 import { IS_FULL } from '../support/combinations.js';
 import { startRig, until, withoutMarker } from '../support/rig.js';
 import { startCli } from '../unit/cli/process.js';
@@ -17,9 +18,9 @@ afterAll(() => rig?.close());
 
 const inScratch = (...names) => join(rig.scratch, ...names);
 const read = (...names) => readFileSync(inScratch(...names), 'utf8');
-const results = (out) => parse(read(out, 'results.csv'), { columns: true, bom: true });
+const results = (out) => parse(read(out, 'results.csv'), { columns: true, bom: true, delimiter: [',', ';'] });
 
-test('rows follow each other, cells stay text, and a second run names the changed row', async () => {
+test('rows follow each other, cells stay text, and a second run asks the changed row alone', async () => {
   rig.site.script('=1+1', 'Here:\n\n```json\n{"é": 1}\n```');
   const table = (second) =>
     `Prompts;;;\r\nID;Prompt;After;Extract\r\n../a;One, two;;\r\n;;;\r\nb;${second};../a;json\r\n`;
@@ -28,18 +29,33 @@ test('rows follow each other, cells stay text, and a second run names the change
     code: 0,
     stdout: expect.stringContaining('2 done'),
   });
-  expect(readdirSync(inScratch('two')).sort()).toEqual(['_._a.md', 'b.md', 'results.csv']);
+  expect(readdirSync(inScratch('two')).sort()).toEqual([
+    '_._a.md',
+    'b.md',
+    'results.csv',
+    'results.jsonl',
+    'tabtether-run.jsonl',
+  ]);
   expect([read('two', '_._a.md'), read('two', 'b.md')]).toEqual(['=1+1', '{"é": 1}\n']);
   expect(results('two')[0]).toMatchObject({ id: '../a', state: 'done', prompt: 'One, two', answer: "'=1+1" });
   expect(rig.site.messages[1].conversationId).toBe(rig.site.messages[0].conversationId);
 
   writeFileSync(inScratch('two.csv'), table('As YAML'));
   expect(await rig.cli(['batch', 'two.csv', '--out', 'two'])).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('b: changed'),
+    code: 1,
+    stderr: expect.stringMatching(/0 new, 1 changed, 1 done[\s\S]*--redo failed/),
   });
-  expect(results('two').map(({ state }) => state)).toEqual(['done', 'changed']);
-  expect(rig.site.requests).toHaveLength(2);
+  expect(results('two').map(({ state }) => state)).toEqual(['done', 'extract_failed']);
+  expect(rig.site.requests).toHaveLength(3);
+});
+
+test('an image is saved beside its answer', async () => {
+  rig.site.nextTurn().showImages(makeImage('a', 8)).finish('Here it is.');
+  writeFileSync(inScratch('draw.csv'), 'id,prompt,tool\nheron,Draw one,image\n');
+  expect((await rig.cli(['batch', 'draw.csv', '--out', 'draw'])).code).toBe(0);
+  const [name] = readdirSync(inScratch('draw', 'heron'));
+  expect(readFileSync(inScratch('draw', 'heron', name))).toEqual(makeImage('a', 8));
+  expect(results('draw')[0]).toMatchObject({ answer: 'Here it is.', note: expect.stringContaining(`heron/${name}`) });
 });
 
 test('a batch outlasts a rate limit and the deaths of its caller, broker and browser', {
@@ -48,8 +64,7 @@ test('a batch outlasts a rate limit and the deaths of its caller, broker and bro
   const prompts = Array.from({ length: ROWS }, (_, at) => `Question ${at}.`);
   writeFileSync(inScratch('many.jsonl'), prompts.map((prompt, id) => JSON.stringify({ id, prompt })).join('\n'));
   for (const [id, prompt] of prompts.entries()) rig.site.nextTurn({ match: prompt }).finish(`Answer ${id}.`);
-  const run = () =>
-    startCli(rig.home, ['batch', 'many.jsonl', '--out', 'many', '--resend-refused', '--json'], { cwd: rig.scratch });
+  const run = () => startCli(rig.home, ['batch', 'many.jsonl', '--out', 'many', '--json'], { cwd: rig.scratch });
   const reach = (share) =>
     until(() => rig.site.messages.length >= ROWS * share, `${share} of the rows`, 60_000 + ROWS * 2000);
 

@@ -1,20 +1,17 @@
-import { existsSync } from 'node:fs';
-import { hasCode, toErrorInfo } from '../../../shared/errors.js';
-import { shortfallsOf } from '../../../shared/shortfall.js';
 import { isUnderWay, type Turn } from '../../../shared/wire/turn.js';
-import { deliver } from '../answers/delivery.js';
 import type { Channel } from '../channel.js';
+import type { Answers } from './answers.js';
+import type { Job } from './job.js';
 import type { BatchProgress, BatchRow } from './options.js';
-import type { Job } from './plan.js';
 import { newestTurn } from './queue.js';
-import { cellOf, type ResultsFolder } from './results.js';
+import type { Results } from './results.js';
 
 const MAX_OPEN_WAITS = 32;
 const LOOK_EVERY_MS = 1000;
 /** Rewriting results.csv takes at most this share of the time. */
 const TABLE_TIME_SHARE = 1 / 20;
 
-const hasTurn = ({ state }: BatchRow): boolean => !['changed', 'rejected', 'not_queued'].includes(state);
+export const hasTurn = ({ state }: BatchRow): boolean => !['changed', 'rejected', 'not_queued'].includes(state);
 
 /** Learns from the event feed which turns have ended, and writes their answers. */
 export class Collector {
@@ -34,11 +31,14 @@ export class Collector {
 
   constructor(
     private readonly channel: Channel,
-    private readonly folder: ResultsFolder,
+    private readonly answers: Answers,
+    private readonly results: Results,
     private readonly jobs: Job[],
+    /** Those whose answers are not in the folder yet. */
+    open: Job[],
     private readonly onProgress?: (progress: BatchProgress) => void,
   ) {
-    this.pending = new Set(jobs.filter(({ row }) => hasTurn(row)));
+    this.pending = new Set(open.filter(({ row }) => hasTurn(row)));
     this.byKey = new Map([...this.pending].map((job) => [job.row.key, job]));
     this.running = new Set([...this.pending].filter(({ row }) => isUnderWay(row.state as Turn['state'])));
     for (const job of this.pending) if (!this.running.has(job)) this.due.add(job);
@@ -73,7 +73,7 @@ export class Collector {
     const { signal } = this.ending;
     for (let cursor = from, lookAt = 0; this.pending.size > 0; ) {
       this.openMoreWaits();
-      const [first] = this.pending;
+      const first = [...this.pending].find(({ row }) => row.state === 'queued') ?? this.pending.values().next().value;
       if (first && Date.now() >= lookAt) {
         const next = await newestTurn(channel, first.row.key, 0, signal);
         // Its resend may have ended under a key that the feed is not watched for.
@@ -116,27 +116,12 @@ export class Collector {
   }
 
   private async take(job: Job, turn: Turn): Promise<void> {
-    const { row, options } = job;
+    const { row } = job;
     const stateBefore = row.state;
-    const { state, conversationUrl, resendable, error } = turn;
-    Object.assign(row, { key: turn.key, state, conversationUrl, resendable, error, model: turn.answer?.model });
     this.byKey.set(turn.key, job);
-    if (isUnderWay(state)) return;
-    try {
-      const { answer, extracted } = await deliver(this.channel, turn, options);
-      const text = extracted ?? (answer && (answer.markdown.trim() ? answer.markdown : filesIn(turn, answer)));
-      if (answer) Object.assign(row, remarksOn(answer));
-      job.answer = text && cellOf(text);
-      // A reply that passed over the row's tool is mostly a question back, which must not pass for the result.
-      if (text !== undefined && !answer?.toolIgnored) row.path = this.folder.writeAnswer(job, text);
-      else if (state === 'done' && turn.pruned && existsSync(this.folder.pathOf(job))) {
-        Object.assign(row, { path: this.folder.pathOf(job), error: undefined });
-      }
-    } catch (failure) {
-      if (!hasCode(failure, 'extract_failed', 'output_unwritable')) throw failure;
-      row.error = toErrorInfo(failure);
-    }
-    const isNews = this.pending.delete(job) || state !== stateBefore;
+    if (isUnderWay(turn.state)) return void Object.assign(row, { key: turn.key, state: turn.state });
+    await this.answers.take(job, turn);
+    const isNews = this.pending.delete(job) || row.state !== stateBefore;
     if (this.running.delete(job)) this.endedInRun++;
     this.tableDueAt ??= Date.now() + this.tablePauseMs;
     if (isNews) this.report({ row });
@@ -145,31 +130,22 @@ export class Collector {
   private writeTableIfDue(): void {
     const startedAt = Date.now();
     if (this.tableDueAt === undefined || startedAt < this.tableDueAt) return;
-    this.tableDueAt = undefined;
-    this.folder.writeTable(this.jobs);
+    this.results.write();
+    this.tableDueAt = this.results.error && Date.now() + LOOK_EVERY_MS;
     this.tablePauseMs = Math.max(LOOK_EVERY_MS, (Date.now() - startedAt) / TABLE_TIME_SHARE);
   }
 
   private report(news: Pick<BatchProgress, 'row' | 'next'>): void {
+    if (!this.onProgress) return;
     const total = this.jobs.length;
     const pace = this.endedInRun > 0 ? (Date.now() - this.startedAt) / this.endedInRun : undefined;
     const remainingMs = pace && Math.round(pace * this.running.size);
-    this.onProgress?.({ total, ended: total - this.pending.size, remainingMs, ...news });
+    const counts = { done: 0, running: 0, waiting: 0 };
+    for (const { row } of this.jobs) {
+      if (row.state === 'done') counts.done++;
+      else if (row.state === 'queued') counts.waiting++;
+      else if (row.state === 'sending' || row.state === 'generating') counts.running++;
+    }
+    this.onProgress({ total, ended: total - this.pending.size, ...counts, remainingMs, ...news });
   }
-}
-
-function remarksOn(answer: NonNullable<Turn['answer']>): Pick<BatchRow, 'lossy' | 'shortfalls' | 'madeFiles'> {
-  const unlessEmpty = (list: string[] = []) => (list.length > 0 ? list : undefined);
-  const madeFiles = unlessEmpty(answer.artifacts?.flatMap(({ path }) => path ?? []));
-  return { lossy: answer.lossy, shortfalls: unlessEmpty(shortfallsOf(answer)), madeFiles };
-}
-
-/** What stands in the file of an answer that has no text. */
-function filesIn({ key }: Turn, { artifacts = [] }: NonNullable<Turn['answer']>): string {
-  const lines = artifacts.map(({ kind, name, ref, path }) =>
-    path
-      ? `ChatGPT made the ${kind} ${path}\n`
-      : `ChatGPT made the ${kind} ${name ?? ref}. \`tabtether files ${key} --save DIR\` gets it.\n`,
-  );
-  return lines.join('');
 }

@@ -5,6 +5,7 @@ import { OPTION_ROWS, type OptionName } from '../../../shared/wire/ask-options.j
 import type { OptionRow, ValueKind } from '../../../shared/wire/option-row.js';
 import { millisecondsIn } from '../duration.js';
 import type { AskOptions } from '../request.js';
+import type { BatchOptions } from './options.js';
 import { plainName } from './table.js';
 
 type Reader = (cell: unknown, column: string) => unknown;
@@ -74,4 +75,33 @@ export function optionsOf(cells: Map<string, unknown>, dataColumns: string[]): P
     return read && nameOf(cell) && !dataColumns.includes(column) ? [[option, read(cell, column)]] : [];
   });
   return Object.fromEntries(entries);
+}
+
+/** The columns that set no option. Beside a template, a sheet's own `title` or `model` is as likely as an option. */
+export function dataColumnsOf(columns: string[], places: string[], batch: BatchOptions): string[] {
+  const [data, options] = [batch.dataColumns, batch.optionColumns].map((names = []) => names.map(plainName)) as [
+    string[],
+    string[],
+  ];
+  const isUndecided = (name: string): boolean =>
+    OPTION_COLUMNS.has(name) && ![...places, ...data, ...options].includes(name);
+  const undecided = places.length > 0 ? columns.filter(isUndecided).join(',') : '';
+  if (undecided) {
+    throw new TabtetherError(
+      'batch_invalid',
+      `These columns have the names of options, and the template does not use them: ${undecided}.`,
+      {
+        fix: `Add --data-columns ${undecided} if they are the sheet's own, or --option-columns ${undecided} if they set options.`,
+      },
+    );
+  }
+  return [...places.filter((name) => !options.includes(name)), ...data];
+}
+
+/** A spreadsheet's cell holds 32,767 characters. */
+const MAX_CELL_LENGTH = 32_000;
+
+export function cellOf(text: string): string {
+  if (text.length <= MAX_CELL_LENGTH) return text;
+  return `${text.slice(0, MAX_CELL_LENGTH).replace(/\p{Cs}$/u, '')} [cut: too long for a cell]`;
 }

@@ -10,15 +10,20 @@ export interface BatchOptions
   file?: string;
   /** In place of a file. */
   rows?: Record<string, unknown>[];
-  /** The folder for `<id>.md` and `results.csv`. */
+  /** The folder for `<id>.md`, the results and the run's record. A new or empty one is a new run. */
   out: string;
   /** Makes each prompt: `{column}` stands for that cell. */
   template?: string;
   /** Of a file without a byte-order mark. The default is UTF-8. */
   encoding?: string;
-  /** Each key is this and the row's id. The default is particular to `out`. */
+  /** Columns with an option's name that are the sheet's own data, and those that do set the option. */
+  dataColumns?: string[];
+  optionColumns?: string[];
+  /** The rows to ask again: `failed`, `lossy`, `all`, or ids. */
+  redo?: string | string[];
+  /** Each row's first key is this and its id. The default is particular to the run. */
   prefix?: string;
-  /** Only check the rows. */
+  /** Only check and count the rows. */
   dryRun?: boolean;
   /** When it passes, the rows are given as they stand. Zero queues them and does not wait. */
   timeoutMs?: number;
@@ -27,8 +32,12 @@ export interface BatchOptions
   /** Ends the batch too, and withdraws the unsent turns that this run has queued. Another run queues them again. */
   withdrawSignal?: AbortSignal;
   onChecked?: (plan: BatchPlan) => void;
+  /** Something that the person should know, and that stops nothing. */
+  onNote?: (note: string) => void;
   onProgress?: (progress: BatchProgress) => void;
 }
+
+export type Standing = 'new' | 'changed' | 'redo' | 'unfinished' | 'done';
 
 export interface BatchPlan {
   prefix: string;
@@ -37,13 +46,18 @@ export interface BatchPlan {
   /** Those that are neither an option nor a place of the template. */
   ignoredColumns: string[];
   secrets: SecretFile[];
+  /** How the rows stand before anything is sent. `unfinished` ones were asked for, and have no answer yet. */
+  standing: Record<Standing, number>;
 }
 
 export interface BatchRow {
   id: string;
   key: string;
-  /** A turn's state; `changed` if the key was used for another request; `rejected` by the broker; or `not_queued`. */
-  state: TurnState | 'changed' | 'rejected' | 'not_queued';
+  /**
+   * A turn's state, but `lossy` for an answer that is not what was asked for, and `extract_failed` for one without the
+   * part. Without a turn: `changed` if its own key was used for another request, `rejected`, or `not_queued`.
+   */
+  state: TurnState | 'lossy' | 'extract_failed' | 'changed' | 'rejected' | 'not_queued';
   /** The answer's file. */
   path?: string;
   conversationUrl?: string;
@@ -54,24 +68,32 @@ export interface BatchRow {
   /** The paths of the images and files that ChatGPT made. */
   madeFiles?: string[];
   resendable?: boolean;
-  /** Beside `done`: why its file could not be made. */
+  /** Its own key already had a turn, from another run. */
+  reused?: boolean;
+  /** Why it has no answer, or no file. */
   error?: ErrorInfo;
 }
 
 export interface BatchProgress {
   total: number;
   ended: number;
+  /** Of those that have ended, and of the others. */
+  done: number;
+  running: number;
+  waiting: number;
   /** From the pace of this run. */
   remainingMs?: number;
   /** The row that has just ended. */
   row?: BatchRow;
-  /** The first turn that is still under way, which tells what the batch waits for. */
+  /** The first turn that waits, or else that runs, which tells what the batch waits for. */
   next?: Turn;
 }
 
 export interface BatchResult extends BatchPlan {
-  /** The path of results.csv, which a dry run does not write. */
+  /** The path of results.csv, or of the file beside it if a person has changed that. A dry run does not write it. */
   results: string;
+  /** Why the results could not be written at the end. The same run writes them, and sends nothing. */
+  resultsError?: ErrorInfo;
   counts: Partial<Record<BatchRow['state'], number>>;
   rows: BatchRow[];
 }

@@ -1,50 +1,67 @@
 // Checks every row, before anything is queued.
-import { dirname, join, resolve } from 'node:path';
-import { isWrongCall, TabtetherError } from '../../../shared/errors.js';
+import { dirname, resolve } from 'node:path';
+import { hasCode, isWrongCall, TabtetherError } from '../../../shared/errors.js';
+import { OPTION_ROWS } from '../../../shared/wire/ask-options.js';
 import { plainFileName } from '../answers/plain-name.js';
-import type { Channel } from '../channel.js';
 import { estimateTokens } from '../dry-run.js';
 import { readPromptFile } from '../files/read-input.js';
-import { buildRepeatable } from '../repeat.js';
+import { readUpload } from '../files/stage.js';
 import type { AskOptions, Request } from '../request.js';
-import { nameOf, optionsOf, textOf } from './columns.js';
-import type { BatchOptions, BatchPlan, BatchRow } from './options.js';
+import { buildRequest } from '../request.js';
+import { dataColumnsOf, nameOf, optionsOf, textOf } from './columns.js';
+import type { BatchOptions, BatchPlan } from './options.js';
+import { printOf, type Version } from './record.js';
 import { isUsedColumn, readRows } from './source.js';
-import { invalid, type TableRow } from './table.js';
+import type { TableRow } from './table.js';
 import { fill, placesIn } from './template.js';
 
-export interface Job {
+/** A row of the input, checked. */
+export interface CheckedRow extends Pick<Version, 'row' | 'words' | 'files' | 'input'> {
   place: string;
-  /** The name of its answer's file, without `.md`. */
-  name: string;
+  /** Absent in a file without an id column, where the run gives each row a number for good. */
+  id?: string;
+  /** The earlier row that it follows. */
+  follows?: CheckedRow;
   options: AskOptions;
   /** Kept only for a row without files: ten thousand bundles would not fit in memory. */
   request?: Request;
-  row: BatchRow;
-  /** This run queued its turn, and did not only join it. */
-  isOurs?: boolean;
-  /** For results.csv. */
-  answer?: string;
+  /** Why its files or text cannot be sent now. That is no fault if the row has been sent before. */
+  refusal?: TabtetherError;
 }
 
+export interface Checked extends Omit<BatchPlan, 'prefix' | 'standing'> {
+  rows: CheckedRow[];
+  delimiter?: string;
+}
+
+const BATCH_ONLY =
+  `file rows out template encoding dataColumns optionColumns redo prefix dryRun timeoutMs signal withdrawSignal
+  onChecked onNote onProgress`.split(/\s+/);
+/** With other values of these, a row asks for something else. */
+const TELLING_OPTIONS = OPTION_ROWS.flatMap(([name, { digest }]) => (digest === false && name !== 'key' ? [] : name));
 const MAX_FAULTS_NAMED = 10;
 
 const fault = (why: string) => new TabtetherError('batch_invalid', why);
 
 async function promptOf(
-  { cells }: TableRow,
+  { cells, names }: TableRow,
   template: string | undefined,
   cwd: string,
 ): Promise<Pick<AskOptions, 'prompt' | 'promptSource'>> {
   if (template !== undefined) return { prompt: fill(template, cells) };
   const file = nameOf(cells.get('promptfile'));
   if (file && nameOf(cells.get('prompt'))) throw fault('It has both a prompt and a prompt file.');
+  if (!cells.has('prompt') && !cells.has('promptfile')) {
+    throw fault(
+      `It has no prompt, only ${[...names.values()].join(', ')}. Rename one, or give a --template such as "{${[...names.values()].at(-1)}}".`,
+    );
+  }
   if (!file) return { prompt: textOf(cells.get('prompt')) };
   return { prompt: await readPromptFile(resolve(cwd, file)), promptSource: file };
 }
 
-function idOf({ cells }: TableRow, ordinal: number | undefined): string {
-  const cell = ordinal ?? cells.get('id');
+function idOf({ cells }: TableRow): string {
+  const cell = cells.get('id');
   if (typeof cell === 'number' && Math.abs(cell) > Number.MAX_SAFE_INTEGER) throw fault('Put its long id in quotes.');
   const id = nameOf(cell).normalize('NFC');
   if (!plainFileName(id)) throw fault('It has no id that could name a file.');
@@ -58,26 +75,33 @@ function claim(claimed: Map<string, string>, what: string, place: string): void 
   claimed.set(what, place);
 }
 
-export async function planBatch(
-  channel: Channel,
-  batch: BatchOptions,
-  prefix: string,
-): Promise<{ jobs: Job[]; plan: BatchPlan }> {
-  const {
-    file,
-    rows,
-    out,
-    template,
-    encoding,
-    dryRun,
-    timeoutMs,
-    signal,
-    withdrawSignal,
-    onChecked,
-    onProgress,
-    prefix: _,
-    ...usual
-  } = batch;
+/** The options that are set, in an order that a new option does not change. */
+const tellingIn = (options: Partial<AskOptions>): unknown[] =>
+  TELLING_OPTIONS.filter((name) => options[name] !== undefined && options[name] !== (name === 'marker'))
+    .sort()
+    .map((name) => [name, options[name]]);
+
+async function printOfFiles({ params, uploads }: Request): Promise<string> {
+  const prints = [printOf(params.prompt)];
+  for (const upload of uploads) prints.push(printOf(await readUpload(upload)));
+  return printOf(prints);
+}
+
+export function refuseRows(faults: { place: string; error: TabtetherError }[]): void {
+  if (faults.length === 0) return;
+  const lines = faults.slice(0, MAX_FAULTS_NAMED).map(({ place, error }) => {
+    const why = error.message.replace(`${error.code}: `, '').replace(/In the request, |The request is refused: /, '');
+    return `${place}: ${why}`;
+  });
+  const areAllSecrets = faults.every(({ error }) => error.code === 'secret_found');
+  throw new TabtetherError(areAllSecrets ? 'secret_found' : 'batch_invalid', lines.join('\n'));
+}
+
+export async function checkRows(batch: BatchOptions): Promise<Checked> {
+  const { template } = batch;
+  const usual: Partial<AskOptions> = Object.fromEntries(
+    Object.entries(batch).filter(([name]) => !BATCH_ONLY.includes(name)),
+  );
   const places = template === undefined ? [] : placesIn(template);
   if (template !== undefined && places.length === 0) {
     throw new TabtetherError(
@@ -85,56 +109,96 @@ export async function planBatch(
       'The template has no {column} place, so every prompt would be the same.',
     );
   }
-  const table = await readRows(batch, places);
-  const cwd = resolve(usual.cwd ?? dirname(file ?? '.'));
+  const { rows: table, delimiter } = await readRows(batch, places);
+  const cwd = resolve(usual.cwd ?? dirname(batch.file ?? '.'));
   const columns = [...new Set(table.flatMap(({ cells }) => [...cells.keys()]))];
+  const dataColumns = dataColumnsOf(columns, places, batch);
   const ignoredColumns = columns.filter((name) => !isUsedColumn(name, places));
-  const plan: BatchPlan = { prefix, total: table.length, estimatedTokens: 0, ignoredColumns, secrets: [] };
+  const checked: Checked = {
+    rows: [],
+    delimiter,
+    total: table.length,
+    estimatedTokens: 0,
+    ignoredColumns,
+    secrets: [],
+  };
   const claimed = new Map<string, string>();
-  const keysById = new Map<string, string>();
+  const byId = new Map<string, CheckedRow>();
+  const repeats = new Map<string, number>();
 
-  async function check(source: TableRow, ordinal: number): Promise<Job> {
-    const { place, cells } = source;
-    const id = idOf(source, columns.includes('id') ? undefined : ordinal);
-    const name = plainFileName(id);
-    const own = optionsOf(cells, places);
-    const key = own.key ?? prefix + id;
-    claim(claimed, `id or file name (${name.toLowerCase()})`, place);
-    claim(claimed, `key (${key})`, place);
-    const after = own.after === undefined ? usual.after : (keysById.get(own.after) ?? own.after);
-    keysById.set(id, key);
-    const save = own.save === undefined ? usual.save && join(resolve(usual.save), name) : resolve(cwd, own.save);
+  /** Rows of the same content are told apart by their order. */
+  function nameByContent(content: unknown): string {
+    const print = printOf(content);
+    repeats.set(print, (repeats.get(print) ?? 0) + 1);
+    return `${print} ${repeats.get(print)}`;
+  }
+
+  async function build(row: CheckedRow): Promise<void> {
+    try {
+      const request = await buildRequest(row.options);
+      checked.estimatedTokens += estimateTokens(request);
+      checked.secrets.push(
+        ...request.secrets.filter(({ path }) => !checked.secrets.some((known) => known.path === path)),
+      );
+      if (row.options.files || row.options.uploads) row.files = await printOfFiles(request);
+      else row.request = request;
+    } catch (error) {
+      if (!hasCode(error, 'secret_found', 'file_missing', 'file_empty', 'file_unreadable')) throw error;
+      row.refusal = error;
+    }
+  }
+
+  async function check(source: TableRow, ordinal: number): Promise<CheckedRow> {
+    const { place, cells, names } = source;
+    const id = columns.includes('id') ? idOf(source) : undefined;
+    const own = optionsOf(cells, dataColumns);
+    if (id) claim(claimed, `id or file name (${plainFileName(id).toLowerCase()})`, place);
+    if (own.key) claim(claimed, `key (${own.key})`, place);
+    const follows = byId.get(own.after ?? '');
+    const after = own.after ?? usual.after;
     // A row that continues a conversation does not start a chat in the batch's project.
     const project = own.project ?? (own.conversation || after ? undefined : usual.project);
     // A cell can only narrow what the caller allows: whoever wrote the file may not be the owner of the secret.
     const allowSecrets = usual.allowSecrets === true && own.allowSecrets !== false;
     const asked = await promptOf(source, template, cwd);
-    const options = { ...usual, ...own, ...asked, key, after, save, project, cwd, allowSecrets };
-    const request = await buildRepeatable(channel, options);
-    plan.estimatedTokens += estimateTokens(request);
-    plan.secrets.push(...request.secrets.filter(({ path }) => !plan.secrets.some((known) => known.path === path)));
-    return {
-      place,
-      name,
-      options,
-      request: options.files ? undefined : request,
-      row: { id, key, state: 'not_queued' },
+    const options = {
+      resendRefused: true,
+      ...usual,
+      ...own,
+      ...asked,
+      save: own.save && resolve(cwd, own.save),
+      after,
+      project,
+      cwd,
+      allowSecrets,
     };
+    const unlinked = { after: follows ? undefined : after };
+    const texts = (template === undefined ? ['prompt', 'promptfile'] : places.toSorted()).map((name) =>
+      textOf(cells.get(name)).replace(/\r\n?/g, '\n'),
+    );
+    const row: CheckedRow = {
+      place,
+      id,
+      follows,
+      options,
+      row: id ? `id ${id}` : nameByContent([texts, tellingIn({ ...own, ...unlinked }), follows?.row]),
+      words: printOf([asked.prompt.replace(/\r\n?/g, '\n'), tellingIn({ ...options, ...unlinked })]),
+      input: Object.fromEntries([...cells].map(([name, cell]) => [names.get(name) ?? name, cell])),
+    };
+    byId.set(id ?? `${ordinal}`, row);
+    await build(row);
+    return row;
   }
 
-  const jobs: Job[] = [];
-  const faults: string[] = [];
-  let areAllSecrets = true;
+  const faults: Parameters<typeof refuseRows>[0] = [];
   for (const [at, source] of table.entries()) {
     try {
-      jobs.push(await check(source, at + 1));
+      checked.rows.push(await check(source, at + 1));
     } catch (error) {
       if (!(error instanceof TabtetherError) || !isWrongCall(error.code)) throw error;
-      areAllSecrets &&= error.code === 'secret_found';
-      const why = error.message.replace(`${error.code}: `, '').replace(/In the request, |The request is refused: /, '');
-      if (faults.push(invalid(source.place, why).message) === MAX_FAULTS_NAMED) break;
+      if (faults.push({ place: source.place, error }) === MAX_FAULTS_NAMED) break;
     }
   }
-  if (faults.length > 0) throw new TabtetherError(areAllSecrets ? 'secret_found' : 'batch_invalid', faults.join('\n'));
-  return { jobs, plan };
+  refuseRows(faults);
+  return checked;
 }

@@ -4,8 +4,8 @@ import type { Turn } from '../../../shared/wire/turn.js';
 import type { Channel } from '../channel.js';
 import { buildRequest, type Request } from '../request.js';
 import { type Caller, withParams } from '../submit.js';
-import type { Job } from './plan.js';
-import { invalid } from './table.js';
+import type { Job, KnownTurns } from './job.js';
+import type { CheckedRow } from './plan.js';
 
 /** For one call. They keep its line, and the broker's memory, small. */
 const MAX_REQUESTS = 500;
@@ -13,26 +13,9 @@ const MAX_CHARACTERS = 1_000_000;
 const MAX_UPLOADS = 20;
 
 const CHANGED = {
-  ...describeError('key_conflict', 'The row has changed since it was queued, so it was not sent again.'),
-  fix: '`tabtether wait KEY` gives its earlier answer. Give it a new id to send it, or change it back.',
+  ...describeError('key_conflict', 'Its key was used for another request, so it was not sent.'),
+  fix: '`tabtether wait KEY` gives that answer. Give the row another key, or change it back.',
 };
-
-/** The checks that need the broker: a row may follow only an earlier row or a known turn. */
-export async function checkPredecessors(channel: Channel, jobs: Job[]): Promise<void> {
-  const known = new Set<string>();
-  for (const { place, options, row } of jobs) {
-    const { after } = options;
-    if (after !== undefined && !known.has(after)) {
-      await channel.call('show', { key: after }).catch((error: unknown) => {
-        throw hasCode(error, 'key_unknown')
-          ? invalid(place, `${after} is neither an earlier row's id nor a key.`)
-          : error;
-      });
-      known.add(after);
-    }
-    known.add(row.key);
-  }
-}
 
 /** The turn that stands for a key now, at the end of its resends. */
 export async function newestTurn(
@@ -54,7 +37,7 @@ function adopt(job: Job, { key, state, replayed }: Turn): void {
 async function revive(channel: Channel, job: Job): Promise<void> {
   const { key, state, attemptId, resendable } = await newestTurn(channel, job.row.key, 0);
   try {
-    const isRefused = state === 'failed' && resendable && job.options.resendRefused;
+    const isRefused = state === 'failed' && resendable && job.checked?.options.resendRefused;
     if (state !== 'not_sent' && !isRefused) return;
     const turn = await (isRefused ? channel.call('resend', { key }) : channel.call('retry', { key, attemptId }));
     adopt(job, turn);
@@ -68,18 +51,49 @@ async function record(channel: Channel, job: Job, { turn, error }: Result<'ask_m
   else if (!turn) Object.assign(job.row, { state: 'rejected', error });
   else {
     adopt(job, turn);
+    if (
+      turn.replayed &&
+      job.version.isNamed &&
+      job.standing !== 'unfinished' &&
+      job.standing !== 'done' &&
+      turn.state !== 'not_sent'
+    )
+      job.row.reused = true;
     const hasEndedBadly = turn.state === 'not_sent' || turn.state === 'failed' || turn.resentAs !== undefined;
     if (hasEndedBadly) await revive(channel, job);
   }
 }
 
-export async function queueJobs(channel: Channel, caller: Caller, jobs: Job[], signal?: AbortSignal): Promise<void> {
+async function requestOf({ checked, version, afterKey }: Job): Promise<Request> {
+  const { options, request } = checked as CheckedRow;
+  const built = request ?? (await buildRequest(options));
+  return { ...built, params: { ...built.params, key: version.key, after: afterKey ?? options.after } };
+}
+
+/** A turn that the broker has under a key of the run's own is only followed. Any other request is put to it. */
+export async function queueJobs(
+  channel: Channel,
+  caller: Caller,
+  all: Job[],
+  turns: KnownTurns,
+  signal?: AbortSignal,
+): Promise<void> {
+  const jobs: Job[] = [];
+  for (const job of all) {
+    const { isNamed, key, olderAnswer } = job.version;
+    const turn = turns.get(key);
+    const isFollowed =
+      !job.checked || job.checked.refusal || (turn ? turn.state !== 'not_sent' && !isNamed : olderAnswer);
+    if (!isFollowed) jobs.push(job);
+    else if (turn) adopt(job, { ...turn, replayed: true });
+    if (isFollowed && job.checked && turn?.state === 'failed') await revive(channel, job);
+  }
   let chunk: { job: Job; request: Request }[] = [];
   let [characters, uploads] = [0, 0];
   for (const job of jobs) {
     if (signal?.aborted) return;
     try {
-      const request = job.request ?? (await buildRequest(job.options));
+      const request = await requestOf(job);
       chunk.push({ job, request });
       characters += request.params.prompt.length;
       uploads += request.uploads.length;
@@ -90,8 +104,10 @@ export async function queueJobs(channel: Channel, caller: Caller, jobs: Job[], s
     }
     const isFull = chunk.length >= MAX_REQUESTS || characters >= MAX_CHARACTERS || uploads >= MAX_UPLOADS;
     if (!isFull && job !== jobs.at(-1)) continue;
-    const all = chunk.map(({ request }) => request);
-    const { results } = await withParams(channel, caller, all, (requests) => channel.call('ask_many', { requests }));
+    const requests = chunk.map(({ request }) => request);
+    const { results } = await withParams(channel, caller, requests, (params) =>
+      channel.call('ask_many', { requests: params }),
+    );
     for (const [at, queued] of chunk.entries()) await record(channel, queued.job, results[at] ?? {});
     [chunk, characters, uploads] = [[], 0, 0];
   }
@@ -99,7 +115,7 @@ export async function queueJobs(channel: Channel, caller: Caller, jobs: Job[], s
 
 /** A manual turn is left alone, since a person may have pasted and sent it already. */
 export async function withdrawJobs(channel: Channel, jobs: Job[]): Promise<void> {
-  const ours = jobs.filter(({ isOurs, options }) => isOurs && !options.manual);
+  const ours = jobs.filter(({ isOurs, checked }) => isOurs && !checked?.options.manual);
   if (ours.length === 0) return;
   const { turns } = await channel.call('cancel_many', { keys: ours.map(({ row }) => row.key), interrupted: true });
   const withdrawn = new Set(turns.filter(({ state }) => state === 'not_sent').map(({ key }) => key));

@@ -4,10 +4,15 @@ import { decodeText } from '../../decode-text.js';
 import { readUpTo } from '../files/read-input.js';
 import { OPTION_COLUMNS } from './columns.js';
 import type { BatchOptions } from './options.js';
-import { csvRows, jsonRows, objectRow, type TableRow } from './table.js';
+import { csvRows, jsonRows, listedRows, MAX_ROWS, type TableRow, tooManyRows } from './table.js';
 
-const MAX_ROWS = 10_000;
 const PROMPT_COLUMNS = ['prompt', 'promptfile'];
+
+export interface Source {
+  rows: TableRow[];
+  /** Of a CSV file. */
+  delimiter?: string;
+}
 
 const refusal = (message: string, fix: string) => new TabtetherError('batch_invalid', message, { fix });
 
@@ -28,9 +33,9 @@ async function readText(file: string, encoding: string | undefined): Promise<str
   }
 }
 
-function rowsIn(file: string, text: string, places: string[]): TableRow[] {
+function rowsIn(file: string, text: string, places: string[]): Source {
   const looksLikeJson = !/\.[ct]sv$/i.test(file) && /^\s*(\{|\[\s*[{\]])/.test(text);
-  if (looksLikeJson || /\.(jsonl?|ndjson)$/i.test(file) || !text.trim()) return jsonRows(text);
+  if (looksLikeJson || /\.(jsonl?|ndjson)$/i.test(file) || !text.trim()) return { rows: jsonRows(text) };
   const rows = csvRows(text, (names) => {
     const hasPrompt =
       places.length > 0
@@ -50,15 +55,13 @@ function rowsIn(file: string, text: string, places: string[]): TableRow[] {
       );
 }
 
-export async function readRows({ file, rows, encoding }: BatchOptions, places: string[]): Promise<TableRow[]> {
+export async function readRows({ file, rows, encoding }: BatchOptions, places: string[]): Promise<Source> {
   if ((typeof file === 'string') === Array.isArray(rows)) {
     throw new TabtetherError('invalid_request', 'A batch takes either a file or rows.');
   }
   const table =
-    file === undefined
-      ? (rows ?? []).map((row, at) => objectRow(`Row ${at + 1}`, row))
-      : rowsIn(file, await readText(file, encoding), places);
-  if (table.length === 0) throw refusal('The batch has no rows.', 'Give one row for each prompt.');
-  if (table.length > MAX_ROWS) throw refusal(`The batch has ${table.length} rows; the limit is 10,000.`, 'Split it.');
+    file === undefined ? { rows: listedRows(rows ?? []) } : rowsIn(file, await readText(file, encoding), places);
+  if (table.rows.length === 0) throw refusal('The batch has no rows.', 'Give one row for each prompt.');
+  if (table.rows.length > MAX_ROWS) throw tooManyRows();
   return table;
 }

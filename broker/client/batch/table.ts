@@ -1,17 +1,21 @@
 // A batch file as rows of named cells, whichever way it was saved.
 import { CsvError, parse } from 'csv-parse/sync';
 import { TabtetherError } from '../../../shared/errors.js';
+import { cellsOfOpenAiRequest, isOpenAiRequest } from './openai.js';
 
 export interface TableRow {
   /** As the person's editor counts: `Row 7` of a spreadsheet, `Line 7` of JSON lines. */
   place: string;
   /** By plain column name. */
   cells: Map<string, unknown>;
+  /** The columns as the person wrote them, by plain name. */
+  names: Map<string, string>;
 }
 
 /** How well a row of plain names does as the header. Zero if it is none. */
 export type HeaderScore = (names: string[]) => number;
 
+export const MAX_ROWS = 10_000;
 const DELIMITERS = [',', ';', '\t', '|'];
 const MAX_ROWS_ABOVE_HEADER = 50;
 
@@ -25,18 +29,26 @@ export const plainName = (name: string): string =>
 export const invalid = (place: string, why: string): TabtetherError =>
   new TabtetherError('batch_invalid', `${place}: ${why}`);
 
-export function namedRow(place: string, entries: [string, unknown][]): TableRow {
+export const tooManyRows = (): TabtetherError =>
+  new TabtetherError('batch_invalid', 'The batch has too many rows; the limit is 10,000.', { fix: 'Split it.' });
+
+function namedRow(place: string, entries: [string, unknown][]): TableRow {
   const cells = new Map<string, unknown>();
   for (const [name, value] of entries) {
     if (name && cells.has(plainName(name))) throw invalid(place, `There are two columns named ${name}.`);
     if (plainName(name)) cells.set(plainName(name), value);
   }
-  return { place, cells };
+  return { place, cells, names: new Map(entries.map(([name]) => [plainName(name), name.trim()])) };
 }
 
-export function objectRow(place: string, value: unknown): TableRow {
+function objectRow(place: string, value: unknown): TableRow {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) throw invalid(place, 'It is not an object.');
-  return namedRow(place, Object.entries(value));
+  return namedRow(place, isOpenAiRequest(value) ? cellsOfOpenAiRequest(place, value) : Object.entries(value));
+}
+
+export function listedRows(values: unknown[]): TableRow[] {
+  if (values.length > MAX_ROWS) throw tooManyRows();
+  return values.map((value, at) => objectRow(`Row ${at + 1}`, value));
 }
 
 function parseJson(place: string, text: string): unknown {
@@ -49,18 +61,20 @@ function parseJson(place: string, text: string): unknown {
 
 /** One object a line, or one list of objects. */
 export function jsonRows(text: string): TableRow[] {
-  if (/^\s*\[/.test(text)) {
-    return (parseJson('The file', text) as unknown[]).map((value, at) => objectRow(`Row ${at + 1}`, value));
+  if (/^\s*\[/.test(text)) return listedRows(parseJson('The file', text) as unknown[]);
+  const rows: TableRow[] = [];
+  let number = 0;
+  for (const [, line = ''] of text.matchAll(/([^\r\n]*)(?:\r\n?|\n|$)/g)) {
+    const place = `Line ${++number}`;
+    if (line.trim() && rows.push(objectRow(place, parseJson(place, line.trim()))) > MAX_ROWS) throw tooManyRows();
   }
-  return text.split(/\r\n?|\n/).flatMap((line, at) => {
-    const place = `Line ${at + 1}`;
-    return line.trim() ? objectRow(place, parseJson(place, line.trim())) : [];
-  });
+  return rows;
 }
 
-/** The records up to the first fault, if there is one. */
+/** The records up to the first fault, or until they are surely too many. */
 function recordsIn(text: string, delimiter: string): { records: string[][]; fault?: CsvError } {
   const records: string[][] = [];
+  let room = 2 * MAX_ROWS;
   try {
     parse(text, {
       delimiter,
@@ -68,10 +82,15 @@ function recordsIn(text: string, delimiter: string): { records: string[][]; faul
       relax_column_count: true,
       relax_quotes: true,
       ltrim: delimiter !== '\t',
-      on_record: (record) => void records.push(record),
+      on_record(record) {
+        records.push(record);
+        if (record.join('').trim() && --room < 0) throw new RangeError('Too many records.');
+        return undefined;
+      },
     });
     return { records };
   } catch (error) {
+    if (room < 0) return { records };
     if (!(error instanceof CsvError)) throw error;
     return { records, fault: error };
   }
@@ -88,7 +107,7 @@ function readWith(text: string, delimiter: string, scoreOf: HeaderScore) {
 }
 
 /** Undefined if no row will do as the header. What stands above the header is a title. */
-export function csvRows(text: string, scoreOf: HeaderScore): TableRow[] | undefined {
+export function csvRows(text: string, scoreOf: HeaderScore): { rows: TableRow[]; delimiter: string } | undefined {
   // A file of one column shows no delimiter. Its own is then one that splits no row.
   const [best] = DELIMITERS.map((delimiter) => readWith(text, delimiter, scoreOf)).sort(
     (one, other) =>
@@ -103,16 +122,16 @@ export function csvRows(text: string, scoreOf: HeaderScore): TableRow[] | undefi
     const why = `It has more cells than the header. Put quotation marks around a cell that holds ${JSON.stringify(delimiter)}.`;
     throw invalid(`Row ${overflowAt + 1}`, why);
   }
-  namedRow(
+  const { names } = namedRow(
     `Row ${headerAt + 1}`,
     header.map((name) => [name, '']),
   );
-  return records.flatMap((record, at) => {
+  const plainNames = header.map(plainName);
+  const rows = records.flatMap((record, at) => {
     const isHeaderAgain = header.length > 1 && header.every((name, column) => name === record[column]);
     if (at <= headerAt || isHeaderAgain || !record.join('').trim()) return [];
-    return namedRow(
-      `Row ${at + 1}`,
-      header.map((name, column) => [name, record[column] ?? '']),
-    );
+    const cells = new Map(plainNames.flatMap((name, column) => (name ? [[name, record[column] ?? ''] as const] : [])));
+    return { place: `Row ${at + 1}`, cells, names };
   });
+  return { rows, delimiter };
 }

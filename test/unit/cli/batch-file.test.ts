@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { planBatch } from '../../../broker/client/batch/plan.js';
-import { locateHome } from '../../../broker/home.js';
+import { checkRows, refuseRows } from '../../../broker/client/batch/plan.js';
 import { scratchFolder } from './scratch.js';
 
 async function requestsIn(content, options = {}) {
   const file = join(scratchFolder({ rows: content, 'p.md': 'From a file' }), 'rows');
-  return (await planBatch({ home: locateHome(scratchFolder()) }, { file, out: 'unused', ...options }, 'k-')).jobs.map(
-    ({ request }) => request.params,
-  );
+  const { rows } = await checkRows({ file, out: 'unused', resendRefused: undefined, ...options });
+  const refused = rows.filter(({ refusal }) => refusal).map(({ place, refusal }) => ({ place, error: refusal }));
+  refuseRows(refused);
+  return rows.map(({ id, request }) => ({ id, ...request.params }));
 }
 
 const PLAIN = 'id,prompt,priority\na,"Café, ""x""\ny",2\nb,Two,\n';
@@ -24,19 +24,19 @@ test.for([
   ['JSON lines', '{"id":"a","Prompt":"Café, \\"x\\"\\ny","priority":2}\r\n\r\n{"id":"b","prompt":"Two","model":null}'],
 ])('a file with %s', async ([, content, options]) => {
   expect(await requestsIn(content, options)).toEqual([
-    { key: 'k-a', prompt: 'Café, "x"\ny', priority: 2 },
-    { key: 'k-b', prompt: 'Two' },
+    { id: 'a', prompt: 'Café, "x"\ny', priority: 2 },
+    { id: 'b', prompt: 'Two' },
   ]);
 });
 
-test('one column keeps its commas, and its rows are numbered', async () => {
-  expect(await requestsIn('prompt\nOne, two; three')).toEqual([{ key: 'k-1', prompt: 'One, two; three' }]);
+test('one column keeps its commas', async () => {
+  expect(await requestsIn('prompt\nOne, two; three')).toEqual([{ prompt: 'One, two; three' }]);
 });
 
 test("a template's columns are data, and its other braces are text", async () => {
   const template = 'Sum up {Title} as {"a": {"b": 1}} for {{name}}';
-  expect(await requestsIn('title,model\n$& {model},Pro', { template })).toEqual([
-    { key: 'k-1', prompt: 'Sum up $& {model} as {"a": {"b": 1}} for {name}', model: 'Pro' },
+  expect(await requestsIn('title,model\n$& {model},Pro', { template, optionColumns: ['Model'] })).toEqual([
+    { prompt: 'Sum up $& {model} as {"a": {"b": 1}} for {name}', model: 'Pro' },
   ]);
 });
 
@@ -45,9 +45,7 @@ test("a row's own options come before the batch's", async () => {
     model: 'Fast',
     effort: 'High',
   });
-  expect(requests).toEqual([
-    { key: 'k-1', prompt: 'From a file', model: 'Pro', effort: 'High', sendByMs: 60_000, marker: false },
-  ]);
+  expect(requests).toEqual([{ prompt: 'From a file', model: 'Pro', effort: 'High', sendByMs: 60_000, marker: false }]);
 });
 
 test.for([
@@ -59,6 +57,8 @@ test.for([
   ['prompt,file\nx,absent.txt', /^Row 2: absent.txt does not exist/],
   ['prompt,Prompt\nx,y', /^Row 1: There are two columns/],
   ['{"prompt":"x"}\n{"prompt":', /^Line 2: It is not JSON/],
+  ['{"id":1,"question":"x"}', /^Line 1: It has no prompt, only id, question\..*--template/],
+  ['{"custom_id":"a","body":{"messages":[{"role":"user","content":[{"type":"image_url"}]}]}}', /image_url part/],
   ['id,question\na,x', /column named prompt/],
   ['id,prompt\n', /no rows/],
   [Buffer.from(PLAIN, 'latin1'), /cannot be read as UTF-8/],
@@ -68,4 +68,23 @@ test.for([
     code: 'batch_invalid',
     message: expect.stringMatching(message),
   });
+});
+
+test("beside a template, a column with an option's name must be declared", async () => {
+  const [sheet, template] = ['make,model\nToyota,Corolla', 'Describe {make}'];
+  await expect(requestsIn(sheet, { template })).rejects.toMatchObject({
+    fix: expect.stringContaining('--data-columns model'),
+  });
+  expect(await requestsIn(sheet, { template, dataColumns: ['model'] })).toEqual([{ prompt: 'Describe Toyota' }]);
+});
+
+test("OpenAI's Batch format is taken, and what is not used is named", async () => {
+  const messages = [
+    { role: 'system', content: 'Be brief.' },
+    { role: 'user', content: [{ type: 'text', text: 'A river?' }] },
+  ];
+  const { rows, ignoredColumns } = await checkRows({
+    rows: [{ custom_id: 'r', method: 'POST', body: { model: 'gpt-5', messages } }],
+  });
+  expect([rows[0].id, rows[0].options.prompt, ignoredColumns]).toEqual(['r', 'Be brief.\n\nA river?', ['body.model']]);
 });

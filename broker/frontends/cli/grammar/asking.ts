@@ -4,16 +4,21 @@ import { defineAsk } from './ask.js';
 import { withBatchFlags } from './ask-flags.js';
 import { examples } from './examples.js';
 import { ALLOW_SECRETS, DRY_RUN, NO_STDIN, withDetach, withWaitOptions } from './options.js';
-import { parseDuration } from './values.js';
+import { collectList, parseDuration } from './values.js';
 
 function defineBatch(program: Command, output: Output): void {
   const batch = program
     .command('batch')
     .summary('ask once for each row of a file')
-    .description('Ask once for each row, and write the answers to a folder. Run again, it sends only what is missing.')
+    .description(
+      'Ask once for each row, and write the answers to a folder. Run again, it sends only new and changed rows.',
+    )
     .argument('<file>', 'CSV or JSON lines with id, prompt and any option of ask as columns')
-    .requiredOption('--out <dir>', 'the folder for <id>.md and results.csv')
+    .requiredOption('--out <dir>', "the run's folder, for <id>.md and the results; a new or empty one is a new run")
+    .option('--redo <rows>', 'ask these again: failed, lossy, all, or ids separated by commas', collectList)
     .option('--template <text>', 'make each prompt from this text or file, with {column} places')
+    .option('--data-columns <names>', "these columns are the sheet's own, though options have their names", collectList)
+    .option('--option-columns <names>', 'beside a template, these columns set options', collectList)
     .option('--encoding <name>', 'of a file that is not Unicode, such as windows-1252')
     .option('--prefix <text>', "each key is this and the row's id")
     .option('--timeout <duration>', 'stop waiting after this long; the turns go on', parseDuration)
@@ -24,7 +29,7 @@ function defineBatch(program: Command, output: Output): void {
     .addHelpText(
       'after',
       examples(
-        'tabtether batch prompts.csv --out answers --resend-refused',
+        'tabtether batch prompts.csv --out answers',
         'tabtether batch cities.csv --out guides --template "Describe {city} in {language}"',
       ),
     )

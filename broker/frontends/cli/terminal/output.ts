@@ -78,5 +78,5 @@ export function explain({ code, message, fix }: Pick<ErrorInfo, 'code' | 'messag
   const cause = message.startsWith(`${code}: `)
     ? message.slice(code.length + 2).replace(/^(the|this|a) /, (word) => word.charAt(0).toUpperCase() + word.slice(1))
     : message;
-  return [cause, styled('dim', ` (${code})`), `\n  ${step}`];
+  return [cause, styled('dim', ` (${code})`), step && `\n  ${step}`];
 }

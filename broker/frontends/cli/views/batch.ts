@@ -1,5 +1,5 @@
 import type { Turn } from '../../../../shared/wire/turn.js';
-import type { BatchProgress, BatchResult, BatchRow } from '../../../client/batch/options.js';
+import type { BatchPlan, BatchProgress, BatchResult, BatchRow } from '../../../client/batch/options.js';
 import { explain } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { activityOf } from './turn.js';
@@ -12,7 +12,16 @@ function timeLeft({ remainingMs }: BatchProgress): string {
 }
 
 export function progressText(progress: BatchProgress, next: Turn | undefined): string {
-  return `${progress.ended} of ${progress.total} ended${timeLeft(progress)}${next ? `; next: ${activityOf(next)}` : ''}`;
+  const { total, ended, done, running, waiting } = progress;
+  const why = waiting > 0 && next?.state === 'queued' ? ` (${activityOf(next)})` : '';
+  const others = ended > done ? `, ${ended - done} ended otherwise` : '';
+  return `${done} of ${total} done${others}, ${running} running, ${waiting} waiting${why}${timeLeft(progress)}`;
+}
+
+export function standingText({ total, standing }: BatchPlan): string {
+  const { redo, unfinished } = standing;
+  const more = `${redo ? `, ${redo} to redo` : ''}${unfinished ? `, ${unfinished} unfinished` : ''}`;
+  return `rows: ${total} (${standing.new} new, ${standing.changed} changed, ${standing.done} done${more})`;
 }
 
 export function rowLine({ id, key, state, error, shortfalls }: BatchRow, progress: BatchProgress): Text {
@@ -21,12 +30,13 @@ export function rowLine({ id, key, state, error, shortfalls }: BatchRow, progres
     `${id}: `,
     styled(state === 'done' && !error ? 'green' : 'yellow', state),
     shortfalls ? `. ${shortfalls.join(' ')}` : '',
-    error ? [': ', explain(error, key)] : '',
+    error ? [': ', explain(state === 'failed' ? { ...error, fix: '' } : error, key)] : '',
   ];
 }
 
-export function summaryOf({ total, estimatedTokens, counts, results }: BatchResult, isDryRun = false): string {
-  if (isDryRun) return `Dry run: nothing is sent. Rows: ${total}, with about ${estimatedTokens} tokens.\n`;
+export function summaryOf(result: BatchResult, isDryRun = false): string {
+  const { estimatedTokens, counts, results } = result;
+  if (isDryRun) return `Dry run: nothing is sent; ${standingText(result)}, about ${estimatedTokens} tokens in all.\n`;
   const states = Object.entries(counts).map(([state, count]) => `${count} ${state}`);
   return `${states.join(', ')}: ${results}\n`;
 }
