@@ -1,7 +1,6 @@
 export { type ErrorCode, type ErrorInfo, TabtetherError } from '../shared/errors.js';
 export { type ConversationIdentity, parseCanonicalChatgptConversationIdentity } from '../shared/identity.js';
 export type { Answer, Artifact, ToolUse } from '../shared/wire/answer.js';
-export type { Upload } from '../shared/wire/ask.js';
 export type { Chat, ChatState } from '../shared/wire/chat.js';
 export type { Identity } from '../shared/wire/identity.js';
 export type { TurnReport } from '../shared/wire/methods.js';
@@ -18,6 +17,7 @@ export type { BatchOptions, BatchPlan, BatchProgress, BatchResult, BatchRow } fr
 export { type Client, type ConnectOptions, connect, type FeedOptions, stopBroker } from './client/client.js';
 export type { DryRun } from './client/dry-run.js';
 export type { SecretFile } from './client/files/screen.js';
+export type { GivenUpload as Upload } from './client/files/uploads.js';
 export type { AskOptions } from './client/request.js';
 export type { StreamEvent } from './client/stream.js';
 export type { AskedTurn, SteerOptions } from './client/submit.js';

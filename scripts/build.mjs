@@ -59,6 +59,8 @@ const [, ...bundles] = await Promise.all([
     splitting: true,
     outdir: 'dist/node',
     external,
+    // Its main file loads its parts in a way that a bundler cannot follow.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },

@@ -113,6 +113,12 @@ const steps = {
     // The home's copy has only the packages that the broker and the managed browser need.
     cli = [process.execPath, 'dist/node/cli.js'];
     assert.equal(tabtether('ask', '--detach', '--file', 'extension/ui/static/icon-32.png', 'Look').state, 'queued');
+    const chosen = (...patterns) =>
+      tabtether('ask', '--dry-run', ...patterns.flatMap((one) => ['--file', one]), 'Look').files.map(
+        ({ path }) => path,
+      );
+    assert.deepEqual(chosen(join(process.cwd(), 'LICENSE')), ['LICENSE']);
+    assert.deepEqual(chosen('skills\\*\\*.md', '!dist'), ['skills/tabtether/SKILL.md']);
     cli = [process.execPath, join(home, 'runtime/cli.js')];
   },
   async "with its Node gone, the host finds another, also for Firefox's arguments"() {

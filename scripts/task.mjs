@@ -1,6 +1,6 @@
 // The npm scripts that work on a fresh clone: each does its own set-up first.
 import { ensureChromium, ensurePackages } from './prerequisites.mjs';
-import { main, run, runTool, toStderr } from './run.mjs';
+import { main, run, runTool, ScriptError, toStderr } from './run.mjs';
 
 const [name, ...args] = process.argv.slice(2);
 const node = (...words) => run(process.execPath, words);
@@ -35,7 +35,15 @@ const tasks = {
   'test:quick': () => checkAndTest('--project=unit', ...args),
 };
 
+/** Their browsers are ended by process group, which Windows lacks. */
+const NEEDS_UNIX = ['start', 'test', 'test:full', 'test:quick', 'chaos', 'drill', 'bench', 'check-install'];
+
 await main(async () => {
+  if (process.platform === 'win32' && NEEDS_UNIX.includes(name)) {
+    throw new ScriptError(
+      'The demo and the tests run in WSL. On Windows itself, run `npm run build`, then `node dist/node/cli.js setup`.',
+    );
+  }
   await ensurePackages();
   await run(process.execPath, ['scripts/build.mjs'], toStderr);
   await tasks[name]();

@@ -15,6 +15,8 @@ export const Config = z.strictObject({
     loadGapMs: z.optional(z.int().check(z.gte(0), z.lte(2 ** 31 - 1))),
   }),
   streamWitness: z._default(z.boolean(), true),
+  /** Hold off the machine's idle sleep while turns can progress. */
+  keepAwake: z._default(z.boolean(), true),
   /** CSS by selector name, such as `shell.send`. */
   selectors: z._default(z.record(z.string(), z.string().check(z.minLength(1))), {}),
   tabs: section({

@@ -19,7 +19,7 @@ export const WRONG_CALLS = {
   project_url_invalid: final("Copy the project's address from the browser: https://chatgpt.com/g/g-p-<id>/project."),
   invalid_request: final('Correct the call; `tabtether help` and docs/socket.md list what is accepted.'),
   method_unknown: final('See docs/socket.md for the methods.'),
-  line_too_long: final('Keep a socket line under 32 MB; pass large files by path.'),
+  line_too_long: final('Keep a socket line under 32 MB; pass large files by `file_write`.'),
   prompt_required: final('Give a prompt with some text in it.'),
   prompt_invalid: final('Save the prompt as UTF-8 text without control characters, or attach it as a file.'),
   prompt_too_large: final('Shorten the prompt to 4 MB, or attach the bulk as a file.'),
@@ -28,6 +28,9 @@ export const WRONG_CALLS = {
   file_empty: final('Leave the empty file out.'),
   file_too_large: final('Keep each file under 100 MB.'),
   secret_found: final('Take the secret out. Only its owner should send it all the same, with --allow-secrets.'),
+  folder_not_allowed: final(
+    'Do not copy the file to get around this. The user can allow a folder by adding `--allow DIR` after `tabtether mcp` in your settings.',
+  ),
   too_many_uploads: final('Attach at most 20 files to one turn.'),
   key_conflict: final(
     '`tabtether wait KEY` gives the answer to the earlier request. Use a new key only to send another message.',

@@ -6,10 +6,17 @@ import type { PickerChoices, Transcript } from '../../shared/wire/page-reports.j
 import type { ProviderInfo, Status } from '../../shared/wire/status.js';
 import type { Turn, TurnEvent } from '../../shared/wire/turn.js';
 import { locateHome } from '../home.js';
-import { checkDelivery, copyOut, type DeliveredTurn, type Delivery, deliver } from './answers/delivery.js';
+import {
+  checkDelivery,
+  copyOut,
+  type DeliveredTurn,
+  type Delivery,
+  deliver,
+  readArtifact,
+} from './answers/delivery.js';
 import type { Export, ExportOptions, ExportPiece } from './answers/export.js';
 import type { BatchOptions, BatchResult } from './batch/options.js';
-import { Channel } from './channel.js';
+import { Channel, relayCommand } from './channel.js';
 import { Connection } from './connection.js';
 import type { DryRun } from './dry-run.js';
 import { dialBroker } from './reach-broker.js';
@@ -22,6 +29,8 @@ import { countdown, type WaitOptions } from './waiting.js';
 export interface ConnectOptions {
   /** The default is TABTETHER_HOME, or else ~/.tabtether. */
   home?: string;
+  /** A command line that runs `tabtether relay` where the broker is. The default is TABTETHER_VIA; '' is none. */
+  via?: string;
   /** Scopes `targets.cleanup`. Programs that give none share one scope. */
   clientId?: string;
   /** The account for calls that name none. */
@@ -89,7 +98,12 @@ export class Client {
   ): Promise<{ artifacts: Artifact[] }> {
     checkDelivery({ save });
     const { artifacts } = await this.channel.call('files', { key, fetch: save !== undefined || fetch });
-    return { artifacts: save === undefined ? artifacts : await copyOut(artifacts, save) };
+    return { artifacts: save === undefined ? artifacts : await copyOut(this.channel, key, artifacts, save) };
+  }
+
+  /** The bytes of one of a turn's artifacts that has a `sha256`. */
+  readFile(key: string, artifact: Artifact): AsyncGenerator<Buffer> {
+    return readArtifact(this.channel, key, artifact);
   }
 
   /** What `ask` would send. It checks the request and the files, and queues nothing. */
@@ -231,7 +245,11 @@ export class Client {
   /** The feed without end. It fetches a page only when the last one is used up, and acknowledges nothing itself. */
   async *follow({ cursor, consumer, signal }: FeedOptions = {}): AsyncGenerator<TurnEvent> {
     for (let position = cursor; ; ) {
-      const page = await this.channel.call('events', { cursor: position, consumer, timeoutMs: 60_000 }, signal);
+      const page = await this.channel.callPatiently(
+        'events',
+        { cursor: position, consumer, timeoutMs: 60_000 },
+        signal,
+      );
       yield* page.events;
       position = page.cursor;
     }
@@ -253,9 +271,9 @@ export class Client {
   }
 }
 
-/** Connects to the home's broker, and starts it if none runs. */
-export async function connect({ home, clientId, account }: ConnectOptions = {}): Promise<Client> {
-  const channel = new Channel(locateHome(home));
+/** Connects to the home's broker, and starts it if none runs. With `via` it starts none. */
+export async function connect({ home, via, clientId, account }: ConnectOptions = {}): Promise<Client> {
+  const channel = new Channel(locateHome(home), { via: relayCommand(via) });
   await channel.open();
   return new Client(channel, { clientId, account });
 }
@@ -266,7 +284,7 @@ export async function stopBroker({
 }: Pick<ConnectOptions, 'home'> = {}): Promise<{ stopped: boolean; brokerPid?: number }> {
   const socket = await dialBroker(locateHome(home));
   if (!socket) return { stopped: false };
-  const connection = new Connection(socket, locateHome(home));
+  const connection = new Connection(socket, { home: locateHome(home) });
   const { brokerPid } = await connection.call('shutdown', {});
   await connection.awaitEnd();
   return { stopped: true, brokerPid };

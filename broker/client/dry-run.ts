@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { hasCode } from '../../shared/errors.js';
 import { parseProjectUrl, parseTypedConversation } from '../../shared/identity.js';
 import { MAX_TYPED_CHARACTERS } from '../../shared/limits.js';
@@ -36,7 +35,7 @@ export function estimateTokens({ params, files, uploads }: Request): number {
 }
 
 async function conversationUrlOf(channel: Channel, typed: string): Promise<string | undefined> {
-  if (typed.includes('/c/') || !existsSync(channel.home.journal)) return parseTypedConversation(typed).conversationUrl;
+  if (typed.includes('/c/') || !channel.mayKnowKeys) return parseTypedConversation(typed).conversationUrl;
   try {
     return (await channel.call('show', { key: typed })).turn.conversationUrl;
   } catch (error) {
@@ -48,7 +47,7 @@ async function conversationUrlOf(channel: Channel, typed: string): Promise<strin
 export async function dryRun(channel: Channel, options: AskOptions): Promise<DryRun> {
   const request = await buildRequest(options);
   const { params, files, uploads, secrets } = request;
-  const { defaults } = readConfig(channel.home.config);
+  const { defaults = {} } = channel.isRemote ? await channel.call('status', {}) : readConfig(channel.home.config);
   const isNewChat = params.conversation === undefined && params.after === undefined;
   const project = params.project ?? (isNewChat && !params.temporary && !params.manual ? defaults.project : undefined);
   return {

@@ -11,6 +11,7 @@ import { readLines } from '../read-lines.js';
 const START_LIMIT_MS = 15_000;
 const RIVAL_PAUSE_MS = 25;
 const OUTSIDE_JOB_LIMIT_MS = 5000;
+const IN_SANDBOX = 'A sandbox blocks the socket. Use the MCP tools, or ask the user to allow this command.';
 const DAEMON = 'dist/node/daemon.js';
 
 function dial(path: string): Promise<Socket | undefined> {
@@ -19,7 +20,12 @@ function dial(path: string): Promise<Socket | undefined> {
     socket.on('error', (error: NodeJS.ErrnoException) => {
       const isAbsent = ['ENOENT', 'ENOTDIR', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN'].includes(error.code ?? '');
       if (isAbsent) resolve(undefined);
-      else reject(new TabtetherError('broker_unavailable', `The broker's socket cannot be opened: ${error.message}.`));
+      else {
+        const advice = error.code === 'EPERM' ? { fix: IN_SANDBOX, retryable: false } : {};
+        reject(
+          new TabtetherError('broker_unavailable', `The broker's socket cannot be opened: ${error.message}.`, advice),
+        );
+      }
     });
   });
 }

@@ -1,10 +1,9 @@
-import { existsSync } from 'node:fs';
 import { hasCode, TabtetherError } from '../../shared/errors.js';
 import type { Channel } from './channel.js';
 import { type AskOptions, buildRequest, type Request } from './request.js';
 
 async function hasRequest(channel: Channel, key: string): Promise<boolean> {
-  if (!existsSync(channel.home.journal)) return false;
+  if (!channel.mayKnowKeys) return false;
   try {
     return (await channel.call('show', { key })).turn.error?.code !== 'key_unseen';
   } catch (error) {

@@ -9,11 +9,15 @@ import type { OptionValues } from '../../shared/wire/option-row.js';
 import { checkDelivery, type Delivery } from './answers/delivery.js';
 import type { Message } from './files/attach.js';
 import { refuseSecrets, screenText } from './files/screen.js';
+import type { GivenUpload } from './files/uploads.js';
 
 export interface AskOptions
-  extends Omit<AskParams, 'newKey' | 'clientId'>,
+  extends Omit<AskParams, 'newKey' | 'clientId' | 'uploads'>,
     Omit<OptionValues<RowsReadBy<'client'>>, keyof Delivery>,
     Delivery {
+  uploads?: GivenUpload[];
+  /** If given, `files` may come only from these folders, with links resolved. */
+  folders?: string[];
   /** The folder that `files` and `save` are relative to. The default is the process's. */
   cwd?: string;
   /** What `-` among the `files` stands for. */
@@ -36,11 +40,13 @@ export function checkConversation(typed: string): void {
 
 /** Every prompt, file and upload of the library passes here, so this is where secrets are stopped. */
 export async function buildRequest(options: AskOptions): Promise<Request> {
-  const { cwd = process.cwd(), stdin, promptSource, ...given } = options;
+  const { cwd = process.cwd(), stdin, promptSource, folders, ...given } = options;
   const { files = [], allowSecrets, save, extract } = given;
   checkDelivery({ save, extract });
   const forBroker = Object.fromEntries(Object.entries(given).filter(([name]) => !CLIENT_OPTIONS.includes(name)));
-  const { uploads = [], ...params } = parse(AskParams, forBroker, 'the request');
+  const { uploads: listed = [], ...params } = parse(AskParams, forBroker, 'the request');
+  const uploads = listed.filter((upload): upload is GivenUpload => !('sha256' in upload));
+  if (uploads.length < listed.length) throw new TabtetherError('invalid_request', 'An upload needs a path or base64.');
   const typed = normalizePrompt(params.prompt);
   if (params.conversation !== undefined) checkConversation(params.conversation);
   if (params.project !== undefined) parseProjectUrl(params.project);
@@ -50,7 +56,7 @@ export async function buildRequest(options: AskOptions): Promise<Request> {
   const secrets = await screenText(typed, promptSource);
   if (uploads.length > 0) secrets.push(...(await (await import('./files/screen-files.js')).screenUploads(uploads)));
   const plain: Message = { prompt: typed, uploads, files: [], secrets };
-  const attaching = { cwd, stdin, allowSecrets: allowSecrets === true };
+  const attaching = { cwd, stdin, folders, allowSecrets: allowSecrets === true };
   const { prompt, ...message } =
     files.length > 0 ? await (await import('./files/attach.js')).attachFiles(plain, files, attaching) : plain;
   if (!attaching.allowSecrets) refuseSecrets(message.secrets.filter(({ leftOut }) => !leftOut));

@@ -1,4 +1,4 @@
-import { TabtetherError } from '../../shared/errors.js';
+import { hasCode, TabtetherError } from '../../shared/errors.js';
 import type { AskParams } from '../../shared/wire/ask.js';
 import type { Turn } from '../../shared/wire/turn.js';
 import type { Channel } from './channel.js';
@@ -21,27 +21,25 @@ export interface AskHooks {
   onChecked?: (request: Pick<Request, 'files' | 'secrets'>) => void;
 }
 
-/** Hands `use` the socket's form of the requests, whose uploads last until it ends. */
-export async function withParams<Value>(
-  channel: Channel,
-  { clientId, account }: Caller,
-  requests: Request[],
-  use: (params: AskParams[]) => Promise<Value>,
-): Promise<Value> {
-  const all = requests.map(({ params }): AskParams => ({ ...params, clientId, account: params.account ?? account }));
-  if (requests.every(({ uploads }) => uploads.length === 0)) return use(all);
-  const { withStaging } = await import('./files/stage.js');
-  return withStaging(channel.home, async (stage) => {
-    for (const [index, params] of all.entries()) params.uploads = await stage(requests[index]?.uploads ?? []);
-    return use(all);
-  });
+/** The socket's form of a request, once the broker has its uploads. */
+export async function paramsOf(channel: Channel, { clientId, account }: Caller, request: Request): Promise<AskParams> {
+  const params: AskParams = { ...request.params, clientId, account: request.params.account ?? account };
+  for (const upload of request.uploads) {
+    const { sendUpload } = await import('./files/uploads.js');
+    params.uploads = [...(params.uploads ?? []), await sendUpload(channel, upload)];
+  }
+  return params;
 }
 
-function send(channel: Channel, caller: Caller, request: Request): Promise<Turn> {
+async function send(channel: Channel, caller: Caller, request: Request): Promise<Turn> {
   const newKey = request.params.key === undefined ? crypto.randomUUID() : undefined;
-  return withParams(channel, caller, [request], ([params]) =>
-    channel.call('ask', { ...(params as AskParams), newKey }),
-  );
+  const params = { ...(await paramsOf(channel, caller, request)), newKey };
+  return channel.call('ask', params).catch((error: unknown) => {
+    if (!newKey || !hasCode(error, 'outcome_unknown')) throw error;
+    // The caller has no key of its own with which to ask what became of it.
+    const fix = `Do not ask again yet: \`tabtether wait ${newKey}\` tells whether it was queued.`;
+    throw new TabtetherError('outcome_unknown', error.message, { fix });
+  });
 }
 
 const withSecrets = (turn: Turn, { secrets }: Request): AskedTurn => (secrets.length > 0 ? { ...turn, secrets } : turn);

@@ -44,6 +44,7 @@ export class Watchdog {
   constructor(
     private readonly ping: () => void,
     private readonly home?: Home,
+    private readonly idleSilenceMs = (): number => IDLE_SILENCE_MS,
   ) {}
 
   noteSignOfLife(): void {
@@ -81,7 +82,8 @@ export class Watchdog {
       if (this.heard !== before) return undefined;
       const isStopped = state === 'T' || state === 't';
       if (!state || !'RDU'.includes(state)) idleMs += LOOK_EVERY_MS;
-      if (isStopped || idleMs >= IDLE_SILENCE_MS || silentMs >= BUSY_SILENCE_MS) {
+      const limitMs = this.idleSilenceMs();
+      if (isStopped || idleMs >= limitMs || silentMs >= Math.max(limitMs, BUSY_SILENCE_MS)) {
         return unresponsive(state ? pid : undefined, isStopped);
       }
     }

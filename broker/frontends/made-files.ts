@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
 import { toErrorInfo } from '../../shared/errors.js';
 import type { Artifact, Client } from '../index.js';
@@ -34,15 +34,23 @@ export async function saveMadeFiles(
   }
 }
 
-/** The saved images that are small enough to go inside one message. */
-export async function inlineImages(artifacts: Artifact[]): Promise<Map<Artifact, InlineImage>> {
+/** The fetched images that are small enough to go inside one message. */
+export async function inlineImages(
+  client: Client,
+  key: string,
+  artifacts: Artifact[],
+): Promise<Map<Artifact, InlineImage>> {
   const images = new Map<Artifact, InlineImage>();
   let room = INLINE_BYTES;
   for (const artifact of artifacts) {
-    const { path, mimeType = '', size = Infinity } = artifact;
-    if (!path || !IMAGE_TYPE.test(mimeType) || size > room || images.size === INLINE_IMAGES) continue;
+    const { sha256, mimeType = '', size = Infinity } = artifact;
+    if (!sha256 || !IMAGE_TYPE.test(mimeType) || size > room || images.size === INLINE_IMAGES) continue;
     room -= size;
-    images.set(artifact, { type: 'image', mimeType, data: await readFile(path, 'base64') });
+    images.set(artifact, {
+      type: 'image',
+      mimeType,
+      data: (await buffer(client.readFile(key, artifact))).toString('base64'),
+    });
   }
   return images;
 }

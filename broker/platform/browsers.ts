@@ -8,13 +8,13 @@ export interface KnownBrowser {
   /** Its names on PATH. */
   commands: string[];
   /** `data` is under the config folder, except Firefox's, which is under the user's home. */
-  linux: { data: string; programs: string[]; policies?: string };
+  linux?: { data: string; programs: string[]; policies?: string };
   /** `data` and `alsoReads` are under ~/Library/Application Support. */
   mac: { data: string; program: string; alsoReads?: string; policies?: string };
   /** `data` is under LOCALAPPDATA, except Firefox's. `hosts` and `policies` are registry keys under Software. */
-  windows: { data: string; program: string; hosts: string; policies?: string };
+  windows?: { data: string; program: string; hosts: string; policies?: string };
   snap?: string;
-  flatpak: string;
+  flatpak?: string;
 }
 
 export const BROWSERS: KnownBrowser[] = [
@@ -113,6 +113,14 @@ export const BROWSERS: KnownBrowser[] = [
     },
     snap: 'vivaldi',
     flatpak: 'com.vivaldi.Vivaldi',
+  },
+  {
+    name: 'arc',
+    title: 'Arc',
+    family: 'chromium',
+    extensionsPage: 'arc://extensions',
+    commands: [],
+    mac: { data: 'Arc/User Data', program: 'Arc.app/Contents/MacOS/Arc', alsoReads: 'Google/Chrome' },
   },
   {
     name: 'firefox',

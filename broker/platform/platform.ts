@@ -20,8 +20,8 @@ export interface Desktop {
   findProgram(browser: KnownBrowser): string | undefined;
   /** The sandbox of a copy of this browser, which can neither see the registration nor start the host. */
   findSandbox?(browser: KnownBrowser): Sandbox | undefined;
-  /** A file that is there once the browser has been used. */
-  profileMark(browser: KnownBrowser): string;
+  /** A file that is there once the browser has been used. Absent if the browser is not made for this system. */
+  profileMark(browser: KnownBrowser): string | undefined;
   policiesOf(browser: KnownBrowser): Policies;
   /** Whether the system keeps a browser's host from reading this path. */
   isProtected?(path: string): boolean;

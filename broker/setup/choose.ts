@@ -27,7 +27,8 @@ interface Choice {
 /** A profile shows a browser whose program is somewhere unusual, unless it is left from before a move to a sandbox. */
 export function isInstalled(desktop: Desktop, browser: KnownBrowser): boolean {
   if (desktop.findProgram(browser)) return true;
-  return !desktop.findSandbox?.(browser) && isThere(desktop.profileMark(browser));
+  const mark = desktop.profileMark(browser);
+  return mark !== undefined && !desktop.findSandbox?.(browser) && isThere(mark);
 }
 
 function profileDestination({ desktop }: Platform, name: string | undefined, userDataDir: string): Destination {
@@ -77,5 +78,7 @@ export function chooseDestinations(platform: Platform, { browser: name, userData
   if (notes.length > 0) throw new TabtetherError('platform_unsupported', notes.join(' '));
   if (!named) throw new TabtetherError('browser_missing', 'No supported browser was found.');
   const [likeliest = platform.desktop] = platform.desktops;
+  if (!likeliest.profileMark(named))
+    throw new TabtetherError('browser_missing', `tabtether does not know ${named.title} on ${likeliest.name}.`);
   return choice(likeliest, [named], [`${named.title} was not found, and is registered all the same.`]);
 }

@@ -11,6 +11,8 @@ export interface Drawing {
   configure(how: PageSettings['draw']): void;
   /** The tabs that need frames now, each with the line to its page. */
   draw(tabs: Map<number, Line>): void;
+  /** For a tab that stays hidden although the debugger has it, as one does that was frozen meanwhile. */
+  useScript(tabId: number): void;
 }
 
 interface Drawn {
@@ -51,7 +53,7 @@ export class TabDrawing implements Drawing {
     if (this.how === 'script' || !(await attachDebugger(tabId))) this.useScript(tabId);
   }
 
-  private useScript(tabId: number): void {
+  useScript(tabId: number): void {
     const drawn = this.drawn.get(tabId);
     if (drawn) drawn.stopScript ??= sendFrames(tabId, () => drawn.line);
   }
@@ -59,7 +61,7 @@ export class TabDrawing implements Drawing {
   private stop(tabId: number): void {
     const stopScript = this.drawn.get(tabId)?.stopScript;
     this.drawn.delete(tabId);
-    if (stopScript) stopScript();
-    else detachDebugger(tabId);
+    stopScript?.();
+    detachDebugger(tabId);
   }
 }

@@ -26,7 +26,7 @@ export interface Surroundings {
 
 const FromPage = z.union([
   z.object({ document: DocumentState }),
-  z.object({ needsFrames: z.boolean() }),
+  z.object({ needsFrames: z.boolean(), isUndrawn: z.optional(z.boolean()) }),
   z.extend(Request, { method: z.enum(RELAYED_METHODS) }),
 ]);
 
@@ -55,6 +55,7 @@ export class Provider {
     line.onMessage((given) => {
       const message = FromPage.safeParse(given).data;
       if (message && 'document' in message) void book.ready.then(() => book.notePage(tabId, line, message.document));
+      else if (message && 'needsFrames' in message && message.isUndrawn) this.surroundings.drawing.useScript(tabId);
       else if (message && 'needsFrames' in message) this.noteNeed(line, message.needsFrames ? tabId : undefined);
       else if (message) void book.ready.then(() => this.relay(message)).then(line.send);
     });

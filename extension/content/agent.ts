@@ -14,6 +14,8 @@ import type { Page } from './page/page.js';
 import type { StreamView } from './stream/stream-view.js';
 import { WorkerLink } from './worker-link.js';
 
+/** How soon a page that has asked for frames says that it gets none. */
+const DRAW_CHECK_MS = 1500;
 /** A page that has shown no composer by then will not show one for being drawn longer. */
 const LONGEST_START_MS = 60_000;
 /** These only look at what is there, so the tab need not be drawn for them. */
@@ -59,6 +61,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   let isDispatching = false;
   let drawnCommands = 0;
   let neededFrames = false;
+  let drawCheck: ReturnType<typeof setInterval> | undefined;
 
   const pace = new Pace({
     page,
@@ -86,6 +89,11 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     const isStarting = !isReady && Date.now() - surroundings.loadedAt < LONGEST_START_MS;
     const needsFrames = isStarting || drawnCommands > 0 || watchers.needPage() || picker.isPuttingBack;
     if (always || needsFrames !== neededFrames) link.tell({ needsFrames });
+    if (needsFrames !== neededFrames) {
+      clearInterval(drawCheck);
+      const check = () => frames.isDrawn() || link.tell({ needsFrames, isUndrawn: true });
+      drawCheck = needsFrames ? setInterval(check, DRAW_CHECK_MS) : undefined;
+    }
     neededFrames = needsFrames;
   }
 

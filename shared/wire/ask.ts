@@ -3,10 +3,13 @@ import { rowsReadBy } from './ask-options.js';
 import { flag, Name, optionalName } from './fields.js';
 import { shapeOf } from './option-row.js';
 
-/** A file to upload: an absolute path that the broker reads, or the bytes themselves. */
+export const Sha256 = z.string().check(z.regex(/^[\da-f]{64}$/));
+
+/** A file to upload: an absolute path that the broker reads, the bytes themselves, or what `file_write` has stored. */
 export const Upload = z.union([
   z.strictObject({ name: Name, mimeType: Name, path: z.string() }),
   z.strictObject({ name: Name, mimeType: Name, base64: z.string() }),
+  z.strictObject({ name: Name, mimeType: Name, sha256: Sha256 }),
 ]);
 export type Upload = z.output<typeof Upload>;
 

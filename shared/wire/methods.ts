@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Artifact } from './answer.js';
-import { AskParams } from './ask.js';
+import { AskParams, Sha256 } from './ask.js';
 import { Chat, ChatState } from './chat.js';
 import { ComposerOptions } from './composer-options.js';
 import { flag, Name, optionalName, text } from './fields.js';
@@ -55,7 +55,7 @@ export type TurnReport = z.output<typeof TurnReport>;
 /** Every method that a client may call on the socket. */
 export const METHODS = {
   hello: method(
-    z.object({ protocol: z.number(), build: z.string() }),
+    z.object({ protocol: z.number(), build: z.string(), remote: flag }),
     z.object({ protocol: z.number(), build: z.string() }),
   ),
   health: method(nothing, z.object({ status: z.literal('ready') })),
@@ -72,6 +72,10 @@ export const METHODS = {
   steer: method(z.strictObject({ key: Name, newKey: optionalName, prompt: z.string() }), Turn),
   files: method(z.strictObject({ key: Name, fetch: flag }), z.object({ artifacts: z.array(Artifact) })),
   file_read: method(z.strictObject({ key: Name, sha256: z.string(), offset: count }), z.object({ base64: z.string() })),
+  file_write: method(
+    z.strictObject({ sha256: Sha256, size: count, offset: count, base64: z.string() }),
+    z.object({ received: z.number() }),
+  ),
   wait: method(z.strictObject({ key: Name, timeoutMs: waitMs }), Turn),
   progress: method(
     z.strictObject({ key: Name, position: text, timeoutMs: waitMs }),

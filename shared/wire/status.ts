@@ -52,6 +52,10 @@ export const Status = z.object({
   loads: z.array(LoadsInfo),
   turns: z.record(TurnState, z.number()),
   attention: z.array(Attention),
+  /** Turns can progress, so the browser holds off idle sleep. */
+  keepAwake: flag,
+  /** Those of config.json. */
+  defaults: z.optional(z.object({ model: text, effort: text, project: text, account: text })),
   /** The newest event's cursor. */
   cursor: z.number(),
   /** config.json is broken, and the last good settings are in force. */

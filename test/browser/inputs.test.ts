@@ -28,7 +28,12 @@ const received = () => rig.site.messages.map(({ text }) => withoutMarker(text));
 async function startAgent(...flags) {
   const client = new Client({ name: 'test', version: '1' });
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...flags], env: rig.env }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [CLI, 'mcp', ...flags],
+      env: { ...rig.env, HOME: '/nonexistent' },
+      cwd: rig.scratch,
+    }),
   );
   onTestFinished(() => client.close());
   return async (name, args) => JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);

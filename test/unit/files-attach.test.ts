@@ -1,10 +1,12 @@
-import { existsSync, readFileSync, truncateSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { dryRun as dryRunAt } from '../../broker/client/dry-run.js';
 import { bundleOf } from '../../broker/client/files/bundle.js';
+import { sendUpload } from '../../broker/client/files/uploads.js';
 import { buildRequest } from '../../broker/client/request.js';
-import { withParams } from '../../broker/client/submit.js';
+import { FileStore } from '../../broker/daemon/journal/file-store.js';
 import { locateHome } from '../../broker/home.js';
 import { MAX_FILE_BYTES, MAX_TYPED_CHARACTERS, MAX_UPLOADS } from '../../shared/limits.js';
 import { scratchFolder } from './cli/scratch.js';
@@ -55,17 +57,13 @@ test('what is not UTF-8 text is uploaded as it is, under names that differ', asy
   ]);
 });
 
-test('a bundle too long to type is uploaded from a file that is then removed', async () => {
+test('a bundle too long to type is uploaded', async () => {
   const text = 'x'.repeat(MAX_TYPED_CHARACTERS);
   const options = { prompt: 'Review', files: ['big.txt'], cwd: scratchFolder({ 'big.txt': text }) };
   const request = await buildRequest(options);
-  const path = await withParams(scratchChannel(), {}, [request], async ([{ prompt, uploads }]) => {
-    expect(prompt).toBe('Review');
-    expect(request.files).toEqual([{ path: 'big.txt', bytes: text.length, sentAs: 'bundle' }]);
-    expect(readFileSync(uploads[0].path, 'utf8')).toBe(`### File: big.txt\n\`\`\`\n1 | ${text}\n\`\`\``);
-    return uploads[0].path;
-  });
-  expect(existsSync(path)).toBe(false);
+  expect(request.params.prompt).toBe('Review');
+  expect(request.files).toEqual([{ path: 'big.txt', bytes: text.length, sentAs: 'bundle' }]);
+  expect(String(request.uploads[0].content)).toBe(`### File: big.txt\n\`\`\`\n1 | ${text}\n\`\`\``);
 });
 
 test('20 uploads pass, and the bundle counts as one', async () => {
@@ -99,15 +97,20 @@ test('a text that its line numbers would make too large goes as it is', async ()
   expect(files.map(({ sentAs }) => sentAs)).toEqual(['prompt', 'upload']);
 });
 
-test('the broker is handed a copy inside its home', async () => {
-  const channel = scratchChannel();
-  const request = await buildRequest({ prompt: 'Look', files: ['0.png'], cwd: scratchFolder(images(1)) });
-  await withParams(channel, {}, [request], async ([{ uploads }]) => {
-    expect(uploads).toEqual([
-      { name: '0.png', mimeType: 'image/png', path: expect.stringContaining(channel.home.dir) },
-    ]);
-    expect(readFileSync(uploads[0].path, 'utf8')).toBe('image');
+test('an upload that is cut short goes on where it was, and one that the broker has is not sent again', async () => {
+  const store = new FileStore(scratchFolder());
+  const upload = { name: 'a.bin', mimeType: 'application/zip', content: randomBytes(1_000_000) };
+  let [calls, allowed] = [0, 2];
+  const call = async (_, piece) =>
+    ++calls > allowed ? Promise.reject(new Error('cut')) : { received: await store.receive(piece) };
+  await expect(sendUpload({ call }, upload)).rejects.toThrow('cut');
+  [calls, allowed] = [0, 3];
+  const sent = await sendUpload({ call }, upload);
+  expect(await store.storeUpload(await sendUpload({ call }, upload))).toMatchObject({
+    digest: sent.sha256,
+    size: 1_000_000,
   });
+  await expect(store.receive({ sha256: '0'.repeat(64), size: 1, offset: 0, base64: 'QQ==' })).rejects.toThrow('digest');
 });
 
 test.for([

@@ -28,8 +28,20 @@ export function checkDelivery({ save, extract }: Delivery): void {
   }
 }
 
-export async function copyOut(artifacts: Artifact[], dir: string): Promise<Artifact[]> {
-  return (await import('./save.js')).saveArtifacts(artifacts, dir);
+/** The bytes of a file that the broker keeps with a turn. */
+export async function* readArtifact(channel: Channel, key: string, artifact: Artifact): AsyncGenerator<Buffer> {
+  const { sha256 = '', size = 0 } = artifact;
+  for (let offset = 0; offset < size; ) {
+    const piece = Buffer.from((await channel.call('file_read', { key, sha256, offset })).base64, 'base64');
+    if (piece.length === 0)
+      throw new TabtetherError('file_missing', "The broker's copy of the file has been cut short.");
+    offset += piece.length;
+    yield piece;
+  }
+}
+
+export async function copyOut(channel: Channel, key: string, artifacts: Artifact[], dir: string): Promise<Artifact[]> {
+  return (await import('./save.js')).saveArtifacts(artifacts, dir, (artifact) => readArtifact(channel, key, artifact));
 }
 
 /** The turn once its images and files are in `dir`. One that cannot be fetched makes the answer lossy, and no error. */
@@ -45,7 +57,7 @@ async function withSavedFiles(channel: Channel, given: Turn, dir?: string, signa
     turn = { ...given, ...(await channel.call('wait', { key: given.key, timeoutMs: 0 }, signal)) };
   }
   const answer = turn.answer ?? given.answer;
-  const saved = await copyOut(answer.artifacts ?? [], dir);
+  const saved = await copyOut(channel, turn.key, answer.artifacts ?? [], dir);
   if (saved.length === 0) return turn;
   const artifacts = saved.map((artifact) => (artifact.path ? artifact : { problem, ...artifact }));
   const missing = artifacts.find(({ path }) => !path);

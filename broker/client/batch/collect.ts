@@ -82,7 +82,7 @@ export class Collector {
         lookAt = Date.now() + LOOK_EVERY_MS;
       }
       this.writeTableIfDue();
-      const page = await channel.call('events', { cursor, limit: 1000, timeoutMs: LOOK_EVERY_MS }, signal);
+      const page = await channel.callPatiently('events', { cursor, limit: 1000, timeoutMs: LOOK_EVERY_MS }, signal);
       cursor = page.cursor;
       for (const { key = '', type, state } of page.events) {
         const job = this.byKey.get(key);

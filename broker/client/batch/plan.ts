@@ -5,7 +5,7 @@ import { OPTION_ROWS } from '../../../shared/wire/ask-options.js';
 import { plainFileName } from '../answers/plain-name.js';
 import { estimateTokens } from '../dry-run.js';
 import { readPromptFile } from '../files/read-input.js';
-import { readUpload } from '../files/stage.js';
+import { readUpload } from '../files/uploads.js';
 import type { AskOptions, Request } from '../request.js';
 import { buildRequest } from '../request.js';
 import { dataColumnsOf, nameOf, optionsOf, textOf } from './columns.js';

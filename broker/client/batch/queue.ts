@@ -1,9 +1,10 @@
-import { describeError, hasCode, TabtetherError } from '../../../shared/errors.js';
+import { describeError, hasCode, isWrongCall, TabtetherError } from '../../../shared/errors.js';
+import type { AskParams } from '../../../shared/wire/ask.js';
 import type { Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import type { Channel } from '../channel.js';
 import { buildRequest, type Request } from '../request.js';
-import { type Caller, withParams } from '../submit.js';
+import { type Caller, paramsOf } from '../submit.js';
 import type { Job, KnownTurns } from './job.js';
 import type { CheckedRow } from './plan.js';
 
@@ -88,26 +89,23 @@ export async function queueJobs(
     else if (turn) adopt(job, { ...turn, replayed: true });
     if (isFollowed && job.checked && turn?.state === 'failed') await revive(channel, job);
   }
-  let chunk: { job: Job; request: Request }[] = [];
+  let chunk: { job: Job; params: AskParams }[] = [];
   let [characters, uploads] = [0, 0];
   for (const job of jobs) {
     if (signal?.aborted) return;
     try {
       const request = await requestOf(job);
-      chunk.push({ job, request });
+      chunk.push({ job, params: await paramsOf(channel, caller, request) });
       characters += request.params.prompt.length;
       uploads += request.uploads.length;
     } catch (error) {
       // One of its files has gone since the check.
-      if (!(error instanceof TabtetherError)) throw error;
+      if (!(error instanceof TabtetherError) || !isWrongCall(error.code)) throw error;
       await record(channel, job, { error: describeError(error.code, error.message) });
     }
     const isFull = chunk.length >= MAX_REQUESTS || characters >= MAX_CHARACTERS || uploads >= MAX_UPLOADS;
     if (!isFull && job !== jobs.at(-1)) continue;
-    const requests = chunk.map(({ request }) => request);
-    const { results } = await withParams(channel, caller, requests, (params) =>
-      channel.call('ask_many', { requests: params }),
-    );
+    const { results } = await channel.call('ask_many', { requests: chunk.map(({ params }) => params) });
     for (const [at, queued] of chunk.entries()) await record(channel, queued.job, results[at] ?? {});
     [chunk, characters, uploads] = [[], 0, 0];
   }

@@ -7,7 +7,7 @@ import type { SecretFile } from './screen.js';
 import { screenFiles } from './screen-files.js';
 import { type SelectedFile, type SelectOptions, selectFiles } from './select.js';
 import { sortFiles } from './sort-files.js';
-import type { LocalUpload } from './stage.js';
+import type { LocalUpload } from './uploads.js';
 
 const BUNDLE_NAME = 'attached-files.txt';
 const ROOM_FOR_MARKER = 64;
@@ -36,7 +36,7 @@ export interface AttachOptions extends SelectOptions {
 function uploadsOf(files: SelectedFile[]): LocalUpload[] {
   return files.map(({ path, label, content }) => {
     const isShared = files.some((other) => other.path !== path && basename(other.path) === basename(path));
-    const whole = isShared ? label.replace(/^[./]+/, '').replaceAll('/', '-') : basename(path);
+    const whole = isShared ? label.replace(/^([a-z]:)?[./]+/i, '').replaceAll('/', '-') : basename(path);
     const name = whole.slice(-MAX_KEY_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, '_');
     return { name, mimeType: mimeTypeOf(path), ...(content ? { content } : { path }) };
   });

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, relative } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { keptByGit } from './git-listing.js';
+import { pathFrom } from './patterns.js';
 import { cannotRead, isAbsent } from './refusals.js';
 
 interface Rules {
@@ -77,7 +78,7 @@ export class GitIgnores {
 function isIgnoredBy(authority: Authority, path: string, isFolder: boolean): boolean {
   if ('isKept' in authority) return !authority.isKept(path);
   for (const { folder, matcher } of authority.rules) {
-    const { ignored, unignored } = matcher.test(relative(folder, path) + (isFolder ? '/' : ''));
+    const { ignored, unignored } = matcher.test(pathFrom(folder, path) + (isFolder ? '/' : ''));
     if (ignored || unignored) return ignored;
   }
   return false;

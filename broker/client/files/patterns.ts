@@ -1,13 +1,22 @@
 import { type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join, relative } from 'node:path';
+import { isAbsolute, join, parse, relative, resolve, sep } from 'node:path';
 import ignore from 'ignore';
 import { isDynamicPattern } from 'tinyglobby';
 import { cannotRead, isAbsent } from './refusals.js';
 
 export type PathTest = (path: string, isFolder: boolean) => boolean;
 
-export const isInside = (folder: string, path: string): boolean => !/^\.\.(\/|$)/.test(relative(folder, path));
+/** Patterns, labels and git's rules have `/` on every system. Elsewhere than on Windows, a backslash is a letter. */
+export const withSlashes = (path: string): string => path.replaceAll(sep, '/');
+
+export const pathFrom = (folder: string, path: string): string => withSlashes(relative(folder, path));
+
+/** From one of Windows's drives to another, `relative` gives an absolute path. */
+export function isInside(folder: string, path: string): boolean {
+  const way = pathFrom(folder, path);
+  return !/^\.\.(\/|$)/.test(way) && !isAbsolute(way);
+}
 
 export function statIfPresent(path: string): Stats | undefined {
   try {
@@ -20,8 +29,10 @@ export function statIfPresent(path: string): Stats | undefined {
 
 /** The path before a pattern's first wildcard, and the rest. What exists is a path, whatever its name holds. */
 export function splitPattern(pattern: string, cwd: string): { base: string; rest: string } {
-  const parts = pattern.replace(/^~(?=\/|$)/, homedir).split('/');
-  let base = parts[0] === '' ? '/' : cwd;
+  const whole = withSlashes(withSlashes(pattern).replace(/^~(?=\/|$)/, homedir));
+  const { root } = parse(whole);
+  const parts = whole.slice(root.length).split('/');
+  let base = resolve(cwd, root);
   for (const [index, part] of parts.entries()) {
     const next = join(base, part);
     const isWild = part !== '' && (part.includes('{') || isDynamicPattern(part));
@@ -38,7 +49,8 @@ function expandBraces(pattern: string): string[] {
 }
 
 /** An exclusion reads like a line of .gitignore: a name without a slash counts at any depth. */
-export function exclusionTest(pattern: string, cwd: string): PathTest {
+export function exclusionTest(typed: string, cwd: string): PathTest {
+  const pattern = withSlashes(typed);
   const { base, rest } = splitPattern(pattern, cwd);
   const isAtAnyDepth = /^(\*\*\/|[^/]+\/?$)/.test(pattern);
   if (!rest && !isAtAnyDepth) return (path) => isInside(base, path);
@@ -46,7 +58,7 @@ export function exclusionTest(pattern: string, cwd: string): PathTest {
   const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(lines);
   return (path, isFolder) => {
     const suffix = isFolder ? '/' : '';
-    if (!isAtAnyDepth) return isInside(base, path) && matcher.ignores(relative(base, path) + suffix);
-    return (!rest && isInside(base, path)) || matcher.ignores(relative(cwd, path).replace(/^(\.\.\/)+/, '') + suffix);
+    if (!isAtAnyDepth) return isInside(base, path) && matcher.ignores(pathFrom(base, path) + suffix);
+    return (!rest && isInside(base, path)) || matcher.ignores(pathFrom(cwd, path).replace(/^(\.\.\/)+/, '') + suffix);
   };
 }

@@ -4,7 +4,7 @@ import { findSecretInBytes } from './screen-bytes.js';
 import { secretByName } from './secret-names.js';
 import { findSecret, type Secret } from './secrets.js';
 import { readWhole, type SortedFile } from './sort-files.js';
-import { type LocalUpload, readUpload } from './stage.js';
+import { type LocalUpload, readUpload } from './uploads.js';
 
 /** A link or an upload with a harmless name may lead to a file that is secret by its own. */
 function secretAtSource(path: string, bytes: Buffer): Secret | undefined {

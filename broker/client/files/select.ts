@@ -1,11 +1,20 @@
 import { isUtf8 } from 'node:buffer';
-import { basename, relative, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_FILE_BYTES } from '../../../shared/limits.js';
 import { decodeText } from '../../decode-text.js';
+import { checkWithin } from './allowed-folders.js';
 import { GitIgnores } from './gitignore.js';
 import { extensionOfBytes } from './mime-types.js';
-import { exclusionTest, isInside, type PathTest, splitPattern, statIfPresent } from './patterns.js';
+import {
+  exclusionTest,
+  isInside,
+  type PathTest,
+  pathFrom,
+  splitPattern,
+  statIfPresent,
+  withSlashes,
+} from './patterns.js';
 import { walk } from './walk.js';
 
 export interface SelectedFile {
@@ -22,6 +31,8 @@ export interface SelectedFile {
 export interface SelectOptions {
   /** What the pattern `-` stands for. */
   stdin?: Uint8Array | string;
+  /** If given, the only folders that may be read. */
+  folders?: string[];
 }
 
 /** Windows programs often write UTF-16. Having no name, it would be uploaded as a file of no known kind. */
@@ -41,8 +52,8 @@ function standardInput(stdin: Uint8Array | string): SelectedFile {
 }
 
 function measure(path: string, cwd: string): SelectedFile {
-  const fromCwd = relative(cwd, path);
-  const label = isInside(cwd, path) || fromCwd.length < path.length ? fromCwd : path;
+  const fromCwd = pathFrom(cwd, path);
+  const label = isInside(cwd, path) || fromCwd.length < path.length ? fromCwd : withSlashes(path);
   const stats = statIfPresent(path);
   if (!stats) throw new TabtetherError('file_missing', `${label} does not exist.`);
   if (!stats.isFile()) {
@@ -66,6 +77,7 @@ async function expand(
 ): Promise<SelectedFile[]> {
   if (pattern === '-' && options.stdin !== undefined) return [standardInput(options.stdin)];
   const { base, rest } = splitPattern(pattern, cwd);
+  checkWithin(options.folders, base);
   if (!rest && !statIfPresent(base)?.isDirectory())
     return isExcluded(base, false) ? [] : [{ ...measure(base, cwd), isNamed: true }];
   if (!statIfPresent(base)?.isDirectory()) throw noMatch(pattern);
@@ -77,6 +89,8 @@ async function expand(
     isExcluded(path, isFolder) ||
     ignores.excludes(path, isFolder);
   const paths = await walk(base, rest.replace(/\/$/, '/**') || '**', isSkipped);
+  // Braces can hide a `..` from the base.
+  for (const path of paths) checkWithin(options.folders, path);
   if (paths.length === 0) throw noMatch(pattern, ignores.hasExcluded ? ' that .gitignore and git let through' : '');
   return paths.map((path) => measure(path, cwd));
 }

@@ -70,10 +70,10 @@ export async function listFiles(
 }
 
 export async function readFile(
-  { artifacts }: Uses,
+  { artifacts, journal: { turns } }: Uses,
   { key, sha256, offset }: Params<'file_read'>,
 ): Promise<Result<'file_read'>> {
-  const path = artifacts.of(key).find((artifact) => artifact.sha256 === sha256)?.path;
+  const path = artifacts.of(standInFor(turns, turns.get(key)).key).find((artifact) => artifact.sha256 === sha256)?.path;
   if (!path) throw new TabtetherError('file_missing', 'The turn has no stored file with this digest.');
   const chunk = await buffer(createReadStream(path, { start: offset, end: offset + FILE_CHUNK_BYTES - 1 }));
   return { base64: chunk.toString('base64') };

@@ -17,6 +17,7 @@ import { ensureTarget, observeTarget, promoteTarget } from './port/targets.js';
 import { attentionOf } from './reading/attention.js';
 import { acknowledge, readFeed } from './reading/feed.js';
 import { show } from './reading/history.js';
+import { shouldKeepAwake } from './reading/keep-awake.js';
 import { list, similarKeys } from './reading/listing.js';
 import { awaitEnd, readProgress } from './reading/waiting.js';
 import { resend } from './resend.js';
@@ -58,6 +59,8 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
     ),
     turns: services.journal.turns.counts(),
     attention: attentionOf(services),
+    keepAwake: shouldKeepAwake(services),
+    defaults: services.settings.config.defaults,
     cursor: services.journal.events.newestCursor(),
   }),
   shutdown(services) {
@@ -81,6 +84,7 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   steer,
   files: listFiles,
   file_read: readFile,
+  file_write: async ({ files }, piece) => ({ received: await files.receive(piece) }),
   rename: (services, params) => changeChat(services, 'rename', params),
   archive: (services, params) => changeChat(services, 'archive', params),
   chats: listChats,

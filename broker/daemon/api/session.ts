@@ -2,11 +2,12 @@ import { setMaxListeners } from 'node:events';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { parse } from '../../../shared/parse.js';
 import { type Reply, Request } from '../../../shared/wire/envelope.js';
-import { METHODS, type Method } from '../../../shared/wire/methods.js';
+import { METHODS, type Method, type Params } from '../../../shared/wire/methods.js';
 import { Introduction, PROVIDER_METHODS, type ProviderMethod } from '../../../shared/wire/provider/provider.js';
 import type { Provider } from '../providers/provider.js';
 import { CLIENT_METHODS, type Handler } from './client-methods.js';
 import { type AfterRegister, PROVIDER_HANDLERS, type ProviderHandler } from './provider-methods.js';
+import { refusePaths } from './remote-session.js';
 import type { Services } from './services.js';
 
 export const INVALID_ID = 'invalid';
@@ -19,6 +20,8 @@ export function failed(id: Reply['id'], error: unknown): Reply {
 export class Session {
   private readonly leaving = new AbortController();
   private provider?: Provider;
+  /** Set by `hello`, for the rest of the connection. */
+  isRemote = false;
 
   constructor(private readonly services: Services) {
     setMaxListeners(0, this.leaving.signal);
@@ -53,7 +56,10 @@ export class Session {
     const subject = `the parameters of ${name}`;
     if (Object.hasOwn(METHODS, name)) {
       const handler = CLIENT_METHODS[name as Method] as Handler<Method>;
-      return handler(this.services, parse(METHODS[name as Method].params, given, subject), this.leaving.signal);
+      const params = parse(METHODS[name as Method].params, given, subject);
+      if (name === 'hello' && (params as Params<'hello'>).remote) this.isRemote = true;
+      if (this.isRemote) refusePaths(name, params);
+      return handler(this.services, params, this.leaving.signal);
     }
     if (!Object.hasOwn(PROVIDER_METHODS, name)) {
       throw new TabtetherError('method_unknown', `There is no method ${JSON.stringify(name.slice(0, 64))}.`);

@@ -3,6 +3,7 @@ import { TabtetherError } from '../../../shared/errors.js';
 import { MAX_SOCKET_LINE_BYTES } from '../../../shared/limits.js';
 import type { Reply, Request } from '../../../shared/wire/envelope.js';
 import { readLines } from '../../read-lines.js';
+import { withoutPaths } from './remote-session.js';
 import { failed, INVALID_ID, type Session } from './session.js';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -50,7 +51,7 @@ export function serve(socket: Socket, session: Session): void {
   }
 
   function send(reply: Reply): void {
-    if (socket.writable) socket.write(`${JSON.stringify(reply)}\n`);
+    if (socket.writable) socket.write(`${JSON.stringify(reply, session.isRemote ? withoutPaths : undefined)}\n`);
   }
 
   async function answer(message: unknown): Promise<void> {

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { mkdir, open, readdir, rename, rm, stat } from 'node:fs/promises';
+import { createReadStream, statSync } from 'node:fs';
+import { appendFile, mkdir, open, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
 import { TabtetherError } from '../../../shared/errors.js';
 import { FILE_CHUNK_BYTES, MAX_FILE_BYTES } from '../../../shared/limits.js';
 import type { Upload } from '../../../shared/wire/ask.js';
+import type { Params } from '../../../shared/wire/methods.js';
 import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
 import { MADE_FOLDER, MadeFiles } from './made-files.js';
 import type { TurnRecord } from './records.js';
@@ -17,6 +18,9 @@ function checkSize(name: string, size: number): void {
   if (size === 0) throw new TabtetherError('file_empty', `${name} is empty.`);
   if (size > MAX_FILE_BYTES) throw new TabtetherError('file_too_large', `${name} is over the limit of 100 MB.`);
 }
+
+const cannotStore = (name: string, error: unknown): TabtetherError =>
+  new TabtetherError('journal_write_failed', `${name} cannot be stored: ${(error as Error).message}.`);
 
 async function* readSource(path: string): AsyncGenerator<Buffer> {
   if (!isAbsolute(path)) throw new TabtetherError('invalid_request', `The upload path ${path} is not absolute.`);
@@ -36,14 +40,59 @@ async function* readSource(path: string): AsyncGenerator<Buffer> {
 /** The bytes of uploads, by digest. A turn sends what its request held, however the file changes later. */
 export class FileStore {
   readonly made: MadeFiles;
+  private receiving: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly dir: string) {
     this.made = new MadeFiles(dir);
   }
 
-  storeUpload(upload: Upload): Promise<StoredFile> {
+  async storeUpload(upload: Upload): Promise<StoredFile> {
+    if ('sha256' in upload) {
+      const { name, mimeType, sha256: digest } = upload;
+      const size = await this.claim(digest);
+      if (size) return { name, mimeType, size, digest };
+      throw new TabtetherError('file_missing', `${name} has not been written to the broker.`, {
+        fix: 'Repeat the call.',
+      });
+    }
     const bytes = 'path' in upload ? readSource(upload.path) : [Buffer.from(upload.base64, 'base64')];
     return this.store(upload.name, upload.mimeType, bytes);
+  }
+
+  /** Takes a piece of an upload, and gives the offset of the next. A piece at another offset is ignored. */
+  receive(piece: Params<'file_write'>): Promise<number> {
+    const received = this.receiving.then(() => this.append(piece));
+    this.receiving = received.catch(() => undefined);
+    return received;
+  }
+
+  private async append({ sha256, size, offset, base64 }: Params<'file_write'>): Promise<number> {
+    checkSize('The upload', size);
+    if ((await this.claim(sha256)) === size) return size;
+    const part = join(this.dir, `${sha256}.part`);
+    let received = (await stat(part).catch(() => undefined))?.size ?? 0;
+    if (offset === received) {
+      const bytes = Buffer.from(base64, 'base64');
+      await mkdir(this.dir, { recursive: true, mode: 0o700 })
+        .then(() => appendFile(part, bytes))
+        .catch((error: unknown) => Promise.reject(cannotStore('The upload', error)));
+      received += bytes.length;
+    }
+    if (received < size) return received;
+    const { digest } = await this.store('The upload', '', createReadStream(part)).finally(() =>
+      rm(part, { force: true }),
+    );
+    if (digest === sha256) return size;
+    throw new TabtetherError('file_unreadable', 'The upload does not match its digest.', { fix: 'Repeat the call.' });
+  }
+
+  /** The size of a stored file. It counts as new again, so that no sweep takes it before its turn is journaled. */
+  private async claim(digest: string): Promise<number | undefined> {
+    const [path, now] = [join(this.dir, digest), new Date()];
+    return utimes(path, now, now).then(
+      async () => (await stat(path)).size,
+      () => undefined,
+    );
   }
 
   async store(name: string, mimeType: string, bytes: Bytes): Promise<StoredFile> {
@@ -59,8 +108,7 @@ export class FileStore {
       return { name, mimeType, size, digest };
     } catch (error) {
       await rm(draft, { force: true });
-      if (error instanceof TabtetherError) throw error;
-      throw new TabtetherError('journal_write_failed', `${name} cannot be stored: ${(error as Error).message}.`);
+      throw error instanceof TabtetherError ? error : cannotStore(name, error);
     }
   }
 
@@ -85,7 +133,8 @@ export class FileStore {
     for (const name of await readdir(this.dir)) {
       if (name === MADE_FOLDER || isUsed(name)) continue;
       const path = join(this.dir, name);
-      if (Date.now() - (await stat(path)).mtimeMs > UNCLAIMED_GRACE_MS && !isUsed(name)) await rm(path);
+      const writtenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (Date.now() - writtenAt > UNCLAIMED_GRACE_MS && !isUsed(name)) await rm(path, { force: true });
     }
   }
 }

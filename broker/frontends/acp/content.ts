@@ -2,11 +2,11 @@ import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type ContentBlock, RequestError } from '@agentclientprotocol/sdk';
 import { type SecretFile, screenText } from '../../client/files/screen.js';
-import type { Upload } from '../../index.js';
+import type { GivenUpload } from '../../client/files/uploads.js';
 
 export interface PromptContent {
   prompt: string;
-  uploads: Upload[];
+  uploads: GivenUpload[];
   files: string[];
 }
 
@@ -21,12 +21,13 @@ const nameIn = (uri: string): string => /([^/]+?)([?#].*)?$/.exec(uri)?.[1] ?? '
 function localFileAt(uri: string): string | undefined {
   if (!uri.startsWith('file:///')) return undefined;
   const path = fileURLToPath(uri);
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ? path : undefined;
+  const found = statSync(path, { throwIfNoEntry: false });
+  return found?.isFile() || found?.isDirectory() ? path : undefined;
 }
 
-/** An editor's prompt as text and attachments. ChatGPT cannot follow a link to a local file, so that is attached. */
+/** An editor's prompt as text and attachments. ChatGPT cannot follow a link to a local file or folder, so that is attached. */
 export function toPromptContent(blocks: ContentBlock[]): PromptContent {
-  const uploads: Upload[] = [];
+  const uploads: GivenUpload[] = [];
   const files: string[] = [];
   const quoted: string[] = [];
   let typed = '';

@@ -40,21 +40,23 @@ class AnswerChunks {
 }
 
 /** Small images go as themselves, and all else as a link to its file. */
-async function giveFiles({ key, answer }: Turn, updates: Updates, signal: AbortSignal): Promise<void> {
+async function giveFiles(client: Client, { key, answer }: Turn, updates: Updates, signal: AbortSignal): Promise<void> {
   const artifacts = answer?.artifacts ?? [];
-  const images = await inlineImages(artifacts);
+  const images = await inlineImages(client, key, artifacts);
   if (signal.aborted) return;
   const messageId = crypto.randomUUID();
   for (const artifact of artifacts) {
-    const { path, name, kind, mimeType, size, problem = 'It has not arrived yet.' } = artifact;
+    const { path, name, kind, mimeType, size, sha256 } = artifact;
+    const problem = artifact.problem ?? (sha256 ? "It is on the broker's machine." : 'It has not arrived yet.');
+    const image = images.get(artifact);
     if (path) {
       const uri = pathToFileURL(path).href;
-      const image = images.get(artifact);
       updates.attach(
         image ? { ...image, uri } : { type: 'resource_link', uri, name: basename(path), mimeType, size },
         messageId,
       );
-    } else {
+    } else if (image) updates.attach(image, messageId);
+    else {
       updates.note(
         `${name ?? `One ${kind}`} was not saved. ${problem} To try again: \`tabtether files ${key} --save DIR\``,
       );
@@ -89,6 +91,6 @@ export async function relayTurn(client: Client, key: string, updates: Updates, s
   if (turn.state === 'done' && turn.error) throw toRequestError(turn.error, turn);
   const shortfalls = answer ? shortfallsOf(answer) : [];
   if (shortfalls.length > 0) updates.note(`${shortfalls.join(' ')}${conversationUrl ? ` See ${conversationUrl}` : ''}`);
-  await giveFiles(turn, updates, signal);
+  await giveFiles(client, turn, updates, signal);
   return turn;
 }

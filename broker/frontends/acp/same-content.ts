@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readUpload } from '../../client/files/stage.js';
+import { readUpload } from '../../client/files/uploads.js';
 import { buildRequest } from '../../client/request.js';
 import type { TurnReport } from '../../index.js';
 import type { PromptContent } from './content.js';

@@ -13,7 +13,7 @@ interface Enrolment {
 
 /** Labels the provider as soon as the broker knows it, and then waits for the person to sign in. */
 export async function enrolProvider(providerId: string, { home, account, signal, onProgress }: Enrolment) {
-  const client = await connect({ home });
+  const client = await connect({ home, via: '' });
   try {
     const isConnected = async () =>
       (await client.status()).providers.some(({ id, connected }) => connected && id === providerId);

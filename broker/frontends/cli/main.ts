@@ -23,10 +23,10 @@ Exit codes:
   1  another error     4  delivery unknown   7  done, but not all that was asked for
   2  a wrong call      5  still under way
 
-TABTETHER_HOME (default ~/.tabtether) holds the journal, log and config.json.`;
+TABTETHER_HOME (default ~/.tabtether) holds the journal, log and config.json.
+TABTETHER_VIA is a command that reaches a broker elsewhere: ssh laptop tabtether relay`;
 
 const QUOTING_ADVICE: Record<string, string> = {
-  'commander.excessArguments': 'Put quotes around a prompt, and around a glob after --file. ',
   'commander.unknownOption': 'Put -- before a prompt that starts with a dash. ',
 };
 

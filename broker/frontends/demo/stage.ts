@@ -34,7 +34,7 @@ export async function onStage<Result>(executable: string, play: (stage: Stage) =
     writeFileSync(locateHome(home).config, JSON.stringify({ pacing: { minGapMs: 0 } }));
     const site = await startSimulator();
     undo.push(site.close, () => stopBroker({ home }));
-    const client = await connect({ home });
+    const client = await connect({ home, via: '' });
     undo.push(() => client.close());
     ({ brokerPid } = await client.status());
     const startBrowser = async () => {

@@ -4,7 +4,11 @@ import { hasCode } from '../../../shared/errors.js';
 import { BUILD } from '../../../shared/version.js';
 import type { Check } from '../../../shared/wire/page-reports.js';
 import type { ProviderInfo, Status } from '../../../shared/wire/status.js';
+import { relayCommand } from '../../client/channel.js';
 import { type Client, connect } from '../../client/client.js';
+import { isForwarded } from '../../client/reach-broker.js';
+import { locateHome } from '../../home.js';
+import { checkAgents } from '../../setup/agents/index.js';
 import { RUN_SETUP } from '../../setup/check.js';
 import { checkHost, checkInstallation } from '../../setup/index.js';
 import { broken, failed, ok, orBroken, skipped } from './checks.js';
@@ -82,9 +86,10 @@ async function checkRunningParts(client: Client, examination: Examination, seen:
 export async function examine(examination: Examination): Promise<Findings> {
   const seen: Seen = { providers: [], titles: [] };
   const frozen = new AbortController();
+  const isRemote = relayCommand() !== undefined || isForwarded(locateHome());
   // Side by side, so that a frozen broker costs its time once.
   const [host, running] = await Promise.all([
-    orBroken('host', () => checkHost({ signal: frozen.signal })),
+    isRemote ? [] : orBroken('host', () => checkHost({ signal: frozen.signal })),
     orBroken('broker', async () => {
       try {
         const client = await connect();
@@ -96,9 +101,11 @@ export async function examine(examination: Examination): Promise<Findings> {
     }),
   ]);
   const connected = seen.providers.filter((provider) => provider.connected);
-  const installed = await orBroken('installation', () => checkInstallation({ isConnected: connected.length > 0 }));
+  const installed = isRemote
+    ? [skipped('installation', 'The broker is on another machine. Run `tabtether doctor` there for its set-up.')]
+    : await orBroken('installation', () => checkInstallation({ isConnected: connected.length > 0 }));
   return {
-    checks: [...installed, ...host, ...running],
+    checks: [...installed, ...host, ...running, ...(await orBroken('agents', async () => checkAgents()))],
     capture: seen.capture,
     system: {
       tabtether: BUILD,

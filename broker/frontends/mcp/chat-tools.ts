@@ -1,13 +1,14 @@
 import type { McpServer } from '@modelcontextprotocol/server';
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Client, Transcript } from '../../index.js';
+import type { Peer } from './peer.js';
 import { plainResult, respond } from './results.js';
 import * as schemas from './schemas.js';
 import { transcriptResult } from './transcript-result.js';
 
 const LOOKS = { readOnlyHint: true, openWorldHint: true };
 
-export function registerChatTools(server: McpServer, client: () => Promise<Client>): void {
+export function registerChatTools(server: McpServer, client: () => Promise<Client>, peer: Peer): void {
   // Later pages come from the reading that gave the first: they must fit together, and each reading can cost a load.
   let lastRead: { what: string; transcript: Transcript } | undefined;
 
@@ -21,13 +22,13 @@ export function registerChatTools(server: McpServer, client: () => Promise<Clien
       outputSchema: schemas.ReadOutput,
       annotations: LOOKS,
     },
-    ({ conversation, account, ...how }) =>
+    ({ conversation, account, ...how }, context) =>
       respond(async () => {
         const what = JSON.stringify([conversation, account]);
         const known = (how.page ?? 1) > 1 && lastRead?.what === what ? lastRead.transcript : undefined;
         const transcript = known ?? (await (await client()).read(conversation, { account }));
         lastRead = { what, transcript };
-        return transcriptResult(transcript, how);
+        return transcriptResult(transcript, { ...how, asText: how.asText ?? peer.readsOnlyText(context) });
       }),
   );
 

@@ -3,6 +3,7 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { BUILD_VERSION } from '../../../shared/version.js';
 import { type Client, type ConnectOptions, connect } from '../../index.js';
 import { registerChatTools } from './chat-tools.js';
+import { Peer, type PeerSettings } from './peer.js';
 import { registerTurnTools } from './turn-tools.js';
 
 const INSTRUCTIONS = `Talks to ChatGPT in the user's own browser. Call ask with a key of your choosing, then wait with \
@@ -13,7 +14,7 @@ always safe, and a new key always sends a new message. Do what the "next" field 
 export async function serveMcp({
   allowSecrets = false,
   ...options
-}: ConnectOptions & { allowSecrets?: boolean } = {}): Promise<void> {
+}: ConnectOptions & PeerSettings & { allowSecrets?: boolean } = {}): Promise<void> {
   // Connecting at the first call lets the agent read why a broker does not start.
   let connecting: Promise<Client> | undefined;
   const client = (): Promise<Client> =>
@@ -25,8 +26,9 @@ export async function serveMcp({
   const served = serveStdio(
     () => {
       const server = new McpServer({ name: 'tabtether', version: BUILD_VERSION }, { instructions: INSTRUCTIONS });
-      registerTurnTools(server, client, allowSecrets);
-      registerChatTools(server, client);
+      const peer = new Peer(server, options);
+      registerTurnTools(server, client, peer, allowSecrets);
+      registerChatTools(server, client, peer);
       return server;
     },
     { onerror: (error) => console.error(`tabtether mcp: ${error.message}`) },

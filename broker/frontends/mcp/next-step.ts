@@ -32,6 +32,8 @@ export function aboutSecrets(secrets: SecretFile[] = []): string {
 /** What to say of an answer's images and files. */
 export function aboutFiles(key: string, { artifacts = [] }: Pick<Answer, 'artifacts'>): string {
   if (artifacts.length === 0) return 'The answer has no images or files.';
+  if (artifacts.every(({ path, sha256, problem }) => sha256 && !path && !problem))
+    return `Its artifacts are on the broker's machine. To get them, call files with key ${quoted(key)} and a folder in save.`;
   return artifacts.every(({ path }) => path)
     ? 'Each of its artifacts is saved at its path.'
     : `An artifact without a path is not saved, and its problem says why. To try again, call files with key ${quoted(key)}.`;

@@ -5,9 +5,6 @@ import { METHODS } from '../../../shared/wire/methods.js';
 import { TURN_STATES, Turn } from '../../../shared/wire/turn.js';
 import { ASK_FIELDS } from './ask-fields.js';
 
-/** Clients give up on a call after as little as 60 s. This leaves room to answer within 45. */
-export const LONGEST_WAIT_SECONDS = 40;
-
 const key = (description: string) => z.string().min(1).max(MAX_KEY_LENGTH).describe(description);
 const text = (description: string) => z.string().optional().describe(description);
 const flag = (description: string) => z.boolean().optional().describe(description);
@@ -18,11 +15,11 @@ const timeoutSeconds = z
   .min(0)
   .optional()
   .describe(
-    `Return after this many seconds if the turn has not ended. The default and the most is ${LONGEST_WAIT_SECONDS}.`,
+    'Return after this many seconds if the turn has not ended. The default and the most is what your client allows.',
   );
 
 const conversation = z.string().describe('The URL or id of the conversation, or the key of one of its turns.');
-const cwd = text("The folder that relative paths start from. The default is the server's.");
+const cwd = text("The folder that relative paths start from. The default is the project's.");
 const save = z.string().min(1).optional().describe(ASK_OPTIONS.save.mcp);
 const { account, allowSecrets } = ASK_FIELDS;
 const paging = {

@@ -42,6 +42,11 @@ export function turnResult(given: AskedTurn, { page = 1, asText }: Paging = {}):
     toolUses: given.toolUses?.slice(-SHOWN_TOOL_USES),
   };
   const { answer } = turn;
+  if (isUnderWay(turn.state)) {
+    // Each wait adds its result to the agent's context, so it has only what bears on the next step.
+    const { sentAt, confirmedAt, lastActivityAt, account, userMessageId, conversationId, toolUses, ...short } = turn;
+    return plainResult({ ...short, toolUses: toolUses?.slice(-1), next: warning + nextStep(turn) });
+  }
   if (!answer && !partial) {
     const result = plainResult({ ...turn, next: warning + nextStep(turn) });
     // The state alone would tell an agent that it has the answer.

@@ -1,7 +1,7 @@
-import { resolve } from 'node:path';
 import type { McpServer } from '@modelcontextprotocol/server';
 import type { Client } from '../../index.js';
 import { resendOrFind } from '../resend.js';
+import type { Peer } from './peer.js';
 import { plainResult, respond } from './results.js';
 import * as schemas from './schemas.js';
 import { TurnCalls } from './turn-calls.js';
@@ -10,11 +10,14 @@ import { turnResult } from './turn-result.js';
 /** Clients run a read-only tool without asking, and none of these is one. */
 const ADDS = { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: true };
 
-const folderOf = (save?: string, cwd = '') => save && resolve(cwd, save);
-
 /** A call's `allowSecrets` counts only with `maySendSecrets`, which the person gives who starts the server. */
-export function registerTurnTools(server: McpServer, client: () => Promise<Client>, maySendSecrets: boolean): void {
-  const calls = new TurnCalls(client);
+export function registerTurnTools(
+  server: McpServer,
+  client: () => Promise<Client>,
+  peer: Peer,
+  maySendSecrets: boolean,
+): void {
+  const calls = new TurnCalls(client, peer);
   const givesTurn = { outputSchema: schemas.TurnOutput, annotations: ADDS };
 
   server.registerTool(
@@ -22,15 +25,14 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
     {
       title: 'Ask ChatGPT',
       description:
-        "Sends a prompt to ChatGPT in the user's browser, at most once per key, and returns the turn within 45 s. " +
+        "Sends a prompt to ChatGPT in the user's browser, at most once per key, and waits for the answer as long as your client allows. " +
         'If its state is queued, sending or generating, call wait with the same key.',
       inputSchema: schemas.AskInput,
       ...givesTurn,
     },
     ({ timeoutSeconds, save, ...given }, context) =>
-      respond(() => {
-        const request = { ...given, allowSecrets: maySendSecrets && given.allowSecrets };
-        const folder = folderOf(save, request.cwd);
+      peer.inPlace({ ...given, save }, context, ({ cwd, folders }, folder) => {
+        const request = { ...given, cwd, folders, allowSecrets: maySendSecrets && given.allowSecrets };
         // With `save` the library would wait for the files, however long they take.
         const ask = (connected: Client) => connected.ask(request);
         return calls.start(request.key, ask, { timeoutSeconds, folder }, context);
@@ -42,7 +44,7 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
     {
       title: "Wait for ChatGPT's answer",
       description:
-        'Returns the turn of an earlier ask when it ends, or as it stands within 45 s. It never sends, and gives the ' +
+        'Returns the turn of an earlier ask when it ends, or as it stands when the call must return. It never sends, and gives the ' +
         'same answer any number of times, a long one in pages. A key that no ask has used is barred from sending.',
       inputSchema: schemas.WaitInput,
       ...givesTurn,
@@ -123,7 +125,7 @@ export function registerTurnTools(server: McpServer, client: () => Promise<Clien
       outputSchema: schemas.FilesOutput,
       annotations: ADDS,
     },
-    ({ key, save, cwd }) => respond(() => calls.files(key, folderOf(save, cwd))),
+    (given, context) => peer.inPlace(given, context, (_, folder) => calls.files(given.key, folder)),
   );
 
   server.registerTool(

@@ -22,9 +22,11 @@ export function linux(machine: Machine): Platform {
   const { env, userHome, root } = machine;
   const config = env.XDG_CONFIG_HOME || join(userHome, '.config');
   const programsOf = (browser: KnownBrowser): string[] =>
-    [...onPath(machine, browser.commands), ...browser.linux.programs.map((path) => join(root, path))].filter(isProgram);
-  const inData = ({ family, linux }: KnownBrowser, chromium: string, firefox: string): string =>
-    family === 'firefox' ? join(userHome, linux.data, firefox) : join(config, linux.data, chromium);
+    [...onPath(machine, browser.commands), ...(browser.linux?.programs ?? []).map((path) => join(root, path))].filter(
+      isProgram,
+    );
+  const inData = ({ family, linux }: KnownBrowser, chromium: string, firefox: string): string | undefined =>
+    linux && (family === 'firefox' ? join(userHome, linux.data, firefox) : join(config, linux.data, chromium));
 
   const shared = unix(machine, {
     name: 'Linux',
@@ -35,12 +37,14 @@ export function linux(machine: Machine): Platform {
       if (ofProgram) return ofProgram;
       if (browser.snap && existsSync(join(root, 'snap', browser.snap))) return 'snap';
       const stores = [join(root, 'var/lib/flatpak/app'), join(userHome, '.local/share/flatpak/app')];
-      return stores.some((store) => existsSync(join(store, browser.flatpak))) ? 'Flatpak' : undefined;
+      return stores.some((store) => browser.flatpak && existsSync(join(store, browser.flatpak)))
+        ? 'Flatpak'
+        : undefined;
     },
     profileMark: (browser) => inData(browser, 'Local State', 'firefox'),
-    hostFolders: (browser) => [inData(browser, 'NativeMessagingHosts', 'native-messaging-hosts')],
-    policiesOf({ linux: { policies } }) {
-      const folder = policies && join(root, policies, 'policies/managed');
+    hostFolders: (browser) => [inData(browser, 'NativeMessagingHosts', 'native-messaging-hosts') ?? []].flat(),
+    policiesOf({ linux }) {
+      const folder = linux?.policies && join(root, linux.policies, 'policies/managed');
       if (!folder || !existsSync(folder)) return {};
       const files = readdirSync(folder, { withFileTypes: true }).filter((entry) => !entry.isDirectory());
       const names = files.map(({ name }) => name).sort();

@@ -26,15 +26,17 @@ export function windowsDesktop(machine: Machine, { folderIn, idOf, folderFor, sh
     findProgram: (browser) =>
       ['ProgramFiles', 'ProgramFiles(x86)', 'LOCALAPPDATA']
         .flatMap((variable) => folderIn(variable) ?? [])
-        .map((folder) => join(folder, browser.windows.program))
+        .flatMap((folder) => (browser.windows ? join(folder, browser.windows.program) : []))
         .find(isProgram),
     profileMark: ({ family, windows }) =>
-      family === 'firefox'
+      windows &&
+      (family === 'firefox'
         ? join(folderIn('APPDATA') ?? machine.userHome, windows.data)
-        : join(folderIn('LOCALAPPDATA') ?? machine.userHome, windows.data, 'Local State'),
-    policiesOf: ({ windows }) => (windows.policies ? readPolicies(machine, windows.policies) : {}),
+        : join(folderIn('LOCALAPPDATA') ?? machine.userHome, windows.data, 'Local State')),
+    policiesOf: ({ windows }) => (windows?.policies ? readPolicies(machine, windows.policies) : {}),
     // No browser looks inside a profile here.
-    registrationsOf: ({ windows }) => [`HKCU\\Software\\${windows.hosts}\\NativeMessagingHosts\\${NATIVE_HOST_NAME}`],
+    registrationsOf: ({ windows }) =>
+      windows ? [`HKCU\\Software\\${windows.hosts}\\NativeMessagingHosts\\${NATIVE_HOST_NAME}`] : [],
     keeps: (registration) => registration.startsWith('HKCU\\'),
     register(key, home, family, manifest) {
       const file = join(folderFor(home), manifestName(home, family));

@@ -1,6 +1,7 @@
 import browser from 'webextension-polyfill';
 import type { BrokerAccess } from '../link-status.js';
 import { showBadge } from './badge.js';
+import { keepAwake } from './keep-awake.js';
 import { attentionId, Notifier } from './notifier.js';
 import { OpenScreens } from './open-screens.js';
 import { relayRequests } from './relay.js';
@@ -17,6 +18,7 @@ export function startScreens(broker: BrokerAccess): void {
   const screens = new OpenScreens(() => void watcher.refresh());
   const watcher: StatusWatcher = new StatusWatcher(broker, (snapshot) => {
     screens.send(snapshot);
+    keepAwake(snapshot);
     showBadge(snapshot).catch(report);
     notifier.update(snapshot).catch(report);
   });

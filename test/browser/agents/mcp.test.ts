@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
@@ -8,8 +8,11 @@ import { CLI, startRig, withoutMarker } from '../../support/rig.js';
 import { runCli } from '../../unit/cli/process.js';
 
 let rig;
+let folder;
 beforeAll(async () => {
   rig = await startRig();
+  folder = join(rig.scratch, 'project');
+  mkdirSync(folder);
 });
 afterAll(() => rig?.close());
 beforeEach(() => rig.site.reset());
@@ -17,7 +20,8 @@ beforeEach(() => rig.site.reset());
 async function startAgent(mode = 'legacy') {
   const transport = new StdioClientTransport({
     command: process.execPath,
-    args: [CLI, 'mcp'],
+    args: [CLI, 'mcp', '--allow', join(rig.scratch, 'project')],
+    cwd: rig.homeDir,
     env: { ...rig.env, TMPDIR: rig.scratch },
   });
   const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });
@@ -104,13 +108,13 @@ describe.for([
 test('ask takes a project, a model, files and a predecessor; read and list find them again', async () => {
   const { call } = await startAgent();
   const project = rig.site.createProject('Notes');
-  writeFileSync(join(rig.scratch, 'notes.txt'), 'Remember the milk\n');
+  writeFileSync(join(folder, 'notes.txt'), 'Remember the milk\n');
   writeFileSync(
-    join(rig.scratch, 'key.txt'),
+    join(folder, 'key.txt'),
     `-----BEGIN RSA ${'PRIVATE'} KEY-----\n${'MIIE'.repeat(40)}\n-----END RSA PRIVATE KEY-----\n`,
   );
   rig.site.script('Noted', 'Milk');
-  const options = { project: project.url, model: '6.2', effort: 'High', files: ['*.txt'], cwd: rig.scratch };
+  const options = { project: project.url, model: '6.2', effort: 'High', files: ['*.txt'], cwd: folder };
   const first = await call('ask', { key: 'notes-1', prompt: 'Read this', ...options });
   await call('ask', { key: 'notes-2', prompt: 'Buy what?', after: 'notes-1' });
   expect(first).toMatchObject({
@@ -166,7 +170,7 @@ test('a wrong call names its cause, and a mistyped key is no leave to send again
     [{ prompt: 'No key' }, 'key'],
     [{ key: 'blank', prompt: ' ' }, 'prompt_required'],
     [{ key: 'url', prompt: 'Hi', conversation: 'https://chatgpt.com/' }, 'CHATGPT_CONVERSATION_ID_MISSING'],
-    [{ key: 'file', prompt: 'Hi', files: ['absent.md'], cwd: rig.scratch }, 'file_missing'],
+    [{ key: 'file', prompt: 'Hi', files: ['absent.md'], cwd: folder }, 'file_missing'],
   ]) {
     expect((await call('ask', args)).refused).toContain(cause);
   }
@@ -202,8 +206,8 @@ test('a small image comes as an image, files are saved, and the chat is named, f
   expect(content.slice(1)).toEqual([{ type: 'image', mimeType: 'image/png', data: image.toString('base64') }]);
   const file = structuredContent.answer.artifacts.find(({ kind }) => kind === 'file');
   expect(readFileSync(file.path, 'utf8')).toBe('A fox');
-  await call('files', { key: 'drawn', save: 'out', cwd: rig.scratch });
-  expect(readFileSync(join(rig.scratch, 'out/fox.txt'), 'utf8')).toBe('A fox');
+  await call('files', { key: 'drawn', save: 'out', cwd: folder });
+  expect(readFileSync(join(folder, 'out/fox.txt'), 'utf8')).toBe('A fox');
 
   const { conversationId, tool } = rig.site.messages[0];
   expect(tool).toBe('image');

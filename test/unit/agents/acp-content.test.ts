@@ -16,7 +16,7 @@ test('a mention stays inside its sentence, and separate texts become paragraphs'
   });
 });
 
-test('a linked local file is attached, and a folder or a missing file is only named', () => {
+test('a linked local file or folder is attached, and a missing file is only named', () => {
   const folder = mkdtempSync(join(tmpdir(), 'tt-acp-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const path = join(folder, 'a [draft] 100%.md');
@@ -26,7 +26,7 @@ test('a linked local file is attached, and a folder or a missing file is only na
     name: 'it',
     uri: pathToFileURL(each).href,
   }));
-  expect(toPromptContent(links).files).toEqual([path]);
+  expect(toPromptContent(links).files).toEqual([path, folder]);
 });
 
 test('embedded text cannot close its own fence', () => {

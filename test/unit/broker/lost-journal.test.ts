@@ -245,13 +245,13 @@ test('when a forwarded socket dies or goes, there is no verdict and no new broke
   const connected = new Channel(far);
   expect(await connected.call('wait', { key: 'live', timeoutMs: 0 })).toMatchObject({ state: 'queued' });
   const expectUnavailable = (line) =>
-    expect(line.call('wait', { key: 'live' })).rejects.toMatchObject({ code: 'broker_unavailable' });
+    expect(line.call('wait', { key: 'live', timeoutMs: 0 })).rejects.toMatchObject({ code: 'broker_unavailable' });
   await kill();
   await expectUnavailable(new Channel(far));
   rmSync(home.socket);
   await expectUnavailable(new Channel(far));
   rmSync(far.socket);
-  await expectUnavailable(connected);
+  await expect(connected.call('wait', { key: 'live', timeoutMs: 0 })).rejects.toThrow('Nothing answers');
   expect(readdirSync(far.dir)).toEqual([]);
 });
 

@@ -19,6 +19,7 @@ export function batchBroker() {
         Object.assign(turn, broker.reply(turn.prompt));
       }
     },
+    callPatiently: (method, params) => broker.call(method, params),
     call: async (method, params) => structuredClone(await methods[method](params)),
   };
   function ask({ key, prompt, model }) {

@@ -162,7 +162,7 @@ export class FakeBrowser {
     };
     const providerId = Promise.resolve(this.providerId);
     worker.provider = new Provider({
-      drawing: { configure() {}, draw() {} },
+      drawing: { configure() {}, draw() {}, useScript() {} },
       tabs: this.#tabsFor(worker),
       connectNative,
       providerId,

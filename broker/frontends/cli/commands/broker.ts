@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { hasCode, TabtetherError } from '../../../../shared/errors.js';
+import { relayCommand } from '../../../client/channel.js';
 import { stopBroker } from '../../../client/client.js';
 import { runBrokerHere } from '../../../client/reach-broker.js';
 import { type Home, locateHome } from '../../../home.js';
@@ -29,6 +30,11 @@ async function runWhenFree(output: Output, home: Home): Promise<void> {
 }
 
 export async function broker(output: Output, action: 'stop' | undefined, { wait = false } = {}): Promise<void> {
+  if (relayCommand()) {
+    throw new TabtetherError('invalid_request', 'TABTETHER_VIA is set, so the broker is on another machine.', {
+      fix: 'Run this command there.',
+    });
+  }
   if (action === 'stop') {
     const result = await stopBroker();
     return output.result(result, () => (result.stopped ? 'The broker has stopped.\n' : 'No broker was running.\n'));

@@ -1,10 +1,12 @@
 import { TabtetherError } from '../../../../shared/errors.js';
+import { findAgents, removeFromAgents, setUpAgents } from '../../../setup/agents/index.js';
 import { removeSetup, type SetupOptions, setup, waitForSignedInTab } from '../../../setup/index.js';
 import type { Output } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { withClient } from '../with-client.js';
 
 interface SetupFlags extends SetupOptions {
+  agent?: string[];
   wait?: boolean;
   timeout?: number;
   remove?: boolean;
@@ -20,12 +22,21 @@ function stepsView(headline: string, { steps, notes }: { steps: string[]; notes:
   ];
 }
 
-const skillView = (skillDir: string): Text => [
-  '\n',
-  styled('bold', 'For coding agents:'),
-  ` copy the folder ${skillDir}\n`,
-  '  into ~/.claude/skills for Claude Code, or into ~/.agents/skills for Codex.\n',
-];
+function agentsView(found: string[]): Text {
+  const names = found.length > 0 ? found : ['NAME'];
+  return [
+    '\n',
+    styled('bold', found.length > 0 ? 'For the coding agents found here:' : 'For a coding agent:'),
+    '\n',
+    names.map((name) => `  tabtether setup --agent ${name}\n`),
+  ];
+}
+
+function changeAgents(output: Output, names: string[], remove = false): void {
+  const changes = remove ? removeFromAgents(names) : setUpAgents(names);
+  const lines = changes.files.map((file) => `${remove ? 'Removed from' : 'tabtether is in'} ${file}\n`);
+  output.result(changes, () => stepsView([...new Set(lines)].join(''), changes));
+}
 
 async function renewJournal(output: Output): Promise<void> {
   const result = await withClient((client) => client.newJournal());
@@ -39,7 +50,8 @@ async function renewJournal(output: Output): Promise<void> {
 }
 
 export async function setUp(output: Output, flags: SetupFlags): Promise<void> {
-  const { wait, timeout, remove, newJournal, ...options } = flags;
+  const { wait, timeout, remove, newJournal, agent, ...options } = flags;
+  if (agent) return changeAgents(output, agent, remove);
   if (newJournal) return renewJournal(output);
   if (remove) {
     const removal = await removeSetup(options);
@@ -47,10 +59,10 @@ export async function setUp(output: Output, flags: SetupFlags): Promise<void> {
       stepsView(removal.removed.map((path) => `Removed ${path}\n`).join(''), removal),
     );
   }
-  const result = await setup(options);
+  const result = { ...(await setup(options)), agents: findAgents() };
   const view = [
     stepsView(`tabtether is registered with ${result.browsers.join(', ')}.\n`, result),
-    skillView(result.skillDir),
+    agentsView(result.agents),
   ];
   if (!wait) return output.result(result, () => view);
 

@@ -9,7 +9,7 @@ export function defineAsk(program: Command, output: Output): void {
     .command('ask')
     .summary('send a prompt and print the answer')
     .description('Send a prompt once, wait, and print the answer. The key and progress go to standard error.')
-    .argument('[prompt]', 'the prompt, which piped input follows; without one, standard input')
+    .argument('[prompt...]', 'the prompt, which piped input follows; without one, standard input')
     .optionsGroup('What to send:');
   withAskFlags(ask, 'What to send')
     .option('--prompt-file <file>', 'read the prompt from a file')
@@ -29,5 +29,8 @@ export function defineAsk(program: Command, output: Output): void {
         'tabtether ask --tool image --save pictures "A lighthouse at dusk"',
       ),
     )
-    .action(async (prompt, options) => (await import('../commands/asking/ask.js')).ask(output, prompt, options));
+    .usage('[options] [prompt]')
+    .action(async (words, options) =>
+      (await import('../commands/asking/ask.js')).ask(output, words, options, program.args),
+    );
 }

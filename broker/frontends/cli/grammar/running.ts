@@ -1,9 +1,9 @@
 import { Argument, type Command, Option } from 'commander';
 import type { Output } from '../terminal/output.js';
 import { examples } from './examples.js';
-import { parseDuration, parseLabel } from './values.js';
+import { collect, collectList, parseDuration, parseLabel } from './values.js';
 
-const BROWSER_NAMES = 'chrome, chromium, edge, brave, vivaldi or firefox';
+const BROWSER_NAMES = 'chrome, chromium, edge, brave, vivaldi, arc or firefox';
 
 export function defineRunning(program: Command, output: Output): void {
   program.commandsGroup('Setting up and running:');
@@ -13,6 +13,11 @@ export function defineRunning(program: Command, output: Output): void {
     .description('register with your browsers; print what is next')
     .option('--browser <name>', `only this one: ${BROWSER_NAMES}`)
     .option('--user-data-dir <dir>', 'only the browser that is started with this folder')
+    .addOption(
+      new Option('--agent <name>', 'add the MCP server and the skill to claude, codex, cursor, gemini, opencode or zed')
+        .argParser(collectList)
+        .conflicts(['browser', 'userDataDir', 'wait', 'newJournal']),
+    )
     .option('--wait', 'go on until a signed-in tab has reported')
     .addOption(
       new Option('--timeout <duration>', 'wait at most this long').argParser(parseDuration).implies({ wait: true }),
@@ -24,7 +29,10 @@ export function defineRunning(program: Command, output: Output): void {
         'remove',
       ]),
     )
-    .addHelpText('after', examples('tabtether setup --wait', 'tabtether setup --browser brave'))
+    .addHelpText(
+      'after',
+      examples('tabtether setup --wait', 'tabtether setup --agent claude', 'tabtether setup --browser brave'),
+    )
     .action(async (options) => (await import('../commands/setup.js')).setUp(output, options));
 
   program
@@ -95,8 +103,24 @@ export function defineRunning(program: Command, output: Output): void {
     .command('mcp')
     .description('an MCP server on standard input and output')
     .option('--allow-secrets', 'let an agent send a key, token or password, if its call asks to')
-    .addHelpText('after', examples('claude mcp add --scope user tabtether -- tabtether mcp'))
-    .action(async ({ allowSecrets }) => (await import('../../mcp/index.js')).serveMcp({ allowSecrets }));
+    .option('--allow <dir>', "a folder that the agent may read and write, besides its project's; repeatable", collect)
+    .option('--project <dir>', "the project's folder, if the agent does not tell it")
+    .option(
+      '--wait <duration>',
+      'the longest call (default: what the agent is known to allow, or else 40s)',
+      parseDuration,
+    )
+    .option('--as-text', 'give long answers as text content, for an agent that reads nothing else')
+    .addHelpText('after', examples('tabtether setup --agent claude', 'tabtether mcp --allow ~/notes --wait 10m'))
+    .action(async ({ wait, ...options }) =>
+      (await import('../../mcp/index.js')).serveMcp({ ...options, waitMs: wait }),
+    );
+
+  program
+    .command('relay')
+    .description("this machine's broker on standard input and output")
+    .addHelpText('after', examples("TABTETHER_VIA='ssh laptop tabtether relay' tabtether status"))
+    .action(async () => (await import('../commands/relay.js')).relay());
 
   program
     .command('acp')

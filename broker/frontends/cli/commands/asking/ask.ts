@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { TabtetherError } from '../../../../../shared/errors.js';
 import { parseProjectUrl } from '../../../../../shared/identity.js';
 import type { AskOptions, Request } from '../../../../client/request.js';
+import { splitWords } from '../../expanded-files.js';
 import { checkWaitFlags, TurnFollower, type WaitFlags } from '../../follow-turn.js';
 import { followOwnTurn, hearCtrlC } from '../../own-turn.js';
 import { type InputFlags, readInput } from '../../read-prompt.js';
@@ -19,7 +20,7 @@ interface AskFlags extends WaitFlags, InputFlags, Omit<AskOptions, 'prompt' | 'f
 function checkSlips(output: Output, argument: string | undefined, flags: AskFlags): void {
   if (flags.files && argument !== undefined && argument !== '-' && existsSync(argument)) {
     throw new TabtetherError('invalid_request', `The prompt, ${argument}, is the name of a file.`, {
-      fix: 'Put quotes around a glob after --file, and use --prompt-file for a prompt in a file.',
+      fix: 'Add a prompt after the files, or use --prompt-file for a prompt in a file.',
     });
   }
   if (flags.work && (flags.conversation !== undefined || flags.after !== undefined)) {
@@ -62,8 +63,10 @@ async function send(output: Output, request: AskOptions, flags: AskFlags): Promi
   });
 }
 
-export async function ask(output: Output, argument: string | undefined, flags: AskFlags): Promise<void> {
-  output.key = flags.key;
+export async function ask(output: Output, words: string[], given: AskFlags, typed: string[]): Promise<void> {
+  output.key = given.key;
+  const { prompt: argument, files } = splitWords(words, typed, given.promptFile !== undefined);
+  const flags = { ...given, files: given.files && [...given.files, ...files] };
   checkSlips(output, argument, flags);
   checkWaitFlags(flags);
   await send(output, { ...optionsOf(flags), ...(await readInput(output, argument, flags)) }, flags);

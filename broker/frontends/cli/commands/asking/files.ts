@@ -15,13 +15,13 @@ export async function files(output: Output, key: string, flags: { save?: string 
     return client.files(key, { fetch: true }).catch(async (error: unknown) => {
       const { artifacts } = await client.files(key);
       const problem = toErrorInfo(error).message;
-      return { artifacts: artifacts.map((artifact) => (artifact.path ? artifact : { ...artifact, problem })) };
+      return { artifacts: artifacts.map((artifact) => (artifact.sha256 ? artifact : { ...artifact, problem })) };
     });
   });
   const { artifacts } = result;
   const rows = artifacts.map(({ kind, name, ref, size, path }) => [kind, String(size ?? ''), path ?? name ?? ref]);
   output.result(result, () => (rows.length > 0 ? table(rows, { headings: ['KIND', 'BYTES', 'FILE'] }) : ''));
-  const unsaved = artifacts.filter(({ path }) => !path);
+  const unsaved = artifacts.filter(({ sha256 }) => !sha256);
   if (unsaved.length > 0) process.exitCode = EXIT.lossy;
   if (output.json) return;
   for (const { name, ref, problem } of unsaved)
