@@ -4,8 +4,9 @@ import { defineConfig } from 'vitest/config';
 const ISOLATED = [
   'agents/acp-session',
   'broker/{connection,journal,socket}',
-  'cli/{grammar,terminal,without-browser}',
+  'cli/{anywhere,grammar,terminal,without-browser}',
   'conversation/{pace,read}',
+  'files-windows',
   'platform/{home,self-reload,tabs,unix}',
   'setup',
   'stream/witness',

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { millisecondsIn } from './duration.js';
 import { optionalName } from './wire/fields.js';
 
 const MINUTE = 60_000;
@@ -8,12 +9,24 @@ const section = <Shape extends z.core.$ZodShape>(shape: Shape) => {
   return z.prefault(schema, {} as z.input<typeof schema>);
 };
 
+const Budget = z.strictObject({
+  model: optionalName,
+  effort: optionalName,
+  tool: z.optional(z.enum(['search', 'research', 'image'])),
+  turns: z.int().check(z.gte(0)),
+  per: z
+    .string()
+    .check(z.refine((typed) => Boolean(millisecondsIn(typed)), 'must be a duration with its unit, such as 3h or 7d')),
+});
+
 export const Config = z.strictObject({
   pacing: section({
     minGapMs: atLeast(0, 3000),
     maxGenerating: atLeast(1, 3),
     loadGapMs: z.optional(z.int().check(z.gte(0), z.lte(2 ** 31 - 1))),
   }),
+  /** At most so many presses of Send in any such time, for the turns that have all that a budget names. */
+  budgets: z._default(z.array(Budget), []),
   streamWitness: z._default(z.boolean(), true),
   /** Hold off the machine's idle sleep while turns can progress. */
   keepAwake: z._default(z.boolean(), true),

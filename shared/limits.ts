@@ -6,6 +6,8 @@ export const MAX_UPLOADS = 20;
 export const MAX_KEY_LENGTH = 256;
 /** ChatGPT has disabled Send without a word above about 139,000 characters. Longer prompts go as an attachment. */
 export const MAX_TYPED_CHARACTERS = 120_000;
+/** A thinking effort has been seen to take this many. If the page does not, the prompt goes as an attachment after all. */
+export const MAX_FITTED_CHARACTERS = 490_000;
 /** Room for the largest prompt with every character escaped. */
 export const MAX_SOCKET_LINE_BYTES = 32 * MB;
 /** A frame over 1 MiB closes the browser's native port. */

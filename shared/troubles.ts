@@ -55,6 +55,12 @@ const ROWS = {
     passes: true,
     isOutage: true,
   },
+  budget_spent: {
+    fix: 'It goes when the budget has room. Name another model or effort, or change `budgets` in config.json.',
+    waitingFor: 'limit',
+    tries: ENDLESS,
+    passes: true,
+  },
   account_changed: {
     fix: 'Sign in to the earlier account again, or run `tabtether cancel KEY` and ask anew.',
     waitingFor: 'login',
@@ -92,7 +98,11 @@ const ROWS = {
     needsPerson: true,
     passes: true,
   },
-  conversation_full: { fix: 'Start a new conversation.', retryable: false, scope: 'target' },
+  conversation_full: {
+    fix: '`tabtether compact KEY` carries the conversation over into a new chat.',
+    retryable: false,
+    scope: 'target',
+  },
   conversation_archived: {
     fix: 'Unarchive the chat in ChatGPT, then run `tabtether resend KEY`.',
     retryable: false,
@@ -127,6 +137,11 @@ const ROWS = {
     waitingFor: 'conversation',
     tries: ENDLESS,
     longestPause: 30,
+  },
+  stop_unconfirmed: {
+    fix: 'ChatGPT may still be writing. `tabtether recheck` the stopped turn, then `tabtether resend KEY`.',
+    retryable: false,
+    waitingFor: 'conversation',
   },
   already_delivered: {
     fix: 'Run `tabtether wait KEY`.',

@@ -3,7 +3,7 @@ declare const SOURCE_HASH: string | undefined;
 
 /** Raised only when a client of the documented socket could no longer be served. */
 export const PROTOCOL_VERSION = 1;
-export const BUILD_VERSION = '0.2.0';
+export const BUILD_VERSION = '0.3.0';
 /** Tells apart two builds of one version. The broker and the extension work together only if theirs is the same. */
 export const BUILD: string = `${BUILD_VERSION}+${typeof SOURCE_HASH === 'string' ? SOURCE_HASH : 'source'}`;
 /** Holds the `BUILD` of the package, or of the extension's folder, that it is in. */

@@ -125,6 +125,8 @@ export interface PageSettings extends FeaturePageSettings {
   pasteLimit: number;
   /** Send is disabled for a longer text. */
   sendLimit: number;
+  /** In place of `sendLimit`, with an effort that thinks. */
+  thinkingSendLimit: number;
   /** Text that every new chat starts with. Typed drafts are always saved, and new chats share one. */
   savedDraft: string;
   /** `numbered` gives `a(2).txt`. */
@@ -206,6 +208,14 @@ export interface ServerSettings extends FeatureServerSettings {
   sendFault: SendFault;
   /** Models that are refused with `model_cap_exceeded`. */
   cappedModels: string[];
+  /** What the page is told of the account's limits, as it loads and after each answer, in the site's own fields. */
+  quota: {
+    limits_progress?: { feature_name: string; remaining: number; reset_after: string }[];
+    model_limits?: { model_slug: string; resets_after: string; using_default_model_slug?: string }[];
+    blocked_features?: { name: string; resets_after: string }[];
+  };
+  /** A conversation with this many prompts is full. 0 is no limit. */
+  fullAfter: number;
   capClearsInSeconds: number;
   /** After `loadsBeforeFault` good loads. Each shows "could not load", and `rateLimit` a dialog too. */
   loadFault: 'none' | 'rateLimit' | 'throttled' | 'serverError';
@@ -266,6 +276,7 @@ export const defaultSettings: Readonly<Settings> = {
   linkWidgets: false,
   pasteLimit: 10_000,
   sendLimit: 139_300,
+  thinkingSendLimit: 500_000,
   savedDraft: '',
   chipNames: 'exact',
 
@@ -314,6 +325,8 @@ export const defaultSettings: Readonly<Settings> = {
   challenge: 'none',
   sendFault: 'none',
   cappedModels: [],
+  quota: {},
+  fullAfter: 0,
   capClearsInSeconds: 3600,
   loadFault: 'none',
   loadsBeforeFault: 0,

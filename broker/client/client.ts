@@ -5,6 +5,7 @@ import type { Params, Result, TurnReport } from '../../shared/wire/methods.js';
 import type { PickerChoices, Transcript } from '../../shared/wire/page-reports.js';
 import type { ProviderInfo, Status } from '../../shared/wire/status.js';
 import type { Turn, TurnEvent } from '../../shared/wire/turn.js';
+import type { Usage } from '../../shared/wire/usage.js';
 import { locateHome } from '../home.js';
 import {
   checkDelivery,
@@ -17,6 +18,7 @@ import {
 import type { Export, ExportOptions, ExportPiece } from './answers/export.js';
 import type { BatchOptions, BatchResult } from './batch/options.js';
 import { Channel, relayCommand } from './channel.js';
+import type { CompactOptions } from './compact.js';
 import { Connection } from './connection.js';
 import type { DryRun } from './dry-run.js';
 import { dialBroker } from './reach-broker.js';
@@ -86,6 +88,11 @@ export class Client {
     return turn;
   }
 
+  /** Has a conversation summed up, and starts a new chat from that. A repeat goes on where the last call stopped. */
+  async compact(conversation: string, options: CompactOptions = {}): Promise<AskedTurn> {
+    return (await import('./compact.js')).compact(this.channel, this, conversation, options);
+  }
+
   /** Adds a message to a running turn, as a new turn. Both keys then give the answer that follows. */
   steer(key: string, prompt: string, options: SteerOptions = {}): Promise<AskedTurn> {
     return submitSteer(this.channel, key, prompt, options);
@@ -144,9 +151,14 @@ export class Client {
     return this.channel.call('chats', { ...this.caller, ...filter, account: filter.account ?? this.caller.account });
   }
 
-  /** What the picker offers. */
+  /** What the picker and the + menu offer. */
   models({ account = this.caller.account }: OnAccount = {}): Promise<PickerChoices> {
     return this.channel.call('models', { ...this.caller, account });
+  }
+
+  /** What ChatGPT last said is left, what was sent since then (the default is a week ago), and the budgets. */
+  usage(filter: Params<'usage'> = {}): Promise<Usage> {
+    return this.channel.call('usage', filter);
   }
 
   status(): Promise<Status> {

@@ -1,12 +1,14 @@
+import { isTyped } from '../../shared/combination.js';
 import { hasCode } from '../../shared/errors.js';
 import { parseProjectUrl, parseTypedConversation } from '../../shared/identity.js';
-import { MAX_TYPED_CHARACTERS } from '../../shared/limits.js';
+import { tokensInBytes } from '../../shared/tokens.js';
 import { type ComposerOptions, optionsIn } from '../../shared/wire/composer-options.js';
-import { readConfig } from '../read-config.js';
 import type { Channel } from './channel.js';
-import type { AttachedFile } from './files/attach.js';
+import type { AttachedFile } from './files/message.js';
 import type { SecretFile } from './files/screen.js';
 import { type AskOptions, buildRequest, type Request } from './request.js';
+import { fitted } from './submit.js';
+import { defaultsOf, typingLimitFor } from './typing-limit.js';
 
 /** A new chat has the `defaults` of config.json filled in. A follow-up keeps what it does not name. */
 export interface DryRun extends ComposerOptions {
@@ -21,20 +23,19 @@ export interface DryRun extends ComposerOptions {
   files: AttachedFile[];
   uploads: { name: string; mimeType: string }[];
   secrets: SecretFile[];
-  /** The estimate is of the prompt and the bundle. What ChatGPT makes of other uploads is not known. */
-  totals: { files: number; bytes: number; estimatedTokens: number };
+  /** The tokens are of the prompt and the bundle, counted if they are many. `tokenLimit` is how many can be typed. */
+  totals: { files: number; bytes: number; estimatedTokens: number; tokenLimit: number };
 }
 
-/** The usual rule for English and code. Counting bytes makes it hold roughly for other scripts too. */
-const BYTES_PER_TOKEN = 4;
-
 export function estimateTokens({ params, files, uploads }: Request): number {
+  if (params.fitted) return params.fitted.tokens;
   const bundle = files.some(({ sentAs }) => sentAs === 'bundle') ? uploads.at(-1) : undefined;
   const bundleBytes = bundle && 'content' in bundle ? bundle.content.length : 0;
-  return Math.ceil((Buffer.byteLength(params.prompt) + bundleBytes) / BYTES_PER_TOKEN);
+  return tokensInBytes(Buffer.byteLength(params.prompt) + bundleBytes);
 }
 
 async function conversationUrlOf(channel: Channel, typed: string): Promise<string | undefined> {
+  if (typed.trim() === 'current') return undefined;
   if (typed.includes('/c/') || !channel.mayKnowKeys) return parseTypedConversation(typed).conversationUrl;
   try {
     return (await channel.call('show', { key: typed })).turn.conversationUrl;
@@ -45,10 +46,10 @@ async function conversationUrlOf(channel: Channel, typed: string): Promise<strin
 }
 
 export async function dryRun(channel: Channel, options: AskOptions): Promise<DryRun> {
-  const request = await buildRequest(options);
+  const request = await fitted(channel, await buildRequest(options));
   const { params, files, uploads, secrets } = request;
-  const { defaults = {} } = channel.isRemote ? await channel.call('status', {}) : readConfig(channel.home.config);
-  const isNewChat = params.conversation === undefined && params.after === undefined;
+  const defaults = await defaultsOf(channel);
+  const isNewChat = params.conversation === undefined && params.after === undefined && !params.continue;
   const project = params.project ?? (isNewChat && !params.temporary && !params.manual ? defaults.project : undefined);
   return {
     dryRun: true,
@@ -59,7 +60,7 @@ export async function dryRun(channel: Channel, options: AskOptions): Promise<Dry
     ...(params.manual || !isNewChat ? {} : optionsIn(defaults)),
     ...optionsIn(params),
     prompt: params.prompt,
-    promptAsAttachment: params.prompt.length > MAX_TYPED_CHARACTERS,
+    promptAsAttachment: !isTyped(params),
     files,
     uploads: uploads.map(({ name, mimeType }) => ({ name, mimeType })),
     secrets,
@@ -67,6 +68,7 @@ export async function dryRun(channel: Channel, options: AskOptions): Promise<Dry
       files: files.length,
       bytes: files.reduce((sum, { bytes }) => sum + bytes, 0),
       estimatedTokens: estimateTokens(request),
+      tokenLimit: (await typingLimitFor(channel, params)).tokens,
     },
   };
 }

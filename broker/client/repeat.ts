@@ -1,13 +1,16 @@
 import { hasCode, TabtetherError } from '../../shared/errors.js';
+import type { Turn } from '../../shared/wire/turn.js';
 import type { Channel } from './channel.js';
 import { type AskOptions, buildRequest, type Request } from './request.js';
 
-async function hasRequest(channel: Channel, key: string): Promise<boolean> {
-  if (!channel.mayKnowKeys) return false;
+/** The turn of a key that has had a request. Unlike a wait, this bars no key. */
+export async function turnUnder(channel: Channel, key: string): Promise<Turn | undefined> {
+  if (!channel.mayKnowKeys) return undefined;
   try {
-    return (await channel.call('show', { key })).turn.error?.code !== 'key_unseen';
+    const { turn, request } = await channel.call('show', { key });
+    return turn.error?.code === 'key_unseen' && !request ? undefined : turn;
   } catch (error) {
-    if (hasCode(error, 'key_unknown')) return false;
+    if (hasCode(error, 'key_unknown')) return undefined;
     throw error;
   }
 }
@@ -22,7 +25,7 @@ export async function buildRepeatable(channel: Channel, options: AskOptions): Pr
   } catch (error) {
     const { key } = options;
     const isOfContent = hasCode(error, 'secret_found', 'file_missing', 'file_empty', 'file_unreadable');
-    if (!isOfContent || key === undefined || !(await hasRequest(channel, key))) throw error;
+    if (!isOfContent || key === undefined || !(await turnUnder(channel, key))) throw error;
     const word = /^[\w.:/@~][\w.:/@~-]*$/.test(key) ? key : 'KEY';
     const message = `${error.message} The key ${JSON.stringify(key)} already has a turn: \`tabtether wait ${word}\` gives its answer.`;
     throw TabtetherError.from({ code: error.code, message, fix: 'Use a new key only to send another message.' });

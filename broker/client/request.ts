@@ -7,12 +7,12 @@ import { AskParams } from '../../shared/wire/ask.js';
 import { type RowsReadBy, rowsReadBy } from '../../shared/wire/ask-options.js';
 import type { OptionValues } from '../../shared/wire/option-row.js';
 import { checkDelivery, type Delivery } from './answers/delivery.js';
-import type { Message } from './files/attach.js';
+import type { Message } from './files/message.js';
 import { refuseSecrets, screenText } from './files/screen.js';
 import type { GivenUpload } from './files/uploads.js';
 
 export interface AskOptions
-  extends Omit<AskParams, 'newKey' | 'clientId' | 'uploads'>,
+  extends Omit<AskParams, 'newKey' | 'clientId' | 'uploads' | 'folder' | 'batch' | 'fitted'>,
     Omit<OptionValues<RowsReadBy<'client'>>, keyof Delivery>,
     Delivery {
   uploads?: GivenUpload[];
@@ -29,6 +29,8 @@ export interface AskOptions
 /** A request that has been checked, with its files read. */
 export interface Request extends Omit<Message, 'prompt'> {
   params: Omit<AskParams, 'uploads'>;
+  /** The prompt without its files. */
+  typed: string;
 }
 
 const CLIENT_OPTIONS = Object.keys(rowsReadBy('client'));
@@ -49,18 +51,20 @@ export async function buildRequest(options: AskOptions): Promise<Request> {
   if (uploads.length < listed.length) throw new TabtetherError('invalid_request', 'An upload needs a path or base64.');
   const typed = normalizePrompt(params.prompt);
   if (params.conversation !== undefined) checkConversation(params.conversation);
+  for (const conversation of params.context ?? []) checkConversation(conversation);
+  if (given.zip && files.length === 0) throw new TabtetherError('invalid_request', 'zip needs some files.');
   if (params.project !== undefined) parseProjectUrl(params.project);
   if (!Array.isArray(files) || files.some((pattern) => typeof pattern !== 'string')) {
     throw new TabtetherError('invalid_request', 'In the request, files must be a list of paths and globs.');
   }
   const secrets = await screenText(typed, promptSource);
   if (uploads.length > 0) secrets.push(...(await (await import('./files/screen-files.js')).screenUploads(uploads)));
-  const plain: Message = { prompt: typed, uploads, files: [], secrets };
-  const attaching = { cwd, stdin, folders, allowSecrets: allowSecrets === true };
+  const plain: Message = { prompt: typed, uploads, files: [], secrets, texts: [] };
+  const attaching = { cwd, stdin, folders, zip: given.zip, allowSecrets: allowSecrets === true };
   const { prompt, ...message } =
     files.length > 0 ? await (await import('./files/attach.js')).attachFiles(plain, files, attaching) : plain;
   if (!attaching.allowSecrets) refuseSecrets(message.secrets.filter(({ leftOut }) => !leftOut));
   const named = message.uploads.map(({ name, mimeType }) => ({ name, mimeType, path: '' }));
   checkCombination({ ...params, prompt, uploads: named });
-  return { ...message, params: { ...params, prompt } };
+  return { ...message, typed, params: { ...params, prompt } };
 }

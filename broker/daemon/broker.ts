@@ -4,6 +4,7 @@ import type { Base } from './base.js';
 import { Blocks } from './blocks/blocks.js';
 import { Pacing } from './blocks/pacing.js';
 import { PageNews } from './blocks/page-news.js';
+import { Quotas } from './blocks/quotas.js';
 import { Artifacts } from './chores/artifacts.js';
 import { ChatChanges } from './chores/chat-changes.js';
 import { Chores } from './chores/chores.js';
@@ -50,7 +51,7 @@ export function startBroker(base: Base, shutDown: () => void): { openSession(): 
   const registry = new Registry(base);
   const accounts = new Accounts(registry);
   const blocks = new Blocks(base, registry);
-  const pacing = new Pacing(base, blocks);
+  const pacing = new Pacing(base, blocks, new Quotas(base, registry));
   const progressStore = new ProgressStore(base.signals);
   const slots = new Slots(base, accounts, pacing, progressStore);
   const targets = new Targets(base, registry, accounts, blocks, slots);

@@ -8,6 +8,8 @@ const Job = z.strictObject({
   goal: z.string().min(1),
   /** The URL of the ChatGPT project in which the conversation starts. */
   project: z.string().optional(),
+  model: z.string().optional(),
+  effort: z.string().optional(),
   maxTurns: z.int().min(1).default(10),
 });
 export type Job = z.output<typeof Job>;

@@ -97,7 +97,10 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     neededFrames = needsFrames;
   }
 
-  function configure({ streamWitness, selectors }: PageSettings): void {
+  function configure({ streamWitness, selectors, leftRequests }: PageSettings): void {
+    const isNews = witnesses.left.join() !== leftRequests.join();
+    witnesses.left = leftRequests;
+    if (isNews && state) tellState();
     context.wantsStream = streamWitness;
     witnesses.wantsStream = streamWitness;
     stream.setEnabled(streamWitness);

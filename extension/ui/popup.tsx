@@ -1,4 +1,4 @@
-import type { ComponentChildren, VNode } from 'preact';
+import type { VNode } from 'preact';
 import type { Result } from '../../shared/wire/methods.js';
 import { countUnderWay, needsOf } from '../../shared/wire/screens.js';
 import type { Status } from '../../shared/wire/status.js';
@@ -9,11 +9,11 @@ import { NeedList } from './parts/needs.js';
 import { ErrorNotice } from './parts/notice.js';
 import { useReading } from './parts/reading.js';
 import { startScreen, useConnected } from './parts/snapshot.js';
+import { UsageSummary } from './parts/usage.js';
 import { clip, describeActivity } from './parts/wording.js';
 import { call, request } from './parts/worker.js';
 
 const SHOWN_TURNS = 4;
-const REFUSED_FOR_MS = 24 * 60 * 60_000;
 
 async function readUnderWay() {
   // Two reads, since a long queue would otherwise hide the older turns that are really running.
@@ -28,13 +28,6 @@ async function openDashboard(key?: string): Promise<void> {
   await request({ kind: 'open_dashboard', key });
   // Firefox leaves a popup open when a tab comes up behind it.
   window.close();
-}
-
-/** A turn that ChatGPT refused has ended, so nothing else here would show it. */
-async function readRefused() {
-  const since = new Date(Date.now() - REFUSED_FOR_MS).toISOString();
-  const { turns } = await call('list', { states: ['failed'], since, limit: 100 });
-  return turns.filter(({ resendable }) => resendable);
 }
 
 function Rows({ turns, count, actions }: { turns: Result<'list'>['turns']; count: number; actions: Actions }): VNode {
@@ -56,17 +49,6 @@ function Rows({ turns, count, actions }: { turns: Result<'list'>['turns']; count
       </ul>
       {shown.length > 0 && count > shown.length && <p class="muted">{`and ${count - shown.length} more`}</p>}
     </>
-  );
-}
-
-function Refused({ actions }: { actions: Actions }): ComponentChildren {
-  const { value: turns = [] } = useReading('refused', readRefused);
-  if (turns.length === 0) return null;
-  return (
-    <section class="refused">
-      <h2>Refused by ChatGPT</h2>
-      <Rows turns={turns} count={turns.length} actions={actions} />
-    </section>
   );
 }
 
@@ -101,8 +83,8 @@ function Popup(): VNode {
             <NeedList needs={needs} actions={actions} />
           </section>
         )}
-        {!!status?.turns.failed && <Refused actions={actions} />}
         {status && <UnderWay status={status} actions={actions} />}
+        {status && <UsageSummary status={status} />}
       </main>
       <footer>
         <Button look="primary" onPress={() => actions.run('open dashboard', openDashboard)}>

@@ -32,6 +32,27 @@ export const ASK_OPTIONS = {
     },
     mcp: 'Paths or globs of files to attach.',
   },
+  zip: {
+    value: 'switch',
+    readBy: 'client',
+    digest: 'derived',
+    cli: { flag: '--zip', group: 'What to send', help: 'send the files as one archive', batch: false, column: false },
+    mcp: 'Send the files as one zip archive, which ChatGPT opens with code.',
+  },
+  /** The client adds their text. Only their names are in the digest, so a repeat joins although they have grown. */
+  context: {
+    value: 'patterns',
+    readBy: 'intake',
+    digest: 13,
+    cli: {
+      flag: '--context <url>',
+      group: 'What to send',
+      help: "add the text of another conversation, or of a key's; repeatable",
+      batch: false,
+      column: false,
+    },
+    mcp: 'Other conversations, by URL or key, whose text goes with the prompt.',
+  },
   conversation: {
     value: 'text',
     readBy: 'intake',
@@ -39,10 +60,10 @@ export const ASK_OPTIONS = {
     cli: {
       flag: '-c, --conversation <url>',
       group: 'Where',
-      help: "continue this conversation (a URL, an id or a turn's key)",
+      help: "continue this conversation (a URL, an id, a turn's key, or current)",
       batch: false,
     },
-    mcp: 'The URL or id of a conversation to continue. The default is a new chat.',
+    mcp: 'The URL or id of a conversation to continue, or "current" for the one that the user is looking at. The default is a new chat.',
   },
   after: {
     value: 'name',
@@ -55,6 +76,32 @@ export const ASK_OPTIONS = {
       batch: false,
     },
     mcp: 'The key of an earlier ask: continue its conversation once it is answered.',
+  },
+  continue: {
+    value: 'switch',
+    readBy: 'intake',
+    digest: 'derived',
+    cli: {
+      flag: '--continue',
+      group: 'Where',
+      help: 'continue the last turn that was asked from this folder',
+      batch: false,
+      column: false,
+    },
+    mcp: 'Continue the conversation of the last turn that was asked from this folder.',
+  },
+  interrupt: {
+    value: 'switch',
+    readBy: 'turn',
+    digest: 14,
+    cli: {
+      flag: '--interrupt',
+      group: 'When',
+      help: "stop the conversation's running turn, then send",
+      batch: false,
+      column: false,
+    },
+    mcp: "Stop the conversation's running turn, and send once ChatGPT has confirmed that.",
   },
   project: {
     value: 'text',

@@ -13,6 +13,12 @@ export const Upload = z.union([
 ]);
 export type Upload = z.output<typeof Upload>;
 
+export const GivenContent = z.strictObject({
+  prompt: z.string(),
+  files: z.array(z.strictObject({ name: Name, digest: Sha256 })),
+});
+export type GivenContent = z.output<typeof GivenContent>;
+
 export const AskParams = z.strictObject({
   prompt: z.string(),
   uploads: z.optional(z.array(Upload)),
@@ -22,5 +28,11 @@ export const AskParams = z.strictObject({
   /** Only join the request that has this key; never queue one. */
   joinOnly: flag,
   clientId: optionalName,
+  /** Stands for the caller's machine and folder, by which `continue` finds the turn before. */
+  folder: optionalName,
+  /** The same for all the rows of one batch: its name, a slash, and what sets it apart from others of that name. */
+  batch: optionalName,
+  /** The client has laid the text out for the effort's limit. The digest is of what it was `given`. */
+  fitted: z.optional(z.strictObject({ given: GivenContent, tokens: z.number(), isTyped: z.boolean() })),
 });
 export type AskParams = z.output<typeof AskParams>;

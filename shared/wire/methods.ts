@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { Artifact } from './answer.js';
-import { AskParams, Sha256 } from './ask.js';
+import { AskParams, Sha256, Upload } from './ask.js';
 import { Chat, ChatState } from './chat.js';
 import { ComposerOptions } from './composer-options.js';
 import { flag, Name, optionalName, text } from './fields.js';
@@ -10,6 +10,7 @@ import { SendMode, StoredFile } from './provider/command-parts.js';
 import { ProviderInfo, Status } from './status.js';
 import { DispatchResult, Inventory, PrepareResult, TargetOutcome } from './target-port.js';
 import { ErrorInfo, Turn, TurnEvent, TurnState } from './turn.js';
+import { Usage } from './usage.js';
 
 const count = z.int().check(z.gte(0));
 const waitMs = z.optional(count.check(z.lte(2 ** 31 - 1)));
@@ -41,6 +42,7 @@ export const TurnReport = z.object({
       conversation: text,
       project: text,
       after: text,
+      givenPrint: text,
       ...ComposerOptions.shape,
       files: z.array(StoredFile),
     }),
@@ -60,6 +62,7 @@ export const METHODS = {
   ),
   health: method(nothing, z.object({ status: z.literal('ready') })),
   status: method(nothing, Status),
+  usage: method(z.strictObject({ since: text }), Usage),
   shutdown: method(nothing, z.object({ brokerPid: z.number() })),
   new_journal: method(nothing, z.object({ renewed: z.boolean(), doubtfulKeys: z.array(z.string()), setAside: text })),
 
@@ -69,7 +72,10 @@ export const METHODS = {
     z.object({ results: z.array(z.object({ turn: z.optional(Turn), error: z.optional(ErrorInfo) })) }),
   ),
   resend: method(z.strictObject({ key: Name, newKey: optionalName, attemptId: z.optional(z.string()) }), Turn),
-  steer: method(z.strictObject({ key: Name, newKey: optionalName, prompt: z.string() }), Turn),
+  steer: method(
+    z.strictObject({ key: Name, newKey: optionalName, prompt: z.string(), uploads: z.optional(z.array(Upload)) }),
+    Turn,
+  ),
   files: method(z.strictObject({ key: Name, fetch: flag }), z.object({ artifacts: z.array(Artifact) })),
   file_read: method(z.strictObject({ key: Name, sha256: z.string(), offset: count }), z.object({ base64: z.string() })),
   file_write: method(
@@ -98,6 +104,7 @@ export const METHODS = {
       incomplete: z.optional(ErrorInfo),
     }),
   ),
+  batch_progress: method(z.strictObject({ batch: Name }), z.object({ turns: z.partialRecord(TurnState, z.number()) })),
   cancel: method(byKey, Turn),
   cancel_many: method(
     z.strictObject({ prefix: optionalName, keys: z.optional(z.array(Name)), interrupted: flag }),

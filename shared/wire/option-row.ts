@@ -43,6 +43,8 @@ export interface OptionRow {
     help: string;
     /** The help for `batch`, if that differs. False if only a row can set the option. */
     batch?: string | false;
+    /** False if it is no column, as where sheets often have one of that name for their own data. */
+    column?: false;
   };
   /** With this description, it is a field of the MCP tool. */
   mcp?: string;

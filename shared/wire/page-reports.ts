@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { Answer, Artifact, PendingWork, ToolUse, Trouble } from './answer.js';
 import { flag, text } from './fields.js';
+import { Quota } from './quota.js';
 
 const texts = z.optional(z.array(z.string()));
 
@@ -71,6 +72,7 @@ export const DocumentState = z.object({
   isGenerating: z.boolean(),
   blocker: z.optional(Trouble),
   blockedAt: z.optional(z.number()),
+  quota: z.optional(Quota),
   lastTurnId: text,
   lastTurnSeenAt: z.number(),
   /** When it last saw an answer end. */
@@ -127,5 +129,8 @@ export const PickerChoices = z.object({
   efforts: PickerRows,
   /** Submenus of the picker that did not open, and may hold more models. */
   submenus: texts,
+  /** From the + menu: what `tool` can be, and the other rows, which `app` takes. */
+  tools: texts,
+  apps: texts,
 });
 export type PickerChoices = z.output<typeof PickerChoices>;

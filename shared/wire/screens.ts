@@ -23,6 +23,9 @@ export const ScreenMethod = z.enum([
   'resolve',
   'pause',
   'resume',
+  'forget',
+  'usage',
+  'batch_progress',
 ]);
 export type ScreenMethod = z.output<typeof ScreenMethod>;
 

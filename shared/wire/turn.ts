@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { Answer, ToolUse } from './answer.js';
 import { flag, text } from './fields.js';
+import { Tokens } from './usage.js';
 
 /** ISO 8601, in UTC. */
 const time = z.optional(z.string());
@@ -77,7 +78,11 @@ export const Turn = z.object({
   /** Keys: the turn that this one sends again, the one that sends this again, and the one that this steers. */
   resendOf: text,
   resentAs: text,
+  /** The state of the newest resend. */
+  resendState: z.optional(TurnState),
   steers: text,
+  /** Names the batch that it is a row of. */
+  batch: text,
   /** Another message was added while it ran, so its answer is to both. */
   steered: flag,
   /** Its chat is temporary, and has no address. */
@@ -89,6 +94,8 @@ export const Turn = z.object({
   /** While it is generating: the long work that it is at, and its tools or steps so far. */
   workingOn: z.optional(z.enum(['research', 'image'])),
   toolUses: z.optional(z.array(ToolUse)),
+  /** By tabtether's own count, of the text that went and of the answer. */
+  usage: z.optional(Tokens),
   partial: text,
   /** Why it has no answer or, beside `waitingFor`, what is in its way. */
   error: z.optional(ErrorInfo),

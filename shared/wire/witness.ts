@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { Answer, PendingWork, ToolUse, Trouble } from './answer.js';
 import { Chat, CompleteSince } from './chat.js';
 import { flag, text } from './fields.js';
+import { Quota } from './quota.js';
 
 const keys = z.array(z.number());
 
@@ -46,7 +47,10 @@ export const WitnessUpdate = z.object({
   exchanges: z.array(ExchangeUpdate),
   /** Present when the order changes. */
   lists: z.optional(Lists),
-  /** Each of these two is present, and whole, when it changes. */
+  /** The page has asked what is left, and has had no answer yet. */
+  isQuotaAwaited: flag,
+  /** Each of these three is present, and whole, when it changes. */
+  quota: z.optional(Quota),
   details: z.optional(z.array(z.object({ id: z.string(), title: text, isArchived: flag }))),
   chats: z.optional(z.object({ items: z.array(Chat), hasMore: z.boolean(), completeSince: CompleteSince })),
 });

@@ -5,7 +5,7 @@ import { shell } from './layouts/shell.js';
 import { unknown } from './layouts/unknown.js';
 import { prepareAhead } from './network/send.js';
 import { acknowledgeUpdates, connect } from './network/socket.js';
-import { isClassic, isLite, onRender, settings, signedOut } from './runtime.js';
+import { api, isClassic, isLite, onRender, settings, signedOut } from './runtime.js';
 
 // The site wraps `fetch` too, over any wrapper that came before it.
 const earlierFetch = window.fetch;
@@ -24,4 +24,7 @@ onRender(() => {
 });
 app.start();
 void connect();
-if (!signedOut) prepareAhead();
+if (!signedOut) {
+  prepareAhead();
+  api('conversation/init', {}).catch(() => undefined);
+}

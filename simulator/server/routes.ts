@@ -8,6 +8,7 @@ import { handleDocument } from './document.js';
 import { handleCreateFile, handleUpload } from './files.js';
 import { type Call, readJson, reply, replyJson } from './http.js';
 import { handleLoad, handleMappingLoad, handleOlderMessages, handleStreamStatus } from './loads.js';
+import { conversationDetails } from './quota.js';
 import type { ApiCall } from './records.js';
 import { refuse, refuseExpired } from './refusals.js';
 import { handleResume, handleSend, handleStop } from './send.js';
@@ -82,6 +83,9 @@ export function createRouter(pageScript: Buffer): (call: Omit<Call, 'id'>) => Pr
     [`POST ${litePath}`]: (call) => handleSend(anonymous(call)),
     'POST /backend-api/f/conversation/prepare': handlePreflight,
     'POST /backend-api/sentinel/chat-requirements/(prepare|finalize)': handlePreflight,
+    'POST /backend-api/conversation/init': signedIn((call) =>
+      replyJson(call, { type: 'conversation_detail_metadata', ...conversationDetails(call.settings) }),
+    ),
     'POST /backend-api/f/conversation/resume': signedIn(handleResume),
     'POST /backend-api/f/steer_turn': signedIn(handleSteer),
     'POST /backend-api/stop_conversation': signedIn(handleStop),

@@ -72,8 +72,10 @@ export function accept(state: SiteState, request: SendRequest, conversation: Con
 }
 
 async function respond({ state, settings }: Call, record: UserMessage, turn: Turn): Promise<void> {
+  const prompts = state.messages.filter(({ conversationId }) => conversationId === record.conversationId).length;
   if (settings.sendFault === 'failedTurn') turn.fail();
-  else if (settings.sendFault === 'conversationFull') turn.fail(full);
+  else if (settings.sendFault === 'conversationFull' || (settings.fullAfter > 0 && prompts > settings.fullAfter))
+    turn.fail(full);
   else {
     const answer = await (state.scripts.shift() ?? state.responder)(record, turn);
     if (typeof answer !== 'string') return;

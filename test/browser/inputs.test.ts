@@ -155,6 +155,7 @@ async function interruptAndRepeat(args, key) {
 
 test('Ctrl-C withdraws a steer, and the same command sends it once', async () => {
   rig.site.configure({ steering: true, steerStyle: 'echoed' });
+  await rig.closeSiteTabs();
   const writing = rig.site.nextTurn().write('Long');
   await rig.client.ask({ key: 'long', prompt: 'Write' });
   await rig.awaitTurn('long', ({ state }) => state === 'generating');

@@ -31,7 +31,7 @@ export type ExportPiece = ExportRecord & { text: string };
 
 /** A tool's pill may come before the marker, on its line. */
 const MARKER_LINE = /^[^\n]{0,80}?\b(tt[a-z\d]{14})[ \t\\]*\n/;
-const CONVERSATION = /\/c\/|^\s*(https?:\/\/|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\s*$)/i;
+const CONVERSATION = /\/c\/|^\s*(current$|https?:\/\/|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\s*$)/i;
 
 /** An answer may quote the marker too. */
 function without(markers: string[], text: string): string {
@@ -59,7 +59,7 @@ function exportedTurn({ turn, request }: TurnReport): ExportedTurn {
   };
 }
 
-function unmarked(transcript: Transcript): Transcript {
+export function unmarked(transcript: Transcript): Transcript {
   const { messages } = transcript;
   const markers = messages.flatMap(({ role, markdown }) => (role === 'user' && MARKER_LINE.exec(markdown)?.[1]) || []);
   return { ...transcript, messages: messages.map((one) => ({ ...one, markdown: without(markers, one.markdown) })) };

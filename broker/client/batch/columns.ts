@@ -1,9 +1,9 @@
 // The columns that are options of `ask`, and how a cell becomes each.
 
+import { millisecondsIn } from '../../../shared/duration.js';
 import { TabtetherError } from '../../../shared/errors.js';
 import { OPTION_ROWS, type OptionName } from '../../../shared/wire/ask-options.js';
 import type { OptionRow, ValueKind } from '../../../shared/wire/option-row.js';
-import { millisecondsIn } from '../duration.js';
 import type { AskOptions } from '../request.js';
 import type { BatchOptions } from './options.js';
 import { plainName } from './table.js';
@@ -56,7 +56,7 @@ const READERS: Record<ValueKind, Reader> = {
 /** Under the option's name, a cell holds what a program would give. Under its flag's, what a person would type. */
 function columnsOf([name, { value, cli }]: [OptionName, OptionRow]): [string, [OptionName, Reader]][] {
   const flagName = cli && /--([\w-]+)/.exec(cli.flag)?.[1];
-  if (!flagName) return [];
+  if (!flagName || cli.column === false) return [];
   const read = typeof value === 'string' ? READERS[value] : word;
   const readNegated: Reader = (cell, column) => !read(cell, column);
   return [

@@ -4,7 +4,7 @@ import type { Result } from '../../../shared/wire/methods.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import type { Channel } from '../channel.js';
 import { buildRequest, type Request } from '../request.js';
-import { type Caller, paramsOf } from '../submit.js';
+import { type Caller, fitted, paramsOf } from '../submit.js';
 import type { Job, KnownTurns } from './job.js';
 import type { CheckedRow } from './plan.js';
 
@@ -94,9 +94,9 @@ export async function queueJobs(
   for (const job of jobs) {
     if (signal?.aborted) return;
     try {
-      const request = await requestOf(job);
+      const request = await fitted(channel, await requestOf(job));
       chunk.push({ job, params: await paramsOf(channel, caller, request) });
-      characters += request.params.prompt.length;
+      characters += request.params.prompt.length + (request.params.fitted?.given.prompt.length ?? 0);
       uploads += request.uploads.length;
     } catch (error) {
       // One of its files has gone since the check.

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { TabtetherError } from '../../../shared/errors.js';
 import type { Channel } from '../channel.js';
 import type { Caller } from '../submit.js';
@@ -15,6 +15,7 @@ import type { BatchOptions, BatchResult } from './options.js';
 import { type Checked, checkRows } from './plan.js';
 import { newestTurn, queueJobs, withdrawJobs } from './queue.js';
 import type { Version } from './record.js';
+import { printOf } from './record.js';
 import { Results, TABLE_NAME } from './results.js';
 import { checkPredecessors, knownTurns } from './survey.js';
 
@@ -119,7 +120,10 @@ export async function runBatch(channel: Channel, caller: Caller, options: BatchO
     const open = jobs.filter((job) => !answers.isFinal(job));
     const { withdrawSignal } = options;
     const signal = AbortSignal.any([options.signal, withdrawSignal].filter((each) => each !== undefined));
-    await queueJobs(channel, caller, open, turns, signal);
+    const batch = `${basename(folder.dir)
+      .replace(/\p{Cc}/gu, '')
+      .slice(0, 100)}/${printOf(folder.record.prefix ?? '').slice(0, 8)}`;
+    await queueJobs(channel, { ...caller, batch }, open, turns, signal);
     for (const job of jobs) if (!hasTurn(job.row)) await answers.take(job);
     const { stop, release } = stopSignal(signal, timeLeft());
     const withdrawIfAsked = async () => withdrawSignal?.aborted && withdrawJobs(channel, jobs);

@@ -1,35 +1,30 @@
 import { basename } from 'node:path';
 import { MAX_KEY_LENGTH, MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
 import { bundleOf } from './bundle.js';
+import type { AttachedFile, Message } from './message.js';
 import { mimeTypeOf } from './mime-types.js';
 import { checkUploadCount } from './refusals.js';
-import type { SecretFile } from './screen.js';
 import { screenFiles } from './screen-files.js';
 import { type SelectedFile, type SelectOptions, selectFiles } from './select.js';
 import { sortFiles } from './sort-files.js';
 import type { LocalUpload } from './uploads.js';
 
-const BUNDLE_NAME = 'attached-files.txt';
+export const BUNDLE_NAME = 'attached-files.txt';
 const ROOM_FOR_MARKER = 64;
-
-export interface AttachedFile {
-  path: string;
-  bytes: number;
-  /** As numbered text in the prompt, as numbered text in the uploaded bundle, or uploaded as it is. */
-  sentAs: 'prompt' | 'bundle' | 'upload';
-}
-
-/** A prompt with what goes beside it. */
-export interface Message {
-  prompt: string;
-  uploads: LocalUpload[];
-  files: AttachedFile[];
-  secrets: SecretFile[];
-}
 
 export interface AttachOptions extends SelectOptions {
   cwd: string;
   allowSecrets: boolean;
+  zip?: boolean;
+}
+
+const bundles = new WeakSet<LocalUpload>();
+export const isBundle = (upload: LocalUpload): boolean => bundles.has(upload);
+
+export function bundleUpload(text: string): LocalUpload {
+  const upload = { name: BUNDLE_NAME, mimeType: 'text/plain', content: Buffer.from(text) };
+  bundles.add(upload);
+  return upload;
 }
 
 /** ChatGPT shows only a file's name, so files that share one are named by their whole path. */
@@ -42,13 +37,16 @@ function uploadsOf(files: SelectedFile[]): LocalUpload[] {
   });
 }
 
-/** Adds the files that the patterns name to a message. */
+/** Adds the files that the patterns name to a message. Digests are made from this layout, so it must never change. */
 export async function attachFiles(message: Message, patterns: string[], options: AttachOptions): Promise<Message> {
-  const sorted = sortFiles(await selectFiles(patterns, options.cwd, options), message.uploads.length);
+  const selected = await selectFiles(patterns, options.cwd, options);
+  if (options.zip) return (await import('./zip.js')).attachAsZip(message, selected, options.allowSecrets);
+  const sorted = sortFiles(selected, message.uploads.length);
   const { kept, secrets: inFiles } = await screenFiles(sorted, options.allowSecrets);
   const secrets = [...message.secrets, ...inFiles];
   const uploads = [...message.uploads, ...uploadsOf(kept.filter(({ text }) => text === undefined))];
-  const bundle = bundleOf(kept.flatMap(({ label, text }) => (text === undefined ? [] : { label, text })));
+  const texts = kept.flatMap(({ label, text }) => (text === undefined ? [] : { label, text }));
+  const bundle = bundleOf(texts);
   const prompt = bundle ? `${message.prompt.trimEnd()}\n\n${bundle}` : message.prompt;
   const isTyped = !bundle || prompt.length + ROOM_FOR_MARKER <= MAX_TYPED_CHARACTERS;
   const textGoesIn = isTyped ? 'prompt' : 'bundle';
@@ -59,8 +57,8 @@ export async function attachFiles(message: Message, patterns: string[], options:
       sentAs: text === undefined ? 'upload' : textGoesIn,
     }),
   );
-  if (isTyped) return { prompt, uploads, files, secrets };
+  if (isTyped) return { prompt, uploads, files, secrets, texts };
 
-  checkUploadCount(uploads.push({ name: BUNDLE_NAME, mimeType: 'text/plain', content: Buffer.from(bundle) }));
-  return { prompt: message.prompt, uploads, files, secrets };
+  checkUploadCount(uploads.push(bundleUpload(bundle)));
+  return { prompt: message.prompt, uploads, files, secrets, texts };
 }

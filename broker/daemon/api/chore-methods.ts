@@ -12,6 +12,7 @@ import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import { nameOfChore } from '../turns/chores.js';
 import { standInFor } from '../turns/resends.js';
 import { errorOf } from '../turns/wait.js';
+import { withCurrent } from './carry-on.js';
 import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 
@@ -35,7 +36,7 @@ export async function changeChat(
   kind: 'rename' | 'archive',
   params: Params<'archive'> & { title?: string },
 ): Promise<ChatState> {
-  const identity = conversationNamed(uses.journal, params.conversation);
+  const identity = conversationNamed(uses.journal, await withCurrent(uses, params.conversation, params.account));
   const account = await uses.targets.accountFor(identity, params.account);
   const title = params.title?.trim();
   if (title === '') throw new TabtetherError('invalid_request', 'The title is empty.');

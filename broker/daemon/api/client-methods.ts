@@ -19,6 +19,7 @@ import { acknowledge, readFeed } from './reading/feed.js';
 import { show } from './reading/history.js';
 import { shouldKeepAwake } from './reading/keep-awake.js';
 import { list, similarKeys } from './reading/listing.js';
+import { usage } from './reading/usage.js';
 import { awaitEnd, readProgress } from './reading/waiting.js';
 import { resend } from './resend.js';
 import type { Services } from './services.js';
@@ -75,8 +76,10 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   pause: ({ pacing }) => setPaused(pacing, true),
   resume: ({ pacing, blocks }) => {
     blocks.liftAll();
+    pacing.quotas.liftAll();
     return setPaused(pacing, false);
   },
+  usage,
   new_journal: newJournal,
   ask,
   ask_many: askMany,
@@ -96,6 +99,7 @@ export const CLIENT_METHODS: { [Name in Method]: Handler<Name> } = {
   progress: readProgress,
   show,
   list,
+  batch_progress: ({ journal }, { batch }) => ({ turns: journal.turns.countsInBatch(batch) }),
   cancel,
   stop,
   retry,

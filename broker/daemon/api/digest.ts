@@ -12,18 +12,23 @@ const DIGESTED_OPTIONS = OPTION_ROWS.flatMap(([name, { digest }]) =>
   .sort((one, other) => one.digest - other.digest)
   .map(({ name }) => name as keyof AskParams);
 
+const isOff = (value: unknown): boolean => value === false || (Array.isArray(value) && value.length === 0);
+
 /** Tells a repeat of a request from another request. An option that is absent or off adds nothing to it. */
 export function digestOfAsk(
-  prompt: string,
+  sent: string,
   params: AskParams,
   identity: Identity | undefined,
-  files: StoredFile[],
+  stored: StoredFile[],
 ): string {
+  const { prompt, files } = params.fitted?.given ?? { prompt: sent, files: stored };
   const isNewChat = identity?.namespace === 'chatgpt.bootstrap';
   return digestOf(prompt, {
     place: isNewChat ? (placeOf(identity.projectUrl).projectId ?? '') : identity && targetIdOf(identity),
     files: files.map(({ name, digest }) => [name, digest]),
+    current: (!identity && params.conversation !== undefined) || undefined,
+    continues: params.continue ? (params.folder ?? '') : undefined,
     unmarked: params.marker === false || undefined,
-    ...Object.fromEntries(DIGESTED_OPTIONS.map((name) => [name, params[name] === false ? undefined : params[name]])),
+    ...Object.fromEntries(DIGESTED_OPTIONS.map((name) => [name, isOff(params[name]) ? undefined : params[name]])),
   });
 }

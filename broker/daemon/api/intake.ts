@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { checkCombination } from '../../../shared/combination.js';
+import { checkCombination, isTyped } from '../../../shared/combination.js';
 import type { ErrorInfo } from '../../../shared/errors.js';
 import { TabtetherError, toErrorInfo } from '../../../shared/errors.js';
 import { parseProjectUrl } from '../../../shared/identity.js';
-import { MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
 import { CHATGPT_HOME, TEMPORARY_CHAT_URL } from '../../../shared/place.js';
 import { normalizePrompt } from '../../../shared/prompt.js';
 import type { AskParams } from '../../../shared/wire/ask.js';
@@ -13,20 +12,24 @@ import type { Identity } from '../../../shared/wire/identity.js';
 import type { Params, Result } from '../../../shared/wire/methods.js';
 import type { StoredFile } from '../../../shared/wire/provider/command-parts.js';
 import type { Turn } from '../../../shared/wire/turn.js';
+import { printOfGiven } from '../../given-print.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord, TurnRequest } from '../journal/records.js';
 import type { TurnFields } from '../journal/turn-store.js';
+import { RETURN_GRACE_MS } from '../providers/accounts.js';
 import type { ConversationTarget } from '../providers/tabs.js';
 import { storePromptFile } from '../sends/message.js';
 import { accountOfConversation } from '../turns/conversation-owner.js';
 import { keptChoices } from '../turns/kept-options.js';
 import { DEFAULT_CLIENT, journalOnce, keyConflict, mintMarker } from '../turns/keys.js';
 import { standInFor } from '../turns/resends.js';
+import { cancelOrStop } from '../turns/transitions.js';
+import { meansCurrent, runningAt, withPlace } from './carry-on.js';
 import { conversationNamed } from './conversation-name.js';
 import { digestOfAsk } from './digest.js';
 import type { Services } from './services.js';
 
-type Uses = Pick<Services, 'journal' | 'files' | 'settings' | 'accounts' | 'targets' | 'views'>;
+type Uses = Pick<Services, 'journal' | 'files' | 'settings' | 'accounts' | 'targets' | 'views' | 'registry'>;
 
 /** A request that is checked, with its files stored. */
 interface Checked {
@@ -46,8 +49,9 @@ const newChatAt = (projectUrl: string): Identity => ({
 
 function identityNamedBy(
   journal: Journal,
-  { conversation, project, after, temporary }: AskParams,
+  { conversation, project, after, temporary, continue: continues }: AskParams,
 ): Identity | undefined {
+  if (continues || meansCurrent(journal, conversation)) return undefined;
   if (conversation !== undefined) return conversationNamed(journal, conversation);
   if (project !== undefined) return newChatAt(parseProjectUrl(project));
   return after === undefined ? newChatAt(temporary ? TEMPORARY_CHAT_URL : CHATGPT_HOME) : undefined;
@@ -59,7 +63,7 @@ async function check({ files: store, journal }: Uses, params: AskParams): Promis
   identityNamedBy(journal, params);
   const files: StoredFile[] = [];
   for (const upload of params.uploads ?? []) files.push(await store.storeUpload(upload));
-  const promptFile = prompt.length > MAX_TYPED_CHARACTERS ? await storePromptFile(store, prompt) : undefined;
+  const promptFile = isTyped({ ...params, prompt }) ? undefined : await storePromptFile(store, prompt);
   return { params, prompt, files, promptFile };
 }
 
@@ -113,7 +117,7 @@ function placeOfTurn(
 function fieldsOf(uses: Uses, { params: given, files, promptFile }: Checked): Omit<TurnFields, 'key' | 'digest'> {
   const broken = uses.settings.check();
   if (broken) throw TabtetherError.from(broken);
-  const params = withDefaults(uses, given);
+  const params = withDefaults(uses, withPlace(uses, given));
   const { temporary, ...place } = placeOfTurn(uses, params);
   const { clientId = DEFAULT_CLIENT, draft = 'wait', priority = 0, sendByMs } = params;
   const marker = params.marker === false ? undefined : mintMarker();
@@ -123,6 +127,12 @@ function fieldsOf(uses: Uses, { params: given, files, promptFile }: Checked): Om
     files,
     marker,
     clientId,
+    folder: params.folder,
+    batch: params.batch,
+    givenPrint: params.fitted && printOfGiven(params.fitted.given),
+    interrupts: params.interrupt
+      ? runningAt(uses.journal, place.identity, params.after).map(({ key }) => key)
+      : undefined,
     ...Object.fromEntries(STORED_OPTIONS.map((name) => [name, params[name]])),
     draft,
     priority,
@@ -134,6 +144,7 @@ function fieldsOf(uses: Uses, { params: given, files, promptFile }: Checked): Om
     ...place,
     request,
     promptFile,
+    inputTokens: params.fitted?.tokens,
     conversationId,
     conversationUrl,
     attempt: 1,
@@ -156,7 +167,13 @@ function accept(uses: Uses, checked: Checked): { key: string; replayed?: true } 
   if (params.joinOnly && !earlier?.digest) throw keyConflict(ownKey);
   const key = earlier?.key ?? ownKey;
   const fields = earlier?.digest ? { request: earlier.request, attempt: 1 } : fieldsOf(uses, checked);
-  return { key, replayed: journalOnce(journal, { ...fields, key, digest }, prompt).isRepeat || undefined };
+  return journal.db.transaction(() => {
+    const { turn, isRepeat } = journalOnce(journal, { ...fields, key, digest }, prompt);
+    // In the same commit, so that no crash leaves a stop without its message, or the reverse.
+    for (const running of (!isRepeat && turn.request.interrupts) || [])
+      cancelOrStop(journal, journal.turns.get(running), 'stop');
+    return { key, replayed: isRepeat || undefined };
+  });
 }
 
 /** A browser that is just restarting must not be overlooked when the account is chosen. */
@@ -170,6 +187,8 @@ export async function ask(uses: Uses, params: AskParams): Promise<Turn> {
   const { turns } = uses.journal;
   const checked = await check(uses, params);
   await awaitAccounts(uses, [params]);
+  if (meansCurrent(uses.journal, params.conversation))
+    await uses.registry.awaitReturns(RETURN_GRACE_MS, params.account);
   const { key, replayed } = accept(uses, checked);
   // The scheduler's pass comes first, so that the reply can say what the turn waits for.
   await Promise.resolve();

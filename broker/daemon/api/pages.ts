@@ -15,6 +15,7 @@ import { isAmong } from '../targets/freshness.js';
 import type { Opening } from '../targets/opener.js';
 import type { Need } from '../targets/readiness.js';
 import { DEFAULT_CLIENT } from '../turns/keys.js';
+import { withCurrent } from './carry-on.js';
 import { conversationNamed } from './conversation-name.js';
 import type { Services } from './services.js';
 
@@ -29,8 +30,9 @@ const newChatFor = (bootstrapKey: string): Identity => ({
   projectUrl: CHATGPT_HOME,
 });
 
-export async function read({ journal, targets }: Uses, params: Params<'read'>): Promise<Transcript> {
-  const identity = conversationNamed(journal, params.conversation);
+export async function read(uses: Uses, params: Params<'read'>): Promise<Transcript> {
+  const { journal, targets } = uses;
+  const identity = conversationNamed(journal, await withCurrent(uses, params.conversation, params.account));
   const purpose = { to: 'read', earlier: targets.freshness.pagesNow() } as const;
   const how: Opening = { need: 'read', create: true, clientId: params.clientId ?? DEFAULT_CLIENT, purpose };
   const account = await targets.accountFor(identity, params.account);

@@ -7,7 +7,11 @@ import type { Params } from '../../../shared/wire/methods.js';
 
 export function refusePaths(method: string, params: unknown): void {
   const requests =
-    method === 'ask' ? [params as AskParams] : method === 'ask_many' ? (params as Params<'ask_many'>).requests : [];
+    method === 'ask' || method === 'steer'
+      ? [params as AskParams]
+      : method === 'ask_many'
+        ? (params as Params<'ask_many'>).requests
+        : [];
   if (!requests.some(({ uploads }) => uploads?.some((upload) => 'path' in upload))) return;
   throw new TabtetherError('invalid_request', "A remote client cannot upload from a path on the broker's machine.", {
     fix: 'Send the bytes, with `file_write` or as `base64`.',

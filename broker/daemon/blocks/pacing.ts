@@ -3,16 +3,21 @@ import { TOPICS } from '../signals.js';
 import type { Wait } from '../turns/wait.js';
 import { type Wanted, waitForAny } from './block.js';
 import type { Blocks } from './blocks.js';
+import { Budgets } from './budgets.js';
+import type { Quotas } from './quotas.js';
 
-/** When an account may next press Send: the pause switch, its blocks, and the gap between presses. */
+/** When an account may next press Send: the pause switch, its blocks, what is used up, the budgets, and the gap between presses. */
 export class Pacing {
   isPaused: boolean;
+  readonly budgets: Budgets;
   private readonly lastPressAt: Map<string, number | undefined>;
 
   constructor(
     private readonly base: Base,
     private readonly blocks: Blocks,
+    readonly quotas: Quotas,
   ) {
+    this.budgets = new Budgets(base);
     this.isPaused = base.journal.switches.get('paused') ?? false;
     this.lastPressAt = new Map(base.journal.paces.entries().map(([account, pace]) => [account, pace.lastPressAt]));
   }
@@ -34,7 +39,12 @@ export class Pacing {
     if (this.isPaused) return { waitingFor: 'resume' };
     const error = this.base.journal.custody.fault();
     if (error) return { waitingFor: 'resume', error };
-    return waitForAny(...this.blocks.onSending(account, wanted)) ?? this.waitForGap(account);
+    return (
+      waitForAny(...this.blocks.onSending(account, wanted)) ??
+      this.quotas.waitIn(account, wanted) ??
+      this.budgets.waitFor(wanted) ??
+      this.waitForGap(account)
+    );
   }
 
   /** No prompt has got through since the last refusal or limit, so one turn goes first, alone. */

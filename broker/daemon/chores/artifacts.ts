@@ -45,13 +45,17 @@ export class Artifacts {
 
   /** Each is journaled as it comes, so a restart goes on with the next. */
   async fetchAll(key: string, onKept: () => void): Promise<void> {
+    // A page remembers a failed download, so a file that has failed is asked of a page that is loaded from now on.
+    const earlier = this.targets.freshness.pagesNow();
     for (const artifact of this.of(key)) {
       if (artifact.path) continue;
       const turn = this.base.journal.turns.get(key);
-      const outcome: Partial<Artifact> = await this.fetch(turn, artifact)
+      const outcome: Partial<Artifact> = await this.fetch(turn, artifact, artifact.problem ? earlier : undefined)
         // The stream witness is put into a page only when that loads.
         .catch((error: unknown) =>
-          hasCode(error, 'witness_missing') ? this.fetch(turn, artifact, true) : Promise.reject(error),
+          hasCode(error, 'witness_missing')
+            ? this.fetch(turn, artifact, this.targets.freshness.pagesNow())
+            : Promise.reject(error),
         )
         .catch((error: unknown) => (isFilesOwn(error) ? { problem: error.message } : Promise.reject(error)));
       // The turn was erased while its file was on the way.
@@ -71,16 +75,18 @@ export class Artifacts {
     return (texts.get(turn, 'answer')?.artifacts ?? []).map((artifact) => this.base.files.made.locate(turn, artifact));
   }
 
-  private async fetch(turn: TurnRecord, artifact: Artifact, needsLoad = false): Promise<Partial<Artifact>> {
+  private async fetch(
+    turn: TurnRecord,
+    artifact: Artifact,
+    earlier?: ReturnType<Targets['freshness']['pagesNow']>,
+  ): Promise<Partial<Artifact>> {
     const { provider, wait } = this.readers.readerFor(turn, false);
     if (wait) throw TabtetherError.from(errorOf(wait));
     const transfer = (page: Binding, identity: Identity) => this.transfer(page, identity, turn, artifact);
     const conversation = conversationOf(turn);
     if (conversation) {
       const { key } = turn;
-      const purpose: Purpose = needsLoad
-        ? { to: 'prove', key, earlier: this.targets.freshness.pagesNow() }
-        : { to: 'fetch', key, hasFailed: Boolean(artifact.problem) };
+      const purpose: Purpose = earlier ? { to: 'prove', key, earlier } : { to: 'fetch', key };
       const how: Opening = { need: 'read', create: true, ownedOnly: true, clientId: turn.request.clientId, purpose };
       return this.targets.use(provider, conversation, how, (page) => transfer(page, conversation));
     }

@@ -1,4 +1,4 @@
-import { hasCode, ruleOf, toErrorInfo } from '../../../shared/errors.js';
+import { describeError, hasCode, ruleOf, toErrorInfo } from '../../../shared/errors.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Progress, ProgressStore } from '../live/progress.js';
@@ -8,6 +8,7 @@ import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { watchOf } from '../sends/message.js';
 import { TOPICS, topicsOf } from '../signals.js';
+import { addChoresOf } from '../turns/chores.js';
 import { isIn, isStopAsked, MAX_SEARCHES } from '../turns/phases.js';
 import { breakOff, declareUnknown } from '../turns/transitions.js';
 import { failureOf } from './evidence.js';
@@ -87,6 +88,7 @@ export class Follower {
     for (let turn = this.turn; turn; turn = this.turn) {
       const { state } = turn;
       const wasStopAsked = isStopAsked(turn);
+      if (wasStopAsked && progress.pendingWork === 'approval') return this.leaveRequest(turn);
       const isLost = (): boolean => !this.isInTouch || (progress.binding !== undefined && !progress.binding.tab);
       this.noteStanding(turn);
       // A parked turn that has lent its tab gets one back at its next reread, or when it is to be stopped.
@@ -142,6 +144,17 @@ export class Follower {
 
   private timeToConfirm(): number {
     return this.base.settings.config.timing.confirmMs - (performance.now() - this.startedAt);
+  }
+
+  /** Nothing runs while ChatGPT waits for an approval, and the page has no Stop. The request is left unanswered. */
+  private leaveRequest(turn: TurnRecord): undefined {
+    const { journal } = this.base;
+    journal.db.transaction(() => {
+      const error = describeError('stopped', 'The turn was stopped while ChatGPT waited for an approval.');
+      addChoresOf(journal, breakOff(journal, turn, error, this.progress));
+      if (turn.userMessageId) journal.leftRequests.set(turn.userMessageId, Date.now());
+    });
+    this.registry.configurePages();
   }
 
   private async pressStop(turn: TurnRecord): Promise<void> {

@@ -1,21 +1,7 @@
 // Whether the model that answered is the one that was asked for.
 
+import { tierOf, versionOf } from '../../../shared/model-names.js';
 import type { Answer } from '../../../shared/wire/answer.js';
-
-/** Lowest first. A name with none of these words is an instant model's. */
-const TIERS = [/nano/i, /mini/i, /instant/i, /thinking|-t$|^o\d/i, /\bpro\b/i];
-const USUAL_TIER = 2;
-
-function tierOf(name: string): number {
-  const tier = TIERS.findIndex((words) => words.test(name));
-  return tier < 0 ? USUAL_TIER : tier;
-}
-
-/** The picker's labels ("GPT-5.6 Sol") and the server's names ("gpt-5-6") share little but this. NaN if it has none. */
-function versionOf(name: string): number {
-  const [, major, minor = 0] = /(\d+)(?:[.-](\d{1,2})(?!\d))?/.exec(name) ?? [];
-  return Number(major) + Number(minor) / 100;
-}
 
 const isOtherVersion = (name: string, asked: string): boolean => Math.abs(versionOf(name) - versionOf(asked)) > 0;
 

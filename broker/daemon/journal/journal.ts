@@ -12,6 +12,7 @@ import type {
   PaceRecord,
   ParkedDraft,
   ProviderRecord,
+  QuotaRecord,
   TargetRecord,
 } from './records.js';
 import { TextStore } from './text-store.js';
@@ -30,6 +31,8 @@ export interface Journal {
   paces: EntryStore<PaceRecord>;
   /** By account. */
   blocks: EntryStore<AccountBlocks>;
+  /** By account. */
+  quotas: EntryStore<QuotaRecord>;
   /** Text that tabtether has typed, by its print, with the names of the files that went with it. */
   drafts: EntryStore<string[]>;
   /** By account. */
@@ -37,6 +40,8 @@ export interface Journal {
   chores: EntryStore<Chore>;
   /** By provider, until it is put back. */
   parkedDrafts: EntryStore<ParkedDraft>;
+  /** By user message: when its turn was stopped at a request for approval. */
+  leftRequests: EntryStore<number>;
   /** Acknowledged cursors. */
   consumers: EntryStore<number>;
   switches: EntryStore<boolean>;
@@ -57,10 +62,12 @@ export function createJournal(sqlite: Sqlite.Database, signals: Signals, custody
     targets: new EntryStore(db, 'targets'),
     paces: new EntryStore(db, 'paces'),
     blocks: new EntryStore(db, 'blocks'),
+    quotas: new EntryStore(db, 'quotas'),
     drafts: new EntryStore(db, 'drafts'),
     efforts: new EntryStore(db, 'efforts'),
     chores: new EntryStore(db, 'chores'),
     parkedDrafts: new EntryStore(db, 'parkedDrafts'),
+    leftRequests: new EntryStore(db, 'leftRequests'),
     consumers: new EntryStore(db, 'consumers'),
     switches: new EntryStore(db, 'switches'),
   };

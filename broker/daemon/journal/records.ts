@@ -5,6 +5,7 @@ import type { RowsReadBy } from '../../../shared/wire/ask-options.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { OptionValues } from '../../../shared/wire/option-row.js';
 import type { SendMode, StoredFile, Swap } from '../../../shared/wire/provider/command-parts.js';
+import type { Quota } from '../../../shared/wire/quota.js';
 import type { ChatChange, TurnState } from '../../../shared/wire/turn.js';
 
 /** Whose a turn or target is. With a `providerId`, it follows that provider when it is given another label. */
@@ -35,6 +36,13 @@ export interface TurnRequest extends OptionValues<RowsReadBy<'turn' | 'page'>> {
   /** The key of the running turn that this message is added to. */
   steers?: string;
   resend?: Resend;
+  /** The keys of the running turns that were stopped to make way for this one. */
+  interrupts?: string[];
+  /** A digest of the machine and folder from which it was asked. */
+  folder?: string;
+  batch?: string;
+  /** Of the prompt and files as they were given, if the client has fitted them. */
+  givenPrint?: string;
 }
 
 export interface DocumentRef {
@@ -101,6 +109,10 @@ export interface TurnRecord {
   draftLeft?: boolean;
   draftStashed?: boolean;
   pruned?: boolean;
+  inputTokens?: number;
+  outputTokens?: number;
+  /** What answered, as the server names it. */
+  served?: { model?: string; effort?: string };
 }
 
 export interface ProviderRecord {
@@ -158,6 +170,12 @@ export interface AccountBlocks {
   blocks: Block[];
   /** When a block was last ended early. A limit that a page showed before that is not noted again. */
   liftedAt?: number;
+}
+
+export interface QuotaRecord extends Quota {
+  fingerprint?: string;
+  /** By `resume`. */
+  isLifted?: boolean;
 }
 
 type PaceBlock = Pick<Block, 'until' | 'error'> & Partial<Block>;

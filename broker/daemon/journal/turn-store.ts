@@ -86,6 +86,16 @@ export class TurnStore {
     return JSON.parse(this.db.get<{ keys: string }>('SELECT json_group_array(key) AS keys FROM turns')?.keys ?? '[]');
   }
 
+  /** Oldest first. */
+  sentSince(time: number): TurnRecord[] {
+    return this.select('sent_at > ? ORDER BY sent_at', time);
+  }
+
+  /** The newest turn that was asked from this folder, and was or may yet be sent. */
+  lastFrom(folder: string): TurnRecord | undefined {
+    return this.selectOne("state <> 'not_sent' AND record ->> '$.request.folder' = ? ORDER BY seq DESC", folder);
+  }
+
   hasSent(): boolean {
     return this.select('sent_at IS NOT NULL LIMIT 1').length > 0;
   }
@@ -117,6 +127,15 @@ export class TurnStore {
     const rows = this.db.all<{ state: TurnState; turns: number }>('SELECT state, turns FROM counts');
     const counts = TURN_STATES.map((state) => [state, rows.find((row) => row.state === state)?.turns ?? 0]);
     return Object.fromEntries(counts);
+  }
+
+  /** A turn that was resent counts as its resend. */
+  countsInBatch(batch: string): Partial<Record<TurnState, number>> {
+    const rows = this.db.all<{ state: TurnState; turns: number }>(
+      `SELECT state, count(*) AS turns FROM turns WHERE instr(record, ?) AND NOT instr(record, '"resentAs":') GROUP BY state`,
+      `"batch":${JSON.stringify(batch)}`,
+    );
+    return Object.fromEntries(rows.map(({ state, turns }) => [state, turns]));
   }
 
   /** Only turns/transitions.ts may call this and `write`. */

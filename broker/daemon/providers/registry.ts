@@ -9,6 +9,7 @@ import { TOPICS } from '../signals.js';
 import { OtherBuilds } from './other-builds.js';
 import { Provider } from './provider.js';
 
+const MOST_LEFT_REQUESTS = 200;
 const FORGET_AFTER_MS = 14 * 24 * 60 * 60_000;
 
 export const accountOf = ({ id, label }: ProviderRecord): string => label ?? id;
@@ -27,9 +28,11 @@ export class Registry {
     const stored = base.journal.providers.entries();
     this.records = new Map(stored.map(([id, record]) => [id, { leftAt: Date.now(), ...record }]));
     base.signals.on(TOPICS.providers, () => this.noteFingerprints());
-    base.signals.on(TOPICS.config, () => {
-      for (const provider of this.connections.values()) provider.configure(this.pageSettings());
-    });
+    base.signals.on(TOPICS.config, () => this.configurePages());
+  }
+
+  configurePages(): void {
+    for (const provider of this.connections.values()) provider.configure(this.pageSettings());
   }
 
   register(registration: ProviderParams<'register'>): { provider: Provider; reply: ProviderResult<'register'> } {
@@ -175,7 +178,9 @@ export class Registry {
 
   private pageSettings(): PageSettings {
     const { streamWitness, selectors, tabs } = this.base.settings.config;
-    return { streamWitness, selectors, draw: tabs.draw };
+    const newestFirst = this.base.journal.leftRequests.entries().sort(([, one], [, other]) => other - one);
+    const leftRequests = newestFirst.slice(0, MOST_LEFT_REQUESTS).map(([id]) => id);
+    return { streamWitness, selectors, draw: tabs.draw, leftRequests };
   }
 }
 

@@ -4,7 +4,7 @@ import type { ErrorInfo } from '../../../shared/errors.js';
 import { describeError } from '../../../shared/errors.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { ProgressStore } from '../live/progress.js';
-import { isIn } from '../turns/phases.js';
+import { isIn, isLive } from '../turns/phases.js';
 import type { Wait } from '../turns/wait.js';
 
 const RESEND_WAIT_MS = 12 * 60 * 60_000;
@@ -45,4 +45,20 @@ export function cannotSteer(running: TurnRecord): ErrorInfo | undefined {
   if (isIn(running, 'queued'))
     return describeError('steer_unsupported', `The turn ${running.key} has not been sent yet.`);
   return describeError('turn_ended', `The turn ${running.key} is ${running.state}.`);
+}
+
+/** Nothing once each turn that was told to stop has ended for certain. A message into a running answer could fork it. */
+export function verdictOnStops(
+  stopped: TurnRecord[],
+  patienceMs: number,
+): { wait: Wait } | { error: ErrorInfo } | undefined {
+  if (stopped.some(isLive)) return { wait: BEHIND_ANOTHER };
+  const doubtful = stopped.find(({ state, stopUnconfirmed }) => stopUnconfirmed || state === 'unknown');
+  if (!doubtful) return undefined;
+  const error = describeError(
+    'stop_unconfirmed',
+    `ChatGPT has not confirmed that the turn ${doubtful.key} has stopped.`,
+  );
+  const retryAt = (doubtful.endedAt ?? 0) + patienceMs;
+  return retryAt > Date.now() ? { wait: { ...BEHIND_ANOTHER, retryAt } } : { error };
 }

@@ -21,7 +21,14 @@ import { isLive } from '../turns/phases.js';
 import { isResendable, newestResendOf } from '../turns/resends.js';
 import { OTHER_ACCOUNT, type Wait } from '../turns/wait.js';
 import { openingFor } from './opening.js';
-import { BEHIND_ANOTHER, cannotSteer, predecessorFailed, waitBehind, waitForResend } from './predecessors.js';
+import {
+  BEHIND_ANOTHER,
+  cannotSteer,
+  predecessorFailed,
+  verdictOnStops,
+  waitBehind,
+  waitForResend,
+} from './predecessors.js';
 
 const FORGOTTEN: ErrorInfo = {
   ...describeError('account_changed', 'The browser profile for which the turn was accepted is forgotten.'),
@@ -80,11 +87,17 @@ export class Routes {
     if (request.manual) return { wait: BY_HAND };
     if (request.steers !== undefined) return this.verdictOnSteer(turn, turns.get(request.steers));
 
+    const stopping = verdictOnStops(
+      (request.interrupts ?? []).map((key) => turns.get(key)),
+      this.parts.settings.config.timing.silenceMs,
+    );
+    if (stopping) return stopping;
     const before = request.after === undefined ? undefined : newestResendOf(turns, turns.get(request.after));
     if (before && isLive(before)) return { wait: waitBehind(before.key, progressStore) };
     const resendWait = before && isResendable(before) && waitForResend(before);
     if (resendWait) return { wait: resendWait };
-    if (before && before.state !== 'done') return { error: predecessorFailed(before) };
+    const isInterrupted = request.interrupt && before?.state === 'stopped';
+    if (before && before.state !== 'done' && !isInterrupted) return { error: predecessorFailed(before) };
     const destination = turn.identity ?? (before && conversationOf(before));
     if (!destination) {
       return { error: describeError('predecessor_failed', `The turn ${request.after} has no conversation.`) };

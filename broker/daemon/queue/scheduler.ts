@@ -18,7 +18,9 @@ const PAUSE_PER_PASS_MS = 5;
 const placeOf = ({ seq, request }: TurnRecord): number => request.resend?.seq ?? seq;
 
 const byUrgency = (one: TurnRecord, other: TurnRecord): number =>
-  other.request.priority - one.request.priority || placeOf(one) - placeOf(other);
+  Number(other.request.interrupt ?? 0) - Number(one.request.interrupt ?? 0) ||
+  other.request.priority - one.request.priority ||
+  placeOf(one) - placeOf(other);
 
 /** A port turn's time limit also ends it while its page is being filled. */
 const isUnpressed = (turn: TurnRecord): boolean =>

@@ -1,4 +1,5 @@
 import { hasCode, TabtetherError, toErrorInfo } from '../../../shared/errors.js';
+import { MAX_TYPED_CHARACTERS } from '../../../shared/limits.js';
 import { isLimit, ruleFor } from '../../../shared/troubles.js';
 import type { Identity } from '../../../shared/wire/identity.js';
 import type { Base } from '../base.js';
@@ -11,7 +12,7 @@ import type { Binding } from '../providers/binding.js';
 import type { Provider } from '../providers/provider.js';
 import type { Registry } from '../providers/registry.js';
 import { TabTrouble } from '../providers/tab-trouble.js';
-import { storePromptFile } from '../sends/message.js';
+import { storePromptFile, typedText } from '../sends/message.js';
 import { mayPark } from '../sends/persons-draft.js';
 import type { Sends } from '../sends/sends.js';
 import { TOPICS } from '../signals.js';
@@ -164,7 +165,10 @@ export class Sender {
       ? error.code === 'paced'
       : error.code !== 'composer_not_empty' || turn.request.draft !== 'fail';
     if (error.code === 'internal_error') this.base.log.fault('sending', cause);
-    if (error.code === 'prompt_became_attachment' && mayWait && !turn.promptFile) return this.attachPrompt(turn);
+    const isTooLong = (): boolean =>
+      error.code === 'send_button_disabled' && typedText(journal, turn).length > MAX_TYPED_CHARACTERS + 64;
+    if ((error.code === 'prompt_became_attachment' || isTooLong()) && mayWait && !turn.promptFile)
+      return this.attachPrompt(turn);
     if (cause instanceof TabTrouble && isLimit(error.code)) {
       blocks.noteLimit(cause, registry.accountOfProvider(providerId), turn.request.model);
       return mayWait ? undefined : endUnsent(journal, turn, error);

@@ -23,7 +23,7 @@ export class Permits {
   ) {}
 
   /** Grants the attempt's only permit. It is on disk before the reply: a crash may lose this send, but not repeat it. */
-  arm(providerId: string, { attemptId, documentId, nonce, baseline }: ProviderParams<'arm'>): { nonce: string } {
+  arm(providerId: string, { attemptId, documentId, nonce, baseline, quota }: ProviderParams<'arm'>): { nonce: string } {
     const { db, turns } = this.journal;
     const turn = turns.ofAttempt(attemptId);
     const isLive = turn?.state === 'sending' && attemptIdOf(turn) === attemptId;
@@ -33,6 +33,7 @@ export class Permits {
     }
     if (turn.sendBy !== undefined && Date.now() > turn.sendBy) throw TabtetherError.from(sendByPassed());
     const account = this.registry.accountOfProvider(providerId);
+    if (quota) this.pacing.quotas.note(providerId, quota, turn.fingerprint);
     const wait = this.pacing.waitIn(account, turn.request);
     if (wait) throw new TabtetherError(wait.waitingFor === 'resume' ? 'paused' : 'paced', errorOf(wait).message);
     const { document, tabId } = this.registry.connection(providerId)?.tabShowing(documentId) ?? {};

@@ -28,7 +28,7 @@ export type Purpose = {
   /** Go on watching a pressed turn. `followed` is the page that has watched it so far. */
   | { to: 'follow'; turn: TurnRecord; followed?: string }
   /** Download an answer's file. */
-  | { to: 'fetch'; hasFailed: boolean }
+  | { to: 'fetch' }
   /**
    * These need what ChatGPT holds now, which none of the `earlier` pages can show. They differ in what they spare:
    * `read` a draft and a running answer, `inspect` the page of any unfinished turn, and `prove` neither.
@@ -69,8 +69,7 @@ export class Freshness {
         return documentId !== purpose.followed && loadedAt < sentAt && !isGenerating && lastTurnId === permit?.baseline;
       }
       case 'fetch':
-        // A page remembers a failed download, and one from before the answer does not show the file.
-        if (purpose.hasFailed) return Date.now() - loadedAt > this.base.settings.config.timing.loadMs;
+        // A page from before the answer does not show the file.
         return this.isBehind(document, identity);
       default:
         return isAmong(purpose.earlier, document);

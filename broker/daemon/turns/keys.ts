@@ -2,6 +2,7 @@
 
 import { createHash, randomInt } from 'node:crypto';
 import { describeError, TabtetherError } from '../../../shared/errors.js';
+import { tokensInBytes } from '../../../shared/tokens.js';
 import { refuseInDoubt } from '../journal/custody.js';
 import type { Journal } from '../journal/journal.js';
 import type { TurnRecord, TurnRequest } from '../journal/records.js';
@@ -48,10 +49,11 @@ export function findOrAddTombstone(journal: Journal, key: string): TurnRecord {
 /** Journals a request, or joins the one that has its key. A tombstone takes the request and stays `not_sent`. */
 export function journalOnce(
   journal: Journal,
-  fields: TurnFields,
+  given: TurnFields,
   prompt: string,
 ): { turn: TurnRecord; isRepeat: boolean } {
   const { db, turns, texts } = journal;
+  const fields = { ...given, inputTokens: given.inputTokens ?? tokensInBytes(Buffer.byteLength(prompt)) };
   const earlier = turns.find(fields.key);
   if (earlier?.digest && earlier.digest !== fields.digest) throw keyConflict(fields.key);
   if (earlier?.pruned && journal.erasures.get(earlier.key)) return { turn: earlier, isRepeat: true };

@@ -45,7 +45,7 @@ function whyUnprovable(turn: TurnRecord): string | false {
 export function whyNotResendable(turn: TurnRecord): string | undefined {
   const { permit, error } = turn;
   const reasons = [
-    turn.resentAs && `It was sent again as ${turn.resentAs}.`,
+    turn.resentAs && `It has a resend, ${turn.resentAs}.`,
     turn.confirmedAt !== undefined && 'ChatGPT has its prompt.',
     !permit && 'Send was not pressed.',
     !isIn(turn, 'failed', 'searching', 'not_found') && 'Its prompt may still arrive, or has not yet been looked for.',
@@ -79,6 +79,7 @@ export function journalResend(journal: Journal, turn: TurnRecord, newKey?: strin
   const fields: TurnFields = {
     ...same,
     key,
+    inputTokens: turn.inputTokens,
     sendBy,
     resendProvenAt: isProven ? Date.now() : undefined,
     attempt: 1,

@@ -1,6 +1,7 @@
 // The only writer of a turn's state. Each function is one conditional transaction.
 
 import { describeError, type ErrorInfo, TabtetherError } from '../../../shared/errors.js';
+import { tokensInBytes } from '../../../shared/tokens.js';
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { TurnState } from '../../../shared/wire/turn.js';
 import type { Step } from '../journal/event-store.js';
@@ -126,7 +127,10 @@ export function presumePressed(journal: Journal, turn: TurnRecord, changes: Turn
 /** From now on the prompt is the other key's, and this turn is not looked for again. */
 export function handOver(journal: Journal, turn: TurnRecord, resentAs: string): void {
   const cause = turn.refused && turn.error ? turn.error : describeError('resent', 'Its prompt was lost on the way.');
-  const error = { ...cause, fix: `It was sent again: \`tabtether wait ${resentAs}\` gives the answer.` };
+  const error = {
+    ...cause,
+    fix: `Another turn has taken its place: \`tabtether wait ${resentAs}\` gives the outcome.`,
+  };
   move(
     journal,
     turn,
@@ -144,6 +148,8 @@ export function finish(journal: Journal, turn: TurnRecord, answer: Answer): void
     stopUnconfirmed: undefined,
     endedAt: Date.now(),
     lastActivityAt: Date.now(),
+    outputTokens: tokensInBytes(Buffer.byteLength(markdown)),
+    served: { model, effort: answer.effort },
   };
   const detail = { source, model, lossy: lossy !== undefined, length: markdown.length };
   journal.db.transaction(() => {

@@ -27,6 +27,8 @@ export function createAgent(client: Client, homeDir: string, allowSecrets: boole
   // The id alone leads back to the conversation, so any request may be the first to name a session.
   const sessionOf = (sessionId: string, editor: AgentContext): Session => {
     const session = sessions.get(sessionId) ?? new Session(sessionId, client, editor, choices, allowSecrets);
+    // After the reply, since an editor ignores updates for a session that it does not know yet.
+    if (!sessions.has(sessionId)) setTimeout(() => session.announceCommands());
     sessions.set(sessionId, session);
     return session;
   };

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
-import { readUpload } from '../../client/files/uploads.js';
+import type { TurnReport } from '../../../shared/wire/methods.js';
+import { givenContentOf } from '../../client/fit.js';
 import { buildRequest } from '../../client/request.js';
-import type { TurnReport } from '../../index.js';
+import { printOfGiven } from '../../given-print.js';
 import type { PromptContent } from './content.js';
 
 /**
@@ -12,13 +12,6 @@ export async function hasSameContent(
   stored: NonNullable<TurnReport['request']>,
   content: PromptContent,
 ): Promise<boolean> {
-  const { params, uploads } = await buildRequest({ ...content, allowSecrets: true });
-  if (params.prompt !== stored.prompt || uploads.length !== stored.files.length) return false;
-  for (const [at, upload] of uploads.entries()) {
-    const digest = createHash('sha256')
-      .update(await readUpload(upload))
-      .digest('hex');
-    if (stored.files[at]?.name !== upload.name || stored.files[at].digest !== digest) return false;
-  }
-  return true;
+  const given = await givenContentOf(await buildRequest({ ...content, allowSecrets: true }));
+  return printOfGiven(given) === (stored.givenPrint ?? printOfGiven(stored));
 }

@@ -23,6 +23,8 @@ import { explainWait } from './waits.js';
 /** Clients end an agent that leaves a cancel unanswered for 5 s. Stop is still pressed after this. */
 const CANCEL_GRACE_MS = 3000;
 
+const COMPACT = { name: 'compact', description: 'Go on in a new chat, from a summary of this one' };
+
 function failureOf(turn: Turn): RequestError {
   return toRequestError(turn.error ?? describeError('turn_failed', `The turn ended as ${turn.state}.`), turn);
 }
@@ -57,6 +59,10 @@ export class Session {
 
   announceOptions(): void {
     this.updates.send({ sessionUpdate: 'config_option_update', configOptions: this.configOptions });
+  }
+
+  announceCommands(): void {
+    this.updates.send({ sessionUpdate: 'available_commands_update', availableCommands: [COMPACT] });
   }
 
   choose(id: OptionId, name: string): void {
@@ -147,6 +153,13 @@ export class Session {
     // The first prompt may have opened a conversation. Starting another would split the session.
     if (!conversation && latest && isUnsettled(latest.turn)) throw failureOf(latest.turn);
     signal.throwIfAborted();
+    if (content.prompt.trim() === `/${COMPACT.name}`) {
+      if (!conversation) throw RequestError.invalidRequest(undefined, 'there is no conversation to compact yet');
+      this.updates.note('ChatGPT sums the conversation up. The session then goes on in a new chat.');
+      const turn = await this.client.compact(conversation, { key, signal });
+      if (turn.key.startsWith(`${key}/`)) throw failureOf(turn);
+      return key;
+    }
     const { secrets = [] } = await this.client.ask({
       ...content,
       key,

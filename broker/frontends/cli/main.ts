@@ -10,14 +10,16 @@ import { defineTurns } from './grammar/turns.js';
 import { Output } from './terminal/output.js';
 import { oneLine, truncate } from './terminal/text.js';
 
-const EPILOGUE = `
-Examples:
-  tabtether setup --wait
-  tabtether ask "Say hello"
-  tabtether ask --key review-7 --file 'src/**/*.ts' "Review this code"
-  tabtether batch prompts.csv --out answers
-  tabtether wait review-7 --timeout 90s --json
+const INTRODUCTION = `Your own ChatGPT, from a terminal, a program or a coding agent. Most people need only these:
 
+  tabtether setup                  connect your browser
+  tabtether doctor --send          check it, with one round trip
+  tabtether ask "Say hello"        send a prompt, and print the answer
+  tabtether setup --agent claude   let a coding agent ask
+  tabtether status                 see what runs, and what needs you
+`;
+
+const EPILOGUE = `
 Exit codes:
   0  done              3  not sent           6  stopped or failed
   1  another error     4  delivery unknown   7  done, but not all that was asked for
@@ -56,7 +58,7 @@ async function runCommandLine(args: string[]): Promise<void> {
   let helpText = '';
   let command: string | undefined;
   const program = new Command('tabtether')
-    .description('Use ChatGPT conversations in your own browser: never sent twice, whole answers, restart-proof.')
+    .addHelpText('before', INTRODUCTION)
     .version(BUILD_VERSION, '-V, --version', 'print the version')
     .option('--json', 'print one JSON object, also for an error')
     .helpOption('-h, --help', 'print help')

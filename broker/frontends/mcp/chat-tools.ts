@@ -66,10 +66,24 @@ export function registerChatTools(server: McpServer, client: () => Promise<Clien
   );
 
   server.registerTool(
+    'usage',
+    {
+      title: "See what is left of ChatGPT's limits",
+      description:
+        "Gives what ChatGPT last said is left and when it resets, what tabtether has sent, and the user's budgets.",
+      inputSchema: schemas.UsageInput,
+      outputSchema: schemas.UsageOutput,
+      annotations: { ...LOOKS, openWorldHint: false },
+    },
+    (filter) => respond(async () => plainResult(await (await client()).usage(filter))),
+  );
+
+  server.registerTool(
     'models',
     {
       title: "List ChatGPT's models",
-      description: "Lists the models and thinking efforts that ChatGPT's picker offers, by the names that ask takes.",
+      description:
+        'Lists the models, thinking efforts, tools and apps that ChatGPT offers, by the names that ask takes.',
       inputSchema: schemas.ModelsInput,
       outputSchema: schemas.ModelsOutput,
       annotations: LOOKS,

@@ -69,7 +69,10 @@ function whenNotSent({ key, error, steers }: Turn): string {
 export function nextStep(turn: Turn, pages = 1): string {
   const key = quoted(turn.key);
   const inConversation = turn.conversationUrl ? ` with conversation ${quoted(turn.conversationUrl)}` : '';
-  if (turn.resentAs && !turn.answer) return `The prompt was sent again. Call wait with key ${quoted(turn.resentAs)}.`;
+  if (turn.resentAs && !turn.answer) return `The prompt has a resend. Call wait with key ${quoted(turn.resentAs)}.`;
+  if (turn.error?.code === 'conversation_full' && !turn.answer) {
+    return `The conversation is full. Call compact with conversation ${key} and a new key, then ask again in the new chat, with after set to that key.`;
+  }
   if (turn.resendable) {
     const resend = `resend with key ${key}, which sends it again only if a fresh look shows that ChatGPT lacks it.`;
     return turn.state === 'unknown'
@@ -101,7 +104,7 @@ export function nextStep(turn: Turn, pages = 1): string {
         'The prompt was sent, but has no whole answer; partial holds whatever came.',
         turn.error?.message,
         turn.stopUnconfirmed && 'ChatGPT has not confirmed the stop, and may still be writing.',
-        `To go on, call ask under a new key${turn.error?.code === 'conversation_full' ? ', in a new chat' : inConversation}.`,
+        `To go on, call ask under a new key${inConversation}.`,
       );
   }
 }

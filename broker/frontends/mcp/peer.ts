@@ -42,8 +42,8 @@ export class Peer {
     private readonly settings: PeerSettings,
   ) {}
 
-  longestWaitMs(context: ServerContext): number {
-    const limit = limitOf(this.nameIn(context), context.mcpReq._meta?.progressToken !== undefined);
+  longestWaitMs(context: ServerContext, reportsProgress = true): number {
+    const limit = limitOf(this.nameIn(context), reportsProgress && context.mcpReq._meta?.progressToken !== undefined);
     return this.settings.waitMs ?? (limit ? Math.max(limit - MARGIN_MS, limit / 2) : SAFE_WAIT_MS);
   }
 

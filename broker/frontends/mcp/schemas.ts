@@ -18,7 +18,9 @@ const timeoutSeconds = z
     'Return after this many seconds if the turn has not ended. The default and the most is what your client allows.',
   );
 
-const conversation = z.string().describe('The URL or id of the conversation, or the key of one of its turns.');
+const conversation = z
+  .string()
+  .describe('The URL or id of the conversation, the key of one of its turns, or "current".');
 const cwd = text("The folder that relative paths start from. The default is the project's.");
 const save = z.string().min(1).optional().describe(ASK_OPTIONS.save.mcp);
 const { account, allowSecrets } = ASK_FIELDS;
@@ -49,8 +51,21 @@ export const SteerInput = z.strictObject({
   key: key('The key of the running turn.'),
   newKey: key('A name for the added message, unique for all time. Use the same one to repeat the call.'),
   prompt: z.string().describe('The message to add.'),
+  files: ASK_FIELDS.files,
+  cwd,
   allowSecrets,
   timeoutSeconds,
+});
+
+export const CompactInput = z.strictObject({
+  conversation,
+  key: key("A name for the new chat's first turn, unique for all time. Use the same one to repeat the call."),
+  account,
+  timeoutSeconds,
+});
+
+export const UsageInput = z.strictObject({
+  since: text('Count what was sent from this ISO 8601 time on. The default is a week ago.'),
 });
 
 export const FilesInput = z.strictObject({ key: knownKey, save, cwd });
@@ -123,4 +138,5 @@ export const ForgetOutput = z.object({ forgotten: z.array(z.string()) });
 export const ListOutput = described(METHODS.list.result);
 export const ChatsOutput = described(METHODS.chats.result);
 export const ChatOutput = described(METHODS.rename.result);
+export const UsageOutput = described(METHODS.usage.result);
 export const ModelsOutput = described(METHODS.models.result);

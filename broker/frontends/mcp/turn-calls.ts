@@ -1,9 +1,11 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
 import { ruleFor } from '../../../shared/troubles.js';
+import { isUnderWay } from '../../../shared/wire/turn.js';
+import { countdown } from '../../client/waiting.js';
 import type { AskedTurn, Client, Turn } from '../../index.js';
 import { inlineImages, saveMadeFiles } from '../made-files.js';
 import { withServerAdvice } from '../secrets-policy.js';
-import { aboutFiles } from './next-step.js';
+import { aboutFiles, nextStep } from './next-step.js';
 import { type Peer, SAFE_WAIT_MS } from './peer.js';
 import { waitWithProgress } from './progress.js';
 import { plainResult } from './results.js';
@@ -87,6 +89,34 @@ export class TurnCalls {
     const result = turnResult({ ...turn, answer: { ...answer, artifacts, lossy } }, how);
     if ((how.page ?? 1) === 1) result.content.push(...(await inlineImages(client, turn.key, artifacts)).values());
     return result;
+  }
+
+  async compact(
+    conversation: string,
+    {
+      key,
+      account,
+      timeoutSeconds = Number.POSITIVE_INFINITY,
+    }: { key: string; account?: string; timeoutSeconds?: number },
+    context: ServerContext,
+  ): Promise<CallToolResult> {
+    // No progress is reported during the summary, so only what a client allows without it counts.
+    const timeoutMs = Math.min(timeoutSeconds * 1000, this.peer.longestWaitMs(context, false));
+    const timeLeft = countdown(timeoutMs);
+    const turn = await (await this.connect()).compact(conversation, {
+      key,
+      account,
+      timeoutMs,
+      signal: context.mcpReq.signal,
+    });
+    if (!turn.key.startsWith(`${key}/summary`))
+      return this.follow(Promise.resolve(turn), { timeoutSeconds: (timeLeft() ?? 0) / 1000 }, context);
+    const { partial, ...summary } = turn;
+    const again = 'This is the turn that asks for the summary. Call compact again with the same arguments';
+    const next = isUnderWay(turn.state)
+      ? `${again}; do not call wait.`
+      : `${again} once it is answered. ${nextStep(turn)}`;
+    return plainResult({ ...summary, next });
   }
 
   async files(key: string, folder = this.folders.get(key)): Promise<CallToolResult> {

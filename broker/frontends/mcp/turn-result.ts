@@ -44,7 +44,8 @@ export function turnResult(given: AskedTurn, { page = 1, asText }: Paging = {}):
   const { answer } = turn;
   if (isUnderWay(turn.state)) {
     // Each wait adds its result to the agent's context, so it has only what bears on the next step.
-    const { sentAt, confirmedAt, lastActivityAt, account, userMessageId, conversationId, toolUses, ...short } = turn;
+    const { sentAt, confirmedAt, lastActivityAt, account, userMessageId, conversationId, toolUses, usage, ...short } =
+      turn;
     return plainResult({ ...short, toolUses: toolUses?.slice(-1), next: warning + nextStep(turn) });
   }
   if (!answer && !partial) {

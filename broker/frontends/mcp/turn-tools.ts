@@ -76,10 +76,24 @@ export function registerTurnTools(
       inputSchema: schemas.SteerInput,
       ...givesTurn,
     },
-    ({ key, newKey, prompt, allowSecrets, ...how }, context) => {
-      const options = { key: newKey, allowSecrets: maySendSecrets && allowSecrets };
-      return respond(() => calls.start(newKey, (connected) => connected.steer(key, prompt, options), how, context));
+    ({ key, newKey, prompt, allowSecrets, files, cwd: given, ...how }, context) =>
+      peer.inPlace({ files, cwd: given }, context, ({ cwd, folders }) => {
+        const options = { key: newKey, files, cwd, folders, allowSecrets: maySendSecrets && allowSecrets };
+        return calls.start(newKey, (connected) => connected.steer(key, prompt, options), how, context);
+      }),
+  );
+
+  server.registerTool(
+    'compact',
+    {
+      title: 'Carry a conversation over into a new chat',
+      description:
+        'For a long or full conversation. Has ChatGPT sum it up, starts a new chat from that, and returns its first turn like ask. ' +
+        'Go on with ask and after set to this key.',
+      inputSchema: schemas.CompactInput,
+      ...givesTurn,
     },
+    ({ conversation, ...given }, context) => respond(() => calls.compact(conversation, given, context)),
   );
 
   server.registerTool(

@@ -1,19 +1,20 @@
 import { conversationIdOf } from '../../../shared/place.js';
 import { DOCTOR_PROBE } from '../../../shared/same-text.js';
-import type { Check } from '../../../shared/wire/page-reports.js';
+import type { Check, PickerChoices } from '../../../shared/wire/page-reports.js';
 import type { Command, ResultOf } from '../../../shared/wire/provider/commands.js';
 import { closeMenu, openMenu } from '../options/menu.js';
-import { modelChoices } from '../options/model.js';
 import { blockerOf } from '../page/blockers.js';
+import { capture } from '../page/capture.js';
 import { composerOf } from '../page/composer/composer.js';
 import { pillsOf } from '../page/composer/pills.js';
 import { controls, FINDERS, formOf, pickerTriggers } from '../page/controls.js';
-import { all, shown } from '../page/dom/find.js';
+import { all, allFrom, outermost, shown } from '../page/dom/find.js';
 import { until } from '../page/dom/until.js';
 import type { LayoutSelectors } from '../page/layouts/layout.js';
 import type { Selectors } from '../page/selectors.js';
 import { outsideTurns, turnsOf, type View } from '../page/view.js';
 import type { Context } from './context.js';
+import { readPicker } from './list-models.js';
 
 type Name = keyof LayoutSelectors;
 
@@ -62,7 +63,7 @@ function selectorChecks(view: View, due: Name[]): Check[] {
     const sign = weakerSignOf(view, key);
     if (sign) return check(name, 'ok', `Its selector fails. It is found by a weaker sign: ${sign}.`);
     if (count > 1 && SINGLE.includes(key)) return check(name, 'broken', `${count} matches, where one is needed.`);
-    if (count > 0) return check(name, 'ok', `${count} found.`);
+    if (count > 0) return check(name, 'ok', `${count} found, by its selector.`);
     return due.includes(key) ? check(name, 'broken', 'Nothing matches.') : check(name, 'skipped', 'Not on this page.');
   });
 }
@@ -87,13 +88,35 @@ async function composerChecks(view: View): Promise<Check[]> {
   return checks;
 }
 
-async function modelsCheck(view: View): Promise<Check> {
-  if (pickerTriggers(view).length === 0) return check('models', 'skipped', 'The page has no model picker.');
-  const rows = (await openMenu(view)) ? (await modelChoices(view)).models : [];
+async function pickerChecks(view: View): Promise<Check[]> {
+  if (pickerTriggers(view).length === 0) return [check('models', 'skipped', 'The page has no model picker.')];
+  const { models = [], efforts = [] } = (await readPicker(view).catch(() => undefined)) ?? {};
+  const listed = (rows: PickerChoices['models']): string =>
+    rows.map(({ name, chosen }) => (chosen ? `${name} (chosen)` : name)).join(', ');
+  return [
+    models.length > 0
+      ? check('models', 'ok', listed(models))
+      : check('models', 'broken', 'None found.', overrideFix(`${view.layout.name}.modelRow`)),
+    efforts.length > 0
+      ? check('efforts', 'ok', listed(efforts))
+      : check('efforts', 'skipped', 'The picker shows none.'),
+  ];
+}
+
+/** The picker's button, and whatever appears when it is pressed, with their words: those are the site's, not the person's. */
+async function captureOfPicker(view: View | undefined): Promise<string> {
+  const triggers = view ? pickerTriggers(view) : [];
+  if (!view || triggers.length === 0) return '';
+  const before = new Set(shown(document, '*'));
+  await openMenu(view);
+  const appeared = outermost(shown(document, '*').filter((element) => !before.has(element)));
+  // A turn or a chat's title may have been drawn at the same moment.
+  const menus = appeared.filter(
+    (element) => allFrom(element, '[role^="menu"],[role="listbox"],[role="slider"]').length > 0,
+  );
+  const parts = [...triggers, ...menus].map((element) => capture(element, true));
   await closeMenu(view);
-  const models = rows.map(({ name, chosen }) => (chosen ? `${name} (chosen)` : name));
-  const fix = overrideFix(`${view.layout.name}.modelRow`);
-  return models.length > 0 ? check('models', 'ok', models.join(', ')) : check('models', 'broken', 'None found.', fix);
+  return `\n<!-- The model picker, open -->\n${parts.join('\n')}`;
 }
 
 function describeLayout(view: View | undefined): string {
@@ -117,7 +140,7 @@ export async function checkPage(view: View | undefined, { site, refused }: Selec
     ...[...refused].map(([name, reason]) => check(`override ${name}`, 'broken', reason, overrideFix(name))),
   ];
   if (blocker && !isSignedOut) checks.push(check(blocker.code, 'broken', blocker.message, "Look at ChatGPT's tab."));
-  if (view && !blocker) checks.push(...(await composerChecks(view)), await modelsCheck(view));
+  if (view && !blocker) checks.push(...(await composerChecks(view)), ...(await pickerChecks(view)));
   return checks;
 }
 
@@ -129,7 +152,7 @@ function checkWitness({ witnesses, wantsStream }: Context): Check {
 
 export async function diagnose(context: Context, command: Command<'diagnose'>): Promise<ResultOf<'diagnose'>> {
   const { page } = context.witnesses;
-  const capture = command.capture ? page.capture() : undefined;
+  const ofPage = command.capture ? page.capture() : undefined;
   const isDrawn = await context.frames.awaitDrawn(SEND_DEADLINE_MS);
   const drawing = check(
     'drawing',
@@ -138,5 +161,5 @@ export async function diagnose(context: Context, command: Command<'diagnose'>): 
     'Set tabs.draw to "script" in config.json, and report it.',
   );
   const checks = [drawing, ...(await checkPage(page.view(), page.selectors())), checkWitness(context)];
-  return { kind: 'diagnosis', checks, capture };
+  return { kind: 'diagnosis', checks, capture: ofPage && ofPage + (await captureOfPicker(page.view())) };
 }

@@ -41,7 +41,9 @@ export async function dispatch(context: FillContext, command: Command<'dispatch'
     // One clock stands still while the machine sleeps, and the other can be set back.
     const askedAt = [Date.now(), performance.now()] as const;
     nonce = crypto.randomUUID();
-    const permit = Permit.safeParse(await arm(context, { attemptId, documentId, nonce, baseline })).data;
+    const permit = Permit.safeParse(
+      await arm(context, { attemptId, documentId, nonce, baseline, quota: witnesses.stream.quota() }),
+    ).data;
 
     // From here to the click is one synchronous task: nothing can change between the checks and the press.
     if (permit?.nonce !== nonce) refuse('permit_expired', 'No permit came in time.');

@@ -87,6 +87,9 @@ export class Filling {
     const checkTools = isSteer(draft) ? undefined : await setTools(this.setting);
     const isOver = (): boolean => !this.isWritten() || (isSteer(draft) && !witnesses.isGenerating());
     await witnesses.until(() => witnesses.page.composer()?.sendButton()?.enabled || isOver(), SETTLE_MS);
+    // A new page is about to hear whether what the turn asks for is used up, and the permit depends on that.
+    if (draft.model || draft.effort || draft.tool)
+      await witnesses.until(() => !witnesses.stream.isQuotaAwaited(), SETTLE_MS);
     // The choice can change by itself a moment after the page has loaded, and a closed picker may not show it.
     this.optionChecks = checkTools ? [await this.setOptions(), checkTools] : [];
     if (this.hasAttached) await closeDuplicateNotice(witnesses.page.view());

@@ -3,6 +3,7 @@ import type { ResultOf } from '../../../shared/wire/provider/commands.js';
 import { effortChoices, putEffortBack } from '../options/effort.js';
 import { modelChoices } from '../options/model.js';
 import { hasPicker, inPicker } from '../options/picker.js';
+import { readPlusMenu } from '../options/plus-menu.js';
 import type { View } from '../page/view.js';
 import { Refused, refuse } from '../refuse.js';
 import type { Context } from './context.js';
@@ -32,5 +33,5 @@ export async function listModels({ witnesses }: Context): Promise<ResultOf<'list
   // The picker is where a person sees what a cap has left them.
   if (blocker && blocker.code !== 'usage_cap') throw new Refused(blocker);
   const view = witnesses.page.view() ?? refuse('layout_unknown', "The page's layout is not one that tabtether knows.");
-  return { kind: 'models', choices: await readPicker(view) };
+  return { kind: 'models', choices: { ...(await readPicker(view)), ...(await readPlusMenu(view)) } };
 }

@@ -37,6 +37,7 @@ export function describeDocument(
     answeredAt: wasAnswering && !isGenerating ? Date.now() : before?.answeredAt,
     blocker,
     blockedAt: blocker && (isSameBlock ? before?.blockedAt : Date.now()),
+    quota: witnesses.stream.quota(),
     lastTurnId,
     // A script that is injected late cannot tell how old the turns are that it finds.
     lastTurnSeenAt: before ? (before.lastTurnId === lastTurnId ? before.lastTurnSeenAt : Date.now()) : origin.loadedAt,

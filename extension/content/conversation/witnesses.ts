@@ -15,6 +15,8 @@ export class Witnesses {
   readonly steers = new Steers();
   /** The stream witness is switched on, so a load would bring it even where it is missing now. */
   wantsStream = true;
+  /** The user messages whose request for approval nobody waits for any more. */
+  left: string[] = [];
   private readonly temporary: TemporaryChat;
   private readonly listeners = new Set<() => void>();
   private readonly loadedIds = new Set<string | undefined>();
@@ -104,13 +106,16 @@ export class Witnesses {
 
   /** A paused turn counts, since what it shows may be half an answer. */
   isGenerating(last = this.exchanges().at(-1)): boolean {
-    return this.isLive(last) || (last !== undefined && !hasEndedOnWire(last) && last.shown?.status() === 'paused');
+    return (
+      this.isLive(last) ||
+      (last !== undefined && !this.isLeft(last) && !hasEndedOnWire(last) && last.shown?.status() === 'paused')
+    );
   }
 
   isLive(last: Exchange | undefined): boolean {
     const status = last?.heard?.status;
     if (status === 'pending' || status === 'streaming') return true;
-    if (last && this.questions.openIn(last)) return true;
+    if (last && this.questions.openIn(last)) return !this.isLeft(last);
     const isLongWork = last?.heard?.pendingWork === 'research' || last?.heard?.pendingWork === 'image';
     if (status === 'waiting') return isLongWork || last?.shown?.status() !== 'done';
     // The page goes on drawing for a moment after the stream has ended.
@@ -124,11 +129,17 @@ export class Witnesses {
     const conversationId = conversationIdOf(this.page.url());
     const isArchived = conversationId && this.stream.details(conversationId)?.isArchived;
     const archived = isArchived && last?.shown && !this.page.composer() ? ARCHIVED : undefined;
-    const onPage = this.page.blocker() ?? (question && QUESTIONS[question]) ?? archived;
+    const found = this.page.blocker() ?? (question && QUESTIONS[question]) ?? archived;
+    const onPage = found?.code === 'approval_needed' && last && this.isLeft(last) ? undefined : found;
     const onWire = conversationId === undefined ? undefined : this.stream.loadTrouble(conversationId);
     if (!onWire || (onPage && onPage.code !== 'cannot_load')) return onPage;
     // The wire tells throttling from a missing chat. But a failed poll does not undo what has loaded.
     return onPage || onWire.code === 'rate_limit' || this.exchanges().length === 0 ? onWire : undefined;
+  }
+
+  /** A card that takes the composer's place is in the way until the person answers it. */
+  private isLeft(last: Exchange): boolean {
+    return this.left.includes(last.id ?? '') && this.questions.openIn(last) === 'approval' && !!this.page.composer();
   }
 
   /** A bootstrap key's tab is its own, wherever its first send has led it. */

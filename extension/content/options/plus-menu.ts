@@ -1,6 +1,7 @@
+import type { PickerChoices } from '../../../shared/wire/page-reports.js';
 import { putCaretAtStart } from '../page/composer/editor.js';
 import { type Pill, pillsOf } from '../page/composer/pills.js';
-import { toolCalled } from '../page/composer/tool-names.js';
+import { isUploadRow, toolCalled } from '../page/composer/tool-names.js';
 import { controls, formOf } from '../page/controls.js';
 import { all, isEnabled, only, outermost, shown } from '../page/dom/find.js';
 import { wordsOf } from '../page/dom/text.js';
@@ -72,6 +73,18 @@ async function clickRow(view: View, { isRow }: Addition): Promise<string[]> {
   const row = await until(find, ROWS_DEADLINE_MS);
   if (row) await activate(view, row);
   return [...titles].filter(Boolean);
+}
+
+/** What the menu offers. Nothing in it is chosen. */
+export async function readPlusMenu(view: View): Promise<Pick<PickerChoices, 'tools' | 'apps'>> {
+  const menu = plusMenu(view);
+  if (!(await until(menu.trigger, ROWS_DEADLINE_MS)) || !(await open(menu))) return {};
+  const titles = await clickRow(view, { what: '', isRow: () => false, isPill: () => false });
+  await close(menu);
+  return {
+    tools: [...new Set(titles.flatMap((title) => toolCalled(title) ?? []))],
+    apps: titles.filter((title) => !toolCalled(title) && !isUploadRow(title)),
+  };
 }
 
 /** The text must be in the editor already, since writing it takes a pill away. */

@@ -14,6 +14,8 @@ export function createStreamView(page: EventTarget = window): StreamView {
   let lists = NOTHING;
   let details: WitnessUpdate['details'];
   let chats: WitnessUpdate['chats'];
+  let quota: WitnessUpdate['quota'];
+  let isQuotaAwaited = false;
   let isEnabled = true;
   let isPresent = false;
   let wasHeard = false;
@@ -44,6 +46,8 @@ export function createStreamView(page: EventTarget = window): StreamView {
     update.exchanges.forEach(updateExchange);
     details = update.details ?? (update.isReplay ? undefined : details);
     chats = update.chats ?? (update.isReplay ? undefined : chats);
+    quota = update.quota ?? (update.isReplay ? undefined : quota);
+    isQuotaAwaited = update.isQuotaAwaited ?? (!update.isReplay && isQuotaAwaited);
     if (update.lists) {
       lists = update.lists;
       const listed = new Set([...lists.sent, ...lists.conversations.flatMap(({ keys }) => keys)]);
@@ -86,6 +90,8 @@ export function createStreamView(page: EventTarget = window): StreamView {
       return found && { title: found.title, isArchived: found.isArchived };
     },
     chats: () => chats,
+    quota: () => quota,
+    isQuotaAwaited: () => isQuotaAwaited,
     loadTrouble: (id) => find(id)?.loadTrouble,
     onChange(listener) {
       listeners.add(listener);

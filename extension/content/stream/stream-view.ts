@@ -56,6 +56,9 @@ export interface StreamView {
   details(conversationId: string): { title?: string; isArchived?: boolean } | undefined;
   /** The account's chats from every list that the page has loaded, newest first. Absent until one has. */
   chats(): WitnessUpdate['chats'];
+  /** ChatGPT's newest word to this page on the account's limits. */
+  quota(): WitnessUpdate['quota'];
+  isQuotaAwaited(): boolean;
   /** Why the last load of this conversation failed: `rate_limit`, `challenge`, `signed_out` or `cannot_load`. */
   loadTrouble(conversationId: string): Trouble | undefined;
   /** Returns the way to stop. */

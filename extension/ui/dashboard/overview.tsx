@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { ProviderInfo } from '../../../shared/wire/status.js';
 import { type Connected, useConnected } from '../parts/snapshot.js';
+import { UsageSummary } from '../parts/usage.js';
 import { clip, count, formatTime } from '../parts/wording.js';
 
 function condition({ connected, signedIn, lastSeenAt }: ProviderInfo): [tone: string, words: string] {
@@ -39,6 +40,7 @@ export function Overview({ known: { status, providerId } }: { known: Connected }
         <h3>No turn is selected</h3>
         <p>Select one for its timeline, prompt and answer.</p>
       </div>
+      <UsageSummary status={status} />
       <h2>Browsers</h2>
       <ul>
         {status.providers.map((provider) => (

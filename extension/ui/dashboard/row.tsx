@@ -19,7 +19,15 @@ function useRetriedAt({ key, attemptId }: Turn): string | undefined {
   return retriedAt;
 }
 
-export function Row({ turn, route }: { turn: Result<'list'>['turns'][number]; route: Route }): VNode {
+export function Row({
+  turn,
+  route,
+  keys,
+}: {
+  turn: Result<'list'>['turns'][number];
+  route: Route;
+  keys: string[];
+}): VNode {
   const spans = spansOf(turn, [], useRetriedAt(turn));
   const link = useRef<HTMLAnchorElement>(null);
   const isOpen = route.turn === turn.key;
@@ -40,7 +48,7 @@ export function Row({ turn, route }: { turn: Result<'list'>['turns'][number]; ro
         <StackedBar spans={spans} />
         <span class="figure">{formatDuration(lengthOf(spans))}</span>
       </span>
-      <KeyLabel text={turn.key} />
+      <KeyLabel text={turn.key} others={keys} />
     </a>
   );
 }

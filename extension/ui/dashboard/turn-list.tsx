@@ -9,15 +9,17 @@ import { clip, STATE_NAMES } from '../parts/wording.js';
 import { call } from '../parts/worker.js';
 import { isCancellable } from '../turn/controls.js';
 import { CancelMany } from './cancel-many.js';
+import { GroupHeading, groupsOf } from './groups.js';
 import { Row } from './row.js';
 
 const PAGE_SIZE = 25;
 
 function stepWithArrows(event: KeyboardEvent): void {
-  const item = (event.target as Element).closest('li');
   if (event.key !== 'ArrowDown' && event.key !== 'ArrowUp') return;
   event.preventDefault();
-  (event.key === 'ArrowDown' ? item?.nextElementSibling : item?.previousElementSibling)?.querySelector('a')?.focus();
+  const rows = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>('.row')];
+  const at = rows.findIndex((row) => row.parentElement?.contains(event.target as Node));
+  rows[at + (event.key === 'ArrowDown' ? 1 : -1)]?.focus();
 }
 
 function whyEmpty({ state, search, pages }: Route): string | undefined {
@@ -53,6 +55,7 @@ function FilteredTurns({ route }: { route: Route }): VNode {
   const toggle = (key: string) =>
     select((keys) => (keys.includes(key) ? keys.filter((other) => other !== key) : [...keys, key]));
   const hasUnsent = page?.turns.some(isCancellable) ?? false;
+  const keys = page?.turns.map(({ key }) => key) ?? [];
   return (
     <section class="card turns" aria-label="Turns">
       <CancelMany route={route} hasUnsent={hasUnsent} selected={selected} select={select} />
@@ -65,19 +68,22 @@ function FilteredTurns({ route }: { route: Route }): VNode {
       ) : (
         // A new key gives another page a new element, scrolled to its top.
         <ul key={pageId} onKeyDown={stepWithArrows}>
-          {page?.turns.map((turn) => (
-            <li key={turn.key}>
-              {isCancellable(turn) && (
-                <input
-                  type="checkbox"
-                  aria-label={`Select ${turn.key}`}
-                  checked={selected.includes(turn.key)}
-                  onChange={() => toggle(turn.key)}
-                />
-              )}
-              <Row turn={turn} route={route} />
-            </li>
-          ))}
+          {[...groupsOf(page?.turns ?? [])].flatMap(([name, turns]) => [
+            <GroupHeading key={`group ${name}`} turns={turns} />,
+            ...turns.map((turn) => (
+              <li key={turn.key} class={turn.batch || turns.length > 1 ? 'grouped' : undefined}>
+                {isCancellable(turn) && (
+                  <input
+                    type="checkbox"
+                    aria-label={`Select ${turn.key}`}
+                    checked={selected.includes(turn.key)}
+                    onChange={() => toggle(turn.key)}
+                  />
+                )}
+                <Row turn={turn} route={route} keys={keys} />
+              </li>
+            )),
+          ])}
         </ul>
       )}
       <Pager route={route} page={page} />

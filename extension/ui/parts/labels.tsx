@@ -3,6 +3,7 @@ import type { TurnState } from '../../../shared/wire/turn.js';
 import { STATE_NAMES } from './wording.js';
 
 const KEY_END_LENGTH = 14;
+const AROUND_PARTING = 5;
 
 export function StateTag({ state }: { state: TurnState }): VNode {
   return (
@@ -12,14 +13,33 @@ export function StateTag({ state }: { state: TurnState }): VNode {
   );
 }
 
-/** A key on one line. One that does not fit loses its middle, since the keys of one job differ at their ends. */
-export function KeyLabel({ text }: { text: string }): VNode {
+/** Where a key first differs from the one among `others` that is most like it. */
+function partingOf(characters: string[], others: string[]): number {
+  const partings = others.map((other) => {
+    const theirs = [...other];
+    return characters.findIndex((character, at) => character !== theirs[at]);
+  });
+  return Math.max(0, ...partings);
+}
+
+/** A key on one line. One that does not fit keeps its end, and the place where it differs from the `others`. */
+export function KeyLabel({ text, others = [] }: { text: string; others?: string[] }): VNode {
   const characters = [...text];
-  const cut = characters.length > KEY_END_LENGTH ? -KEY_END_LENGTH : 0;
+  const end = Math.max(0, characters.length - KEY_END_LENGTH);
+  const parting = partingOf(characters, others);
+  const from = parting > AROUND_PARTING && parting < end ? parting - AROUND_PARTING : end;
+  const to = Math.min(end, from + 3 * AROUND_PARTING);
+  const part = (start: number, stop?: number): string => characters.slice(start, stop).join('');
   return (
     <bdi class="key" dir="ltr" title={text}>
-      <bdi dir="ltr">{characters.slice(0, cut).join('')}</bdi>
-      <bdi dir="ltr">{characters.slice(cut).join('')}</bdi>
+      <bdi dir="ltr">{part(0, from)}</bdi>
+      <bdi dir="ltr" class="kept differs">
+        {part(from, to)}
+      </bdi>
+      <bdi dir="ltr">{part(to, end)}</bdi>
+      <bdi dir="ltr" class="kept">
+        {part(end)}
+      </bdi>
     </bdi>
   );
 }

@@ -35,21 +35,27 @@ function Need({ need, actions }: Props): VNode {
   const isRest = until !== undefined || code === 'rate_limit' || code === 'usage_cap';
   const fix = code === 'delivery_unknown' ? 'Review it before you send it again.' : need.fix;
   const review = () => request({ kind: 'open_dashboard', key });
-  const buttons = (
-    <>
-      <ShowTab need={need} actions={actions} />
-      {isRest && <ActionButton actions={actions} name="Resume" onPress={() => call('resume', {})} />}
-      {key && (
-        <ActionButton actions={actions} name={`review ${key}`} onPress={review}>
-          Review
-        </ActionButton>
-      )}
-    </>
-  );
+  const resend = () => call('resend', { key: key ?? '' });
+  const buttons =
+    code === 'refused' ? (
+      <ActionButton actions={actions} name={`resend ${key}`} onPress={resend}>
+        Resend
+      </ActionButton>
+    ) : (
+      <>
+        <ShowTab need={need} actions={actions} />
+        {isRest && <ActionButton actions={actions} name="Resume" onPress={() => call('resume', {})} />}
+        {key && (
+          <ActionButton actions={actions} name={`review ${key}`} onPress={review}>
+            Review
+          </ActionButton>
+        )}
+      </>
+    );
   return (
     <Notice tone={code === 'config_invalid' ? 'bad' : 'warn'} title={message} buttons={buttons}>
       {until && `The next try is at ${formatTime(until)}. `}
-      <Advice fix={adviceFor(fix, key, isRest ? ['Resume'] : [])} />
+      {code !== 'refused' && <Advice fix={adviceFor(fix, key, isRest ? ['Resume'] : [])} turnKey={key} />}
       {key && <KeyLabel text={key} />}
     </Notice>
   );

@@ -24,6 +24,17 @@ const WAITS: Record<WaitingFor, string> = {
   approval: 'you to answer a request in the tab',
 };
 
+const RESENDS: Record<TurnState, string> = {
+  queued: 'Its resend is queued',
+  sending: 'Its resend is being sent',
+  generating: 'Sent again',
+  done: 'Sent again, and answered',
+  not_sent: 'Its resend was not sent',
+  unknown: 'Its resend may have been sent',
+  stopped: 'Sent again, and stopped',
+  failed: 'Its resend has failed',
+};
+
 const WORK = { research: 'Researching', image: 'Making an image' };
 
 /** What a turn waits for or works on, if its state does not say it all. */
@@ -36,7 +47,7 @@ export function describeActivity(turn: Turn): string | undefined {
     const when = waitingFor === 'limit' || waitingFor === 'pacing' ? ', until' : '; the next look is at';
     return `Waiting for ${WAITS[waitingFor]}${retryAt ? `${when} ${formatTime(retryAt)}` : ''}`;
   }
-  if (turn.resentAs) return 'Sent again';
+  if (turn.resendState) return RESENDS[turn.resendState];
   if (turn.resendable) return 'Can be resent';
   if (!workingOn) return undefined;
   const done = toolUses.filter(({ isDone }) => isDone).length;

@@ -1,10 +1,14 @@
 import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { shortfallsOf } from '../../../shared/shortfall.js';
 import type { Answer } from '../../../shared/wire/answer.js';
 import type { Turn } from '../../../shared/wire/turn.js';
+import { Button } from '../parts/actions.js';
 import { Notice } from '../parts/notice.js';
 import { clip, describeActivity } from '../parts/wording.js';
-import { LongText } from './long-text.js';
+import { Copy } from './copy.js';
+import { DrawnText } from './drawn-text.js';
+import { useFollowEnd } from './follow-end.js';
 
 export function Steps({ turn }: { turn: Turn }): ComponentChildren {
   const { workingOn, toolUses = [] } = turn;
@@ -26,14 +30,32 @@ export function Steps({ turn }: { turn: Turn }): ComponentChildren {
 
 /** One element from the first word to the end, so that the reader keeps their place. */
 export function AnswerText({ turn: { answer, partial, state, steered } }: { turn: Turn }): ComponentChildren {
-  if (!answer && !partial) return null;
+  const [showsSource, setShowsSource] = useState(false);
+  const end = useRef<HTMLDivElement>(null);
   const isGrowing = state === 'generating';
+  const followEnd = useFollowEnd(end, isGrowing);
+  useLayoutEffect(followEnd);
+  if (!answer && !partial) return null;
   const heading = answer ? 'Answer' : isGrowing ? 'Answer so far' : 'Partial answer';
+  const text = answer?.markdown ?? partial ?? '';
   return (
-    <LongText heading={heading} text={answer?.markdown ?? partial ?? ''} isGrowing={isGrowing}>
+    <section class="answer">
+      <div class="heading">
+        <h3>{heading}</h3>
+        <span class="copy">
+          <Copy text={text} what={heading} />
+          <Button look="quiet" onPress={() => setShowsSource(!showsSource)}>
+            {showsSource ? 'Formatted' : 'Source'}
+          </Button>
+        </span>
+      </div>
       {answer && shortfallsOf(answer).map((sentence) => <Notice key={sentence} tone="warn" title={sentence} />)}
       {steered && <Notice tone="info" title="A message was added while it ran, so this answers both." />}
-    </LongText>
+      <article class="markdown" aria-label={heading}>
+        {showsSource ? <pre>{text}</pre> : <DrawnText text={text} onDrawn={followEnd} />}
+      </article>
+      <div ref={end} class="end" />
+    </section>
   );
 }
 

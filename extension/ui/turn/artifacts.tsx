@@ -1,12 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { toErrorInfo } from '../../../shared/errors.js';
 import type { Artifact } from '../../../shared/wire/answer.js';
 import type { Turn } from '../../../shared/wire/turn.js';
 import { ActionButton, type Actions } from '../parts/actions.js';
-import { Advice } from '../parts/notice.js';
 import { useConnected } from '../parts/snapshot.js';
-import { adviceFor, clip, formatSize } from '../parts/wording.js';
+import { clip, formatSize } from '../parts/wording.js';
 import { call } from '../parts/worker.js';
 
 /** Never SVG, which is a document that can hold scripts. */
@@ -28,6 +27,7 @@ async function readFile(key: string, sha256: string, signal: AbortSignal): Promi
 function StoredImage({ turnKey, artifact }: { turnKey: string; artifact: Artifact }): ComponentChildren {
   const { sha256, mimeType: type = '', size = 0, name } = artifact;
   const [url, setUrl] = useState<string>();
+  const dialog = useRef<HTMLDialogElement>(null);
   const [problem, setProblem] = useState<string>();
   const isWanted = !!useConnected() && !url && RASTER_TYPE.test(type) && size <= LARGEST_SHOWN_BYTES;
   useLayoutEffect(() => {
@@ -42,7 +42,31 @@ function StoredImage({ turnKey, artifact }: { turnKey: string; artifact: Artifac
   }, [isWanted, sha256]);
   useLayoutEffect(() => () => url && URL.revokeObjectURL(url), [url]);
   if (problem) return <p class="muted">{clip(problem)}</p>;
-  return url && <img src={url} alt={name ?? 'Made by ChatGPT'} />;
+  if (!url) return null;
+  const alt = name ?? 'Made by ChatGPT';
+  return (
+    <>
+      <button type="button" class="picture" aria-label={`Enlarge ${alt}`} onClick={() => dialog.current?.showModal()}>
+        <img src={url} alt={alt} />
+      </button>
+      {/* Its own Escape must not close the turn too. */}
+      <dialog ref={dialog} onClick={() => dialog.current?.close()} onKeyDown={(event) => event.stopPropagation()}>
+        <img src={url} alt={alt} />
+        <button type="button">Close image</button>
+      </dialog>
+    </>
+  );
+}
+
+/** It has no type, so that the browser only ever stores it. */
+async function save(key: string, { sha256 = '', name, kind, mimeType = '' }: Artifact): Promise<void> {
+  const blob = new Blob(await readFile(key, sha256, new AbortController().signal), {
+    type: 'application/octet-stream',
+  });
+  const download = name ?? `${kind}.${/^image\/(\w+)/.exec(mimeType)?.[1] ?? 'bin'}`;
+  const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(blob), download });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
 export function Artifacts({ turn: { key, answer }, actions }: { turn: Turn; actions: Actions }): ComponentChildren {
@@ -69,13 +93,15 @@ export function Artifacts({ turn: { key, answer }, actions }: { turn: Turn; acti
               <span class={problem ? 'muted problem' : 'muted'}>
                 {clip(problem ?? (size === undefined ? 'not fetched' : formatSize(size)))}
               </span>
+              {artifact.sha256 && (
+                <ActionButton actions={actions} name={`save ${ref}`} look="quiet" onPress={() => save(key, artifact)}>
+                  Save<span class="unseen">{` ${name ?? kind}`}</span>
+                </ActionButton>
+              )}
             </li>
           );
         })}
       </ul>
-      <p class="muted">
-        <Advice fix={adviceFor('`tabtether files KEY --save DIR` writes them to a folder.', key)} />
-      </p>
     </section>
   );
 }

@@ -30,23 +30,48 @@ interface Props {
   actions: Actions;
 }
 
-export function Abandon({ turn: { key, state }, actions }: Props): VNode {
+interface LastingProps {
+  actions: Actions;
+  verb: string;
+  question: string;
+  warning: string;
+  onConfirm(): unknown;
+}
+
+/** For what cannot be undone. */
+function Confirmed({ actions, verb, question, warning, onConfirm }: LastingProps): VNode {
   const [isAsking, setAsking] = useState(false);
-  const question = state === 'unknown' ? 'Not there, or no longer wanted?' : 'Will it never end?';
   return (
     <div class="abandon">
-      <span>{isAsking ? 'This key will never be sent again. Abandon it?' : question}</span>
-      {/* One button in both steps: it keeps the focus, so pressing Enter twice abandons nothing. */}
-      <Button onPress={() => setAsking(!isAsking)}>{isAsking ? 'Keep it' : 'Abandon…'}</Button>
-      {isAsking && (
-        <ActionButton
-          actions={actions}
-          name="Abandon turn"
-          look="danger"
-          onPress={() => call('resolve', { key, abandon: true })}
-        />
-      )}
+      <span>{isAsking ? warning : question}</span>
+      {/* One button in both steps: it keeps the focus, so pressing Enter twice does nothing. */}
+      <Button onPress={() => setAsking(!isAsking)}>{isAsking ? 'Keep it' : `${verb}…`}</Button>
+      {isAsking && <ActionButton actions={actions} name={`${verb} turn`} look="danger" onPress={onConfirm} />}
     </div>
+  );
+}
+
+export function Abandon({ turn: { key, state }, actions }: Props): VNode {
+  return (
+    <Confirmed
+      actions={actions}
+      verb="Abandon"
+      question={state === 'unknown' ? 'Not there, or no longer wanted?' : 'Will it never end?'}
+      warning="This key will never be sent again. Abandon it?"
+      onConfirm={() => call('resolve', { key, abandon: true })}
+    />
+  );
+}
+
+export function Forget({ turn: { key }, actions }: Props): VNode {
+  return (
+    <Confirmed
+      actions={actions}
+      verb="Forget"
+      question="Its text and files are kept on this computer."
+      warning="Erase them for good, with those of its resends and steers? ChatGPT keeps its own copy."
+      onConfirm={() => call('forget', { keys: [key] })}
+    />
   );
 }
 

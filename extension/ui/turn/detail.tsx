@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { TurnReport } from '../../../shared/wire/methods.js';
 import type { Turn, TurnState } from '../../../shared/wire/turn.js';
+import { isUnderWay } from '../../../shared/wire/turn.js';
 import { ActionButton, type Actions, useActions } from '../parts/actions.js';
 import { PhaseChart } from '../parts/bars.js';
 import { StateTag } from '../parts/labels.js';
@@ -13,7 +14,7 @@ import { clip } from '../parts/wording.js';
 import { call } from '../parts/worker.js';
 import { AnswerText, Sources, Steps } from './answer.js';
 import { Artifacts } from './artifacts.js';
-import { Abandon, changesFor, isStalled, ResolveForm } from './controls.js';
+import { Abandon, changesFor, Forget, isStalled, ResolveForm } from './controls.js';
 import { Copy } from './copy.js';
 import { Facts } from './facts.js';
 import { useLiveTurn } from './live-turn.js';
@@ -30,12 +31,7 @@ function Body({ report, route, actions }: { report: TurnReport; route: Route; ac
       <Situation report={report} actions={actions} />
       {turn.state === 'unknown' && <ResolveForm turn={turn} actions={actions} />}
       {turn.state !== 'unknown' && isStalled(turn) && <Abandon turn={turn} actions={actions} />}
-      <Facts report={report} route={route} />
-      <section class="timeline">
-        <h3>Timeline</h3>
-        <PhaseChart spans={spansOf(turn, timeline)} />
-      </section>
-      {turn.pruned && <p class="muted">Its prompt and answer were removed for age.</p>}
+      {turn.pruned && <p class="muted">Its prompt and answer are erased.</p>}
       {prompt && <LongText heading={turn.textToPaste ? 'Text to paste' : 'Prompt'} text={prompt} />}
       <Steps turn={turn} />
       <AnswerText turn={turn} />
@@ -44,8 +40,14 @@ function Body({ report, route, actions }: { report: TurnReport; route: Route; ac
       {stashedDrafts.map((draft, index) => (
         <LongText heading={`Your stashed draft ${index + 1}`} text={draft} />
       ))}
+      <Facts report={report} route={route} />
+      <section class="timeline">
+        <h3>Timeline</h3>
+        <PhaseChart spans={spansOf(turn, timeline)} />
+      </section>
       <Evidence sentences={evidence} />
       <EventLog timeline={timeline} />
+      {!turn.pruned && !isUnderWay(turn.state) && <Forget turn={turn} actions={actions} />}
     </>
   );
 }
@@ -62,7 +64,10 @@ function useHeadingFocus() {
 }
 
 export function TurnDetail({ turnKey: key, route }: { turnKey: string; route: Route }): VNode {
-  const reading = useReading(key, () => call('show', { key }), key);
+  // What is said of a resent turn follows its resend, which changes under another key.
+  const isResent = useRef(false);
+  const reading = useReading(key, () => call('show', { key }), isResent.current ? undefined : key);
+  isResent.current = reading.value?.turn.resentAs !== undefined;
   const [plainActions, heading] = [useActions(), useHeadingFocus()];
   const [unchangedState, setUnchangedState] = useState<TurnState>();
   const actions: Actions = {

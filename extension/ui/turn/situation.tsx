@@ -18,7 +18,7 @@ interface Props {
 function fixFor(report: TurnReport): string {
   const { key, state, error, textToPaste, resendable, resentAs } = report.turn;
   if (textToPaste) return 'Copy the text below into ChatGPT, with its first line, and send it. The answer shows here.';
-  if (resentAs) return 'It was sent again under another key, which is linked below.';
+  if (resentAs) return `${describeActivity(report.turn)}. \`tabtether show ${resentAs}\``;
   if (state === 'unknown' && !resendable)
     return 'It will not be sent again. Recheck it, or look in ChatGPT and resolve it.';
   const buttons = changesFor(report).map(([name]) => name);
@@ -40,7 +40,7 @@ function Standing({ report, actions }: Props): ComponentChildren {
     <Notice tone={tone} title={title} buttons={need?.tabId !== undefined && <ShowTab need={need} actions={actions} />}>
       {fix && [
         wait && error && !textToPaste && `${asSentence(clip(withoutCode(error.message)))} `,
-        <Advice fix={fix} />,
+        <Advice fix={fix} turnKey={turn.key} />,
       ]}
     </Notice>
   );
@@ -50,7 +50,7 @@ function FailedChange({ title, change }: { title: string; change?: ChatChange })
   return (
     change?.state === 'failed' && (
       <Notice tone="warn" title={title}>
-        {change.error && <Advice fix={`${change.error.message} ${change.error.fix}`} />}
+        {change.error && [`${clip(change.error.message)} `, <Advice fix={change.error.fix} />]}
       </Notice>
     )
   );

@@ -265,6 +265,7 @@ export class Feed {
     }
     this.#readEnvelope(event);
     const { owner } = this;
+    if (type === 'conversation_detail_metadata') this.#ledger.noteQuota(event);
     if (type === 'stream_handoff') this.handOff(event);
     if (type === 'server_ste_metadata' && owner) {
       const { model_slug, thinking_effort } = fields(event.metadata);

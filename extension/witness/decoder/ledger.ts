@@ -1,7 +1,10 @@
 import type { Trouble } from '../../../shared/wire/answer.js';
+import type { Quota } from '../../../shared/wire/quota.js';
 import type { Lists, WitnessUpdate } from '../../../shared/wire/witness.js';
+import type { Fields } from '../../json.js';
 import { isCanvasStep } from '../reply/markdown/canvas.js';
 import { idOf, type Message } from '../reply/message.js';
+import { quotaIn } from './quota.js';
 import { Turn } from './turn.js';
 
 export const MAX_CONVERSATIONS = 12;
@@ -28,6 +31,9 @@ export class Ledger {
   readonly #isShown: (conversationId: string) => boolean;
   #reported = new Set<Turn>();
   #isRearranged = false;
+  #quota?: Quota;
+  #isQuotaNew = false;
+  #isQuotaAwaited = false;
 
   constructor(isShown: (conversationId: string) => boolean) {
     this.#isShown = isShown;
@@ -74,6 +80,16 @@ export class Ledger {
       return turns.slice(0, Math.max(0, turns.indexOf(turn))).flatMap(({ reply }) => reply.filter(isCanvasStep));
     });
     return turn;
+  }
+
+  /** The page has asked, or has had its answer. */
+  awaitQuota(isAwaited: boolean): void {
+    [this.#isQuotaAwaited, this.#isQuotaNew] = [isAwaited, true];
+  }
+
+  noteQuota(details: Fields): void {
+    const quota = quotaIn(details);
+    if (quota) [this.#quota, this.#isQuotaNew] = [quota, true];
   }
 
   addSend(turn: Turn): void {
@@ -138,6 +154,8 @@ export class Ledger {
       .map((turn) => turn.report(arrivals.has(turn)));
     changed.clear();
     this.#isRearranged = false;
-    return lists || exchanges.length > 0 ? { isReplay, exchanges, lists } : undefined;
+    const ofQuota = (isReplay || this.#isQuotaNew) && { quota: this.#quota, isQuotaAwaited: this.#isQuotaAwaited };
+    this.#isQuotaNew = false;
+    return lists || ofQuota || exchanges.length > 0 ? { isReplay, exchanges, lists, ...ofQuota } : undefined;
   }
 }

@@ -67,6 +67,7 @@ export class Traffic {
     if (path === 'conversation')
       return (request, id) => new Send(this.#ledger, request, id, (feed) => this.#keep(feed));
     if (path === 'steer_turn') return (request, id) => new Send(this.#ledger, request, id);
+    if (path === 'conversation/init') return () => this.#init();
     if (path === 'conversation/resume') return (request, id) => this.#resume(request, id);
     if (path === 'stop_conversation') return (_, id) => this.#stop(id);
     if (path === 'conversations/batch') return () => this.#batch();
@@ -158,6 +159,18 @@ export class Traffic {
         const found = loadTrouble(refusal);
         // A conversation is not lost for want of its older turns.
         if (!before || found.code !== 'cannot_load') this.#ledger.edit(conversationId).loadTrouble = found;
+      },
+    };
+  }
+
+  #init(): Call {
+    this.#ledger.awaitQuota(true);
+    const answered = (): void => this.#ledger.awaitQuota(false);
+    return {
+      fail: answered,
+      json: (body) => {
+        answered();
+        this.#ledger.noteQuota(fields(body));
       },
     };
   }

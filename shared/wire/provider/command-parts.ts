@@ -90,6 +90,8 @@ export const PageSettings = z.object({
   streamWitness: z.boolean(),
   draw: z.enum(['debugger', 'script']),
   selectors: z.record(z.string(), z.string()),
+  /** User messages whose turn was stopped at a request for approval. That request is in no later prompt's way. */
+  leftRequests: z.array(z.string()),
 });
 export type PageSettings = z.output<typeof PageSettings>;
 

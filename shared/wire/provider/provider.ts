@@ -3,6 +3,7 @@ import { BUILD } from '../../version.js';
 import { Name } from '../fields.js';
 import { Identity } from '../identity.js';
 import { DocumentState, Sighting } from '../page-reports.js';
+import { Quota } from '../quota.js';
 import { ChoiceNote, PageSettings } from './command-parts.js';
 import { Command, CommandResult } from './commands.js';
 import { FileChunk, Permit, Receipt } from './replies.js';
@@ -66,6 +67,8 @@ export const PROVIDER_METHODS = {
       documentId: z.string(),
       nonce: z.string(),
       baseline: z.optional(z.nullable(z.string())),
+      /** The page sends no heartbeat while it fills, and may have heard this meanwhile. */
+      quota: z.optional(Quota),
     }),
     result: Permit,
   },

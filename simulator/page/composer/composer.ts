@@ -109,7 +109,10 @@ export class Composer {
 
   get sendDisabled(): boolean {
     return (
-      this.editor.doc.content.size - 2 > settings.sendLimit || this.uploads.showsBusy || this.chat.status !== 'ready'
+      this.editor.doc.content.size - 2 >
+        (settings.effort === 'none' ? settings.sendLimit : settings.thinkingSendLimit) ||
+      this.uploads.showsBusy ||
+      this.chat.status !== 'ready'
     );
   }
 

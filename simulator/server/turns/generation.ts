@@ -4,12 +4,15 @@ import { applyOperation } from '../../apply-operation.js';
 import type { Settings } from '../../settings.js';
 import { type ConversationUpdate, type Message, makeMessage, type Operation } from '../../wire.js';
 import { deferred } from '../gates.js';
+import { conversationDetails } from '../quota.js';
 import type { UserMessage } from '../records.js';
 import { type Conversation, hidden } from '../store.js';
 import { EventLog } from './event-log.js';
 
 /** The parts of the site that a turn reports to. */
 export interface GenerationHost {
+  /** As they are now, where a generation's own are those of its start. */
+  settings: Settings;
   /** By conversation id: its latest turn, running or not. */
   generations: Map<string, Generation>;
   sockets: { announce(conversation: Conversation, type: string, fields: object): void };
@@ -151,7 +154,7 @@ export class Generation {
     const metadata = { model_slug: this.model, turn_exchange_id: this.exchangeId, message_id: this.record.id };
     this.event('server_ste_metadata', { metadata });
     this.event('message_stream_complete');
-    this.event('conversation_detail_metadata', { banner_info: null, model_limits: [], limits_progress: [] });
+    this.event('conversation_detail_metadata', conversationDetails(this.state.settings));
     this.end(state);
   }
 

@@ -50,6 +50,7 @@ describe.for([
       'wait',
       'resend',
       'steer',
+      'compact',
       'cancel',
       'forget',
       'files',
@@ -57,10 +58,11 @@ describe.for([
       'read',
       'chats',
       'update_chat',
+      'usage',
       'models',
     ]);
     const readOnly = tools.filter(({ annotations }) => annotations.readOnlyHint);
-    expect(readOnly.map(({ name }) => name)).toEqual(['list', 'read', 'chats', 'models']);
+    expect(readOnly.map(({ name }) => name)).toEqual(['list', 'read', 'chats', 'usage', 'models']);
     expect(tools[0].inputSchema.required.toSorted()).toEqual(['key', 'prompt']);
 
     const key = `long-${year}`;

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { stopBroker } from '../../../broker/index.js';
 import { withoutMarker } from '../../support/rig.js';
@@ -38,11 +39,16 @@ test('a turn shows live with its bars, and markup in its key, prompt and answer 
   const writing = rig.site.nextTurn().write(`${script}\n`);
   await rig.client.ask({ key: '<b>#a&b=c</b>', prompt: image });
   await page.getByRole('link', { name: image }).click();
-  await expect.poll(textsOf(page, 'pre[aria-label="Answer so far"]')).toEqual([expect.stringContaining(script)]);
+  await expect.poll(textsOf(page, 'article[aria-label="Answer so far"]')).toEqual([expect.stringContaining(script)]);
   writing.finish(image);
   await expectState(page, 'Done');
 
-  expect(await textsOf(page, '.detail h2, .detail pre')()).toEqual(['<b>#a&b=c</b>', image, `${script}\n${image}`]);
+  expect(await textsOf(page, '.detail h2, .detail pre, .markdown > *')()).toEqual([
+    '<b>#a&b=c</b>',
+    image,
+    script,
+    image,
+  ]);
   expect(await page.locator('main :is(script, img, b)').count()).toBe(0);
   expect(await page.evaluate(() => window.ran)).toBeUndefined();
   const bars = await page.locator('.chart .bar').evaluateAll((all) => all.map((bar) => bar.dataset.state));
@@ -65,10 +71,10 @@ test('the pause switch holds a turn, and Cancel, Retry and Stop act on it', asyn
 
   rig.site.nextTurn().write('Half');
   await button(page, 'Resend').click();
-  await page.getByRole('region', { name: 'Answer so far' }).waitFor();
+  await page.getByRole('article', { name: 'Answer so far' }).waitFor();
   await button(page, 'Stop').click();
   await expectState(page, 'Stopped');
-  expect(await page.getByRole('region', { name: 'Partial answer' }).textContent()).toBe('Half');
+  expect(await page.getByRole('article', { name: 'Partial answer' }).textContent()).toBe('Half');
   expect(rig.site.messages.map(({ text, state }) => [withoutMarker(text), state])).toEqual([['Control me', 'stopped']]);
 });
 
@@ -90,7 +96,7 @@ test('an unknown turn is announced, and Recheck finds it once it is there', asyn
   rig.site.addExchange(conversation.id, typed, 'It did.');
   await button(page, 'Recheck').click();
   await expectState(page, 'Done');
-  expect(await page.getByRole('region', { name: 'Answer' }).textContent()).toBe('It did.');
+  expect(await page.getByRole('article', { name: 'Answer' }).textContent()).toBe('It did.');
   await expect.poll(screens.badge).toBe('');
   expect(await screens.notifications()).toEqual([]);
   expect(rig.site.requests).toHaveLength(1);
@@ -149,39 +155,72 @@ test('the keyboard alone filters, opens, abandons and closes a turn', async () =
   await expect.poll(textsOf(page, '.row .preview')).toEqual(['Give me up']);
 });
 
-test('a reader keeps their place and selection in a long answer as it grows and ends', async () => {
+test('a slow answer is drawn with one scroll and its end in view, and a reader keeps their place', async () => {
   const lines = (from, count) =>
     Array.from({ length: count }, (_, index) => `Line ${from + index} of the answer.\n\n`).join('');
-  const writing = rig.site.nextTurn().write(lines(0, 100));
+  const start =
+    '# Plan\n\n- one\n- [two](https://example.com/) [x](javascript:alert(1)) ![y](https://example.com/y.png)\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```js\nrun(1 < 2);\n```\n\n';
+  const writing = rig.site.nextTurn().write(start + lines(0, 100));
   await rig.client.ask({ key: 'growing', prompt: 'Go on' });
   const page = await screens.open('dashboard', 'growing');
+  await page.setViewportSize({ width: 1280, height: 720 });
   const copied = await watchClipboard(page);
-  const box = await page.getByRole('region', { name: 'Answer so far' }).elementHandle();
-  const below = () => box.evaluate((pre) => Math.round(pre.scrollHeight - pre.scrollTop - pre.clientHeight));
-  await expect.poll(() => box.textContent()).toContain('Line 99 ');
-  await button(page, 'Copy Answer so far').click();
-  await page.getByText('Copied').waitFor();
-  expect(await copied()).toContain('Line 99 ');
-
+  const isInView = (words) =>
+    page.getByText(words).evaluate((line) => line.getBoundingClientRect().bottom <= innerHeight);
   writing.write(lines(100, 900));
-  await expect.poll(() => box.textContent()).toContain('Line 999 ');
-  expect(await page.getByText('Copied').count()).toBe(0);
-  expect(await below()).toBeLessThanOrEqual(1);
+  await expect.poll(() => isInView('Line 999 ')).toBe(true);
+  const scrolling = (all) =>
+    all.filter((one) => one.scrollHeight > one.clientHeight + 1 && getComputedStyle(one).overflowY === 'auto').length;
+  expect(await page.locator('html, .detail, .detail *').evaluateAll(scrolling)).toBe(1);
+  expect(await textsOf(page, '.markdown :is(h4, td)')()).toEqual(['Plan', '1', '2']);
+  const links = await page.locator('.markdown :is(a, img)').evaluateAll((all) => all.map(({ href }) => href));
+  expect(links).toEqual(['https://example.com/', 'https://example.com/y.png']);
+  await button(page, 'Copy code').click();
+  expect(await copied()).toBe('run(1 < 2);');
 
-  await box.evaluate((pre) => {
-    const start = pre.textContent.indexOf('Line 950 ');
-    getSelection().setBaseAndExtent(pre.firstChild, start, pre.firstChild, start + 8);
-    pre.scrollTop = 5000;
+  await page.getByText('Line 500 ').evaluate((line) => {
+    line.scrollIntoView();
+    getSelection().setBaseAndExtent(line.firstChild, 0, line.firstChild, 8);
   });
+  const place = () => page.locator('.detail').evaluate((pane) => [pane.scrollTop, String(getSelection())]);
+  const before = await place();
   writing.finish(`${lines(1000, 100)}The end.`);
   await expectState(page, 'Done');
-  const place = await box.evaluate((pre) => [
-    pre.isConnected,
-    pre.scrollTop,
-    String(getSelection()),
-    pre.textContent.slice(-8),
-  ]);
-  expect(place).toEqual([true, 5000, 'Line 950', 'The end.']);
+  expect(await place()).toEqual(before);
+  await button(page, 'Source').click();
+  expect(await page.locator('.markdown pre').textContent()).toMatch(/^# Plan[\s\S]*The end\.$/);
+});
+
+test('an answer of 1 MB is drawn whole, in steps', async () => {
+  rig.site.script(`${`## Part\n\n${'Some **bold** words. '.repeat(48)}\n\n`.repeat(1000)}The end.`);
+  await rig.turn({ key: 'huge', prompt: 'At length' });
+  const page = await screens.open('dashboard', 'huge');
+  await page.getByText('The end.').waitFor();
+  expect(await page.locator('.markdown h5').count()).toBe(1000);
+  await button(page, 'Forget…').click();
+  await button(page, 'Forget turn').click();
+  await page.getByText('Its prompt and answer are erased.').waitFor();
+  expect((await rig.client.wait('huge')).error.code).toBe('text_erased');
+});
+
+test("keys that differ in the middle show that, and a batch's rows and a conversation's turns stand together", async () => {
+  await rig.client.pause();
+  const conversation = earlierChat().url;
+  const keyOf = (word) => `${'nightly/review/'.repeat(4)}${word}/${'services/billing/'.repeat(4)}`;
+  await rig.client.ask({ key: keyOf('north'), prompt: 'Same', conversation });
+  await rig.client.batch({ rows: [{ prompt: 'A' }, { prompt: 'B' }], out: join(rig.scratch, 'guides'), timeoutMs: 0 });
+  await rig.client.ask({ key: keyOf('south'), prompt: 'Same', conversation });
+  const page = await screens.open('dashboard');
+  await page.setViewportSize({ width: 400, height: 700 });
+  await page.getByRole('link', { name: /^Queued/ }).click();
+  await expect.poll(textsOf(page, '.row .preview')).toEqual(['Same', 'Same', 'B', 'A']);
+  await expect.poll(textsOf(page, '.group')).toEqual(['One conversation, 2 turns here', 'Batch guides0 of 2 done']);
+  const inSight = (all) =>
+    all.filter((one) => one.getBoundingClientRect().right <= innerWidth).map((one) => one.textContent);
+  const [south, north] = await page.locator('.row .differs').evaluateAll(inSight);
+  expect([south, north]).toEqual([expect.stringContaining('south'), expect.stringContaining('north')]);
+  await rig.client.cancelMany({ keys: (await rig.client.list({ states: ['queued'] })).turns.map(({ key }) => key) });
+  await rig.client.resume();
 });
 
 test('250 long keys are told apart, found, copied and cancelled at once', async () => {
@@ -228,7 +267,7 @@ test('a lost broker is one message, which clears, and an open answer goes on', a
   const writing = rig.site.nextTurn().write('Before, ');
   await rig.client.ask({ key: 'outlasts', prompt: 'Outlast it' });
   const [page, overview] = [await screens.open('dashboard', 'outlasts'), await screens.open('dashboard')];
-  await page.getByRole('region', { name: 'Answer so far' }).waitFor();
+  await page.getByRole('article', { name: 'Answer so far' }).waitFor();
   await stopBroker({ home: rig.home });
   await expect.poll(textsOf(overview, '.link-state')).toEqual(['Not connected', 'Not known']);
   await expect.poll(textsOf(page, '.link-state')).toEqual(['Not connected']);
@@ -237,7 +276,7 @@ test('a lost broker is one message, which clears, and an open answer goes on', a
 
   await rig.client.status();
   writing.write('and after.');
-  await expect.poll(textsOf(page, 'pre[aria-label="Answer so far"]')).toEqual(['Before, and after.']);
+  await expect.poll(textsOf(page, 'article[aria-label="Answer so far"]')).toEqual(['Before, and after.']);
   expect(await page.locator('.notice').count()).toBe(0);
   writing.finish();
   await expectState(page, 'Done');

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { makeImage } from '../../../simulator/index.js';
@@ -25,24 +25,24 @@ test('a refusal shows with its tab and its time, Resume ends the rest, and Resen
   rig.site.configure({ sendFault: 'rateLimit' });
   await rig.turn({ key: 'refused', prompt: 'Try me' });
   rig.site.configure({ sendFault: 'none' });
-  await expect.poll(screens.badge).toBe('1!');
+  await expect.poll(screens.badge).toBe('2!');
   expect(await screens.badgeTitle()).toContain((await rig.client.status()).attention[0].message);
   const popup = await screens.open('popup');
   await popup.getByText(/The next try is at \d/).waitFor();
   await button(popup, 'Show tab').waitFor();
-  await expect.poll(textsOf(popup, '.refused .running span')).toEqual(['Try me', 'Failed', 'Can be resent']);
   await button(popup, 'Resume').click();
-  await expect.poll(screens.badge).toBe('');
+  await expect.poll(textsOf(popup, '.needs-you button')).toEqual(['Resend']);
+  await popup.getByText('Page loads').waitFor();
 
   const page = await screens.open('dashboard', 'refused');
-  await button(page, 'Resend').dblclick();
+  await button(page.locator('.detail'), 'Resend').dblclick();
   await expectState(page, 'Done');
   const { resentAs } = (await rig.client.show('refused')).turn;
   expect(await textsOf(page, '.detail h2')()).toEqual([resentAs]);
   await page.locator('.facts').getByRole('link', { name: 'refused', exact: true }).click();
   await page.locator('.facts').getByRole('link', { name: resentAs }).waitFor();
   expect(await button(page, 'Resend').count()).toBe(0);
-  await expect.poll(textsOf(popup, '.refused')).toEqual([]);
+  await expect.poll(textsOf(popup, '.needs-you')).toEqual([]);
   expect(rig.site.messages.map(({ text }) => withoutMarker(text))).toEqual(['Try me']);
 });
 
@@ -81,8 +81,14 @@ test('Fetch stores what ChatGPT made; an image of several pieces shows, and an S
   const page = await screens.open('dashboard', 'drawn');
   await button(page, 'Fetch').click();
   await page.getByText(`${drawing.length} bytes`).waitFor();
-  const widths = () => page.locator('.artifacts img').evaluateAll((all) => all.map((image) => image.naturalWidth));
+  const widths = () =>
+    page.locator('.artifacts .picture img').evaluateAll((all) => all.map((image) => image.naturalWidth));
   await expect.poll(widths).toEqual([600]);
+  await page.locator('.picture').click();
+  await page.getByRole('dialog').getByRole('img').waitFor();
+  await page.keyboard.press('Escape');
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, 'Save logo.svg').click()]);
+  expect([download.suggestedFilename(), readFileSync(await download.path())]).toEqual(['logo.svg', drawing]);
 });
 
 test('a stalled turn can be abandoned', async () => {
@@ -110,4 +116,43 @@ test('a manual turn and a broken config.json are under "Needs you" for as long a
   writeFileSync(join(rig.home, 'config.json'), '{}');
   await expect.poll(screens.badge).toBe('');
   await expect.poll(needs).toEqual([]);
+});
+
+test("the words follow a resend's real state, and advice is a button", async () => {
+  rig.site.configure({ sendFault: 'rateLimit' });
+  await rig.turn({ key: 'turned-down', prompt: 'Try me' });
+  rig.site.configure({ sendFault: 'none' });
+  await rig.client.resume();
+  await rig.client.pause();
+  const page = await screens.open('dashboard', 'turned-down');
+  await button(page.getByRole('list', { name: 'Needs you' }), 'Resend').click();
+  await page.locator('.detail').getByText('Its resend is queued').waitFor();
+  await rig.client.cancel('turned-down~2');
+  await page.locator('.detail').getByText('Its resend was not sent').waitFor();
+  expect(await page.locator('.detail').textContent()).not.toMatch(/tabtether \w|sent again/i);
+  await rig.client.resume();
+  await button(page, 'Open turned-down~2').click();
+  await expectState(page, 'Not sent');
+});
+
+test('Stop ends a turn that waits at an approval, decides nothing, and frees its conversation', async () => {
+  rig.site.nextTurn().askApproval({ app: 'Tracker' });
+  await rig.client.ask({ key: 'undecided', prompt: 'File it' });
+  await rig.awaitTurn('undecided', ({ waitingFor }) => waitingFor === 'approval');
+  const page = await screens.open('dashboard', 'undecided');
+  await button(page, 'Stop').click();
+  await expectState(page, 'Stopped');
+  await rig.closeSiteTabs();
+  expect(await rig.turn({ prompt: 'Never mind', conversation: 'undecided' }, 15_000)).toMatchObject({ state: 'done' });
+  expect(rig.site.decisions).toEqual([]);
+});
+
+test('a file whose link has come back is fetched at the first press', async () => {
+  rig.site.configure({ downloadFault: 'expired' });
+  rig.site.nextTurn().attach('late.txt', 'Here now').finish();
+  expect((await rig.turn({ key: 'late-file', prompt: 'Make it' })).answer.artifacts[0].problem).toBeDefined();
+  rig.site.configure({ downloadFault: 'none' });
+  const page = await screens.open('dashboard', 'late-file');
+  await button(page, 'Fetch').click();
+  await page.getByText('8 bytes').waitFor();
 });

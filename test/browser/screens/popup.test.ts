@@ -37,7 +37,7 @@ test('the popup and badge show what is under way, the switch pauses, and a row o
   const dashboard = () => screens.context.pages().find((page) => page.url().endsWith('dashboard.html#turn=running'));
   await expect.poll(dashboard).toBeDefined();
   writing.finish();
-  await expect.poll(textsOf(dashboard(), 'pre[aria-label=Answer]')).toEqual(['Soon']);
+  await expect.poll(textsOf(dashboard(), 'article[aria-label=Answer]')).toEqual(['Soon']);
   await expect.poll(screens.badge).toBe('');
 });
 

@@ -279,6 +279,8 @@ export class FakeDocument {
       return { exchanges: known.map(this.#heard), complete: this.#older.length === 0 };
     },
     details: (id) => (this.#hearsLoadOf(id) && !this.#cacheSign ? { title: 'A chat' } : undefined),
+    quota: () => undefined,
+    isQuotaAwaited: () => false,
     chats: () => (this.#hasStream ? this.#sidebar?.heard : undefined),
     loadTrouble: (id) =>
       this.#hearsLoadOf(id) && this.#cacheSign === 'failed load'

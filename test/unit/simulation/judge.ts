@@ -1,6 +1,8 @@
 // What callers were told and what the broker journaled, against what the site stored.
 
 import { isResendable } from '../../../broker/daemon/turns/resends.js';
+import { millisecondsIn } from '../../../shared/duration.js';
+import { PERMIT_LIFETIME_MS } from '../../../shared/limits.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import { LONG_THREAD } from './document.js';
 import { asStored, FIRST_ACCOUNT, LOAD_LENGTH, PINNED_CHATS } from './site.js';
@@ -62,7 +64,10 @@ export function unfinished(world, turns) {
     if (state === 'queued' && turn.after && isResendable(newestOf(world, turn.after))) return [];
     if (isUnderWay(state)) return `${turn.key} is still ${state}`;
     const [message] = messagesOf(world, turn.key);
-    const mayBeStopped = state === 'stopped' && (message?.isStopped || world.toldToStop.has(turn.key));
+    const isInterrupted = [...world.committed.values()].some(({ request }) =>
+      request.interrupts?.includes(newestOf(world, turn.key)?.key),
+    );
+    const mayBeStopped = state === 'stopped' && (message?.isStopped || world.toldToStop.has(turn.key) || isInterrupted);
     if (!message || state === 'done' || mayBeStopped || isLostWithItsChat(world, message)) return [];
     if ((state === 'unknown' || state === 'failed') && isOutOfReach(world, turn, message)) return [];
     const hasOtherText = asStored(turn.prompt) !== turn.prompt;
@@ -133,4 +138,16 @@ export async function wrongAnswers(world, turns) {
     else if (conversationId !== lastingIdOf(world, message)) faults.push(`${key} is in the wrong conversation`);
   }
   return faults;
+}
+
+/** By the presses that the pages made, each of which may come as late after its permit as a permit lives. */
+export function passedBudgets({ schedule: { budget }, pressLog }) {
+  if (!budget) return [];
+  const times = [...pressLog.values()].map(({ at }) => at).sort((one, other) => one - other);
+  const leastMs = millisecondsIn(budget.per) - PERMIT_LIFETIME_MS;
+  return times
+    .slice(budget.turns)
+    .flatMap((time, at) =>
+      time - times[at] < leastMs ? `${budget.turns + 1} presses came within ${time - times[at]} ms` : [],
+    );
 }

@@ -1,7 +1,16 @@
 import { CHATGPT_HOME, conversationUrlOf } from '../../../shared/place.js';
 import { isUnderWay } from '../../../shared/wire/turn.js';
 import { installClock, pause } from './clock.js';
-import { falseProofs, isPlainlyLost, messagesOf, newestOf, unfinished, wrongAnswers, wrongSends } from './judge.js';
+import {
+  falseProofs,
+  isPlainlyLost,
+  messagesOf,
+  newestOf,
+  passedBudgets,
+  unfinished,
+  wrongAnswers,
+  wrongSends,
+} from './judge.js';
 import { World } from './world.js';
 
 const STORM_MS = 90_000;
@@ -33,7 +42,7 @@ function turnsOf({ turns, streamWitness }) {
   });
 }
 
-async function askOnce({ broker, conversations }, { key, prompt, way, place, recovery, steers, after }) {
+async function askOnce({ broker, conversations }, { key, prompt, way, place, recovery, steers, after, interrupts }) {
   if (way === 'steer') return broker.call('steer', { key: steers, newKey: key, prompt });
   const conversation = conversations[place];
   return broker.call('ask', {
@@ -41,6 +50,7 @@ async function askOnce({ broker, conversations }, { key, prompt, way, place, rec
     prompt,
     conversation,
     after,
+    interrupt: (interrupts && conversation !== undefined) || undefined,
     temporary: place === 'temporary' || undefined,
     marker: way === 'marked',
     resendRefused: recovery === 'unattended',
@@ -116,13 +126,14 @@ async function tidyUp(world, turns) {
 
 /** Until somewhere in an answer of 3, 200 or 4,000 ms, or close to its end, so that steers race it. */
 async function awaitAnswerOf({ committed, pick }, key) {
-  for (let looks = 0; looks < 100 && !committed.get(key)?.confirmedAt; looks++) await pause(50);
-  await pause(pick(0, 0, 0, 150, 3500, 3950));
+  for (let looks = 0; looks < 1000 && !committed.get(key)?.confirmedAt; looks++) await pause(10);
+  await pause(pick(0, 0, 0, 0, 150, 3500, 3950));
 }
 
 async function playTurn(world, turn) {
   await pause(turn.startMs);
   if (turn.way === 'steer') await awaitAnswerOf(world, turn.steers);
+  else if (turn.interrupts && turn.key !== 'key0') await awaitAnswerOf(world, 'key0');
   const callers = Array.from({ length: turn.callers }, async (_, index) => {
     await pause(index * world.pick(0, 20, 5000));
     await (turn.way === 'port' ? dispatchOnce : askOnce)(world, turn);
@@ -168,6 +179,7 @@ export async function play(schedule) {
       ...unfinished(world, turns),
       ...wrongSends(world, turns),
       ...falseProofs(world),
+      ...passedBudgets(world),
       ...(await finish(wrongAnswers(world, turns), CALM_MS)).value,
     );
     return world;

@@ -33,6 +33,8 @@ const turn = fc.record({
   text: fc.constantFrom('plain', 'plain', 'plain', 'app link', 'markdown', 'mention'),
   /** The same words as other turns, and as the conversation's own history. */
   saysContinue: fc.boolean(),
+  /** In a conversation that exists, it first stops the turn that runs there. */
+  interrupts: fc.constantFrom(false, false, true),
   startMs: fc.constantFrom(0, 0, 100, 3000, 40_000),
   callers: fc.integer({ min: 1, max: 3 }),
   cancelMs: fc
@@ -66,6 +68,7 @@ export const schedule = fc.record({
   streamWitness: fc.boolean(),
   providers: fc.constantFrom(1, 2),
   hasPersonsTab: fc.boolean(),
+  budget: fc.constantFrom(undefined, undefined, undefined, { turns: 1, per: '20s' }, { turns: 2, per: '40s' }),
   site,
   /** What it does while the machine sleeps. */
   monotonicClock: fc.constantFrom('stands still', 'runs on'),

@@ -18,6 +18,7 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
     resent: 0,
     steered: 0,
     stopped: 0,
+    interrupting: 0,
   };
   await fc.assert(
     fc.asyncProperty(schedule, async (plan) => {
@@ -29,6 +30,7 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
         if (refused) tally.refused++;
         if (steered) tally.steered++;
         if (request.resend && state === 'done') tally.resent++;
+        if (request.interrupts?.length && state === 'done') tally.interrupting++;
         if (attempt > 1) tally.retried++;
       }
     }),
@@ -37,9 +39,10 @@ test('no schedule presses twice, gives a false verdict or a wrong answer, or los
   // A simulation in which nothing goes wrong, or nothing is sent, would prove nothing.
   expect(Math.min(tally.faults, tally.done)).toBeGreaterThan(numRuns);
   expect(Math.min(tally.unknown, tally.not_sent, tally.retried)).toBeGreaterThan(numRuns / 20);
-  expect(Math.min(tally.refused, tally.resent, tally.steered, tally.stopped)).toBeGreaterThanOrEqual(
-    Math.max(1, Math.floor(numRuns / 200)),
-  );
+  expect(
+    Math.min(tally.refused, tally.resent, tally.steered, tally.stopped, tally.interrupting),
+    JSON.stringify(tally),
+  ).toBeGreaterThanOrEqual(Math.max(1, Math.floor(numRuns / 200)));
 }, 7_200_000);
 
 const aimedAtResends = resendSchedules(seed, numRuns);

@@ -38,7 +38,11 @@ export class World {
     this.site = new Site(schedule.site);
     this.conversations = [0, 1].map(() => this.site.createStandingConversation());
     FakeSidebar.install(clock);
-    this.broker = new RestartableBroker(this, { pacing: { minGapMs: 0 }, streamWitness: schedule.streamWitness });
+    this.broker = new RestartableBroker(this, {
+      pacing: { minGapMs: 0 },
+      budgets: schedule.budget ? [schedule.budget] : [],
+      streamWitness: schedule.streamWitness,
+    });
     this.browsers = Array.from({ length: schedule.providers }, (_, index) => new FakeBrowser(this, `profile${index}`));
   }
 

@@ -6,11 +6,14 @@ import type { TurnRecord } from '../../journal/records.js';
 import type { Provider } from '../../providers/provider.js';
 import { isSignedIn } from '../../providers/registry.js';
 import { isClear } from '../../providers/tabs.js';
+import { isResendable } from '../../turns/resends.js';
 import type { Services } from '../services.js';
 
 type Uses = Pick<Services, 'journal' | 'registry' | 'progressStore' | 'blocks'>;
 
 const MAX_OF_A_KIND = 20;
+const REFUSALS_LOOKED_AT = 50;
+const REFUSAL_SHOWN_MS = 24 * 60 * 60_000;
 const BY_HAND = {
   code: 'manual',
   message: 'A turn waits for you to paste and send its text.',
@@ -51,6 +54,22 @@ function needOf({ blocks, progressStore }: Uses, turn: TurnRecord): Attention | 
   return item(error, { key, providerId: binding?.provider.id, tabId: binding?.tab?.tabId, conversationUrl });
 }
 
+/** Such a turn has ended, so nothing else would bring it to the person's notice. */
+function refusalsIn({ journal }: Uses): Attention[] {
+  const failed = journal.turns.list({ states: ['failed'] }, REFUSALS_LOOKED_AT);
+  const isOpen = (turn: TurnRecord): boolean =>
+    !!turn.refused && isResendable(turn) && Date.now() - (turn.endedAt ?? 0) < REFUSAL_SHOWN_MS;
+  return failed
+    .filter(isOpen)
+    .slice(0, MAX_OF_A_KIND)
+    .map(({ key, error }) => ({
+      code: 'refused',
+      message: `ChatGPT refused a prompt. ${error?.message ?? ''}`.trim(),
+      fix: '`tabtether resend KEY` sends it again.',
+      key,
+    }));
+}
+
 /** What needs a person now. */
 export function attentionOf(uses: Uses): Attention[] {
   const { registry, blocks, journal } = uses;
@@ -73,5 +92,12 @@ export function attentionOf(uses: Uses): Attention[] {
       return need && (counts.get(need.code) ?? 0) <= MAX_OF_A_KIND ? need : [];
     });
   const faults = [journal.custody.fault(), journal.db.failure].flatMap((fault) => (fault ? item(fault) : []));
-  return [...faults, ...registry.otherBuilds.attention(), ...browsers, ...accounts, ...turns.reverse()];
+  return [
+    ...faults,
+    ...registry.otherBuilds.attention(),
+    ...browsers,
+    ...accounts,
+    ...turns.reverse(),
+    ...refusalsIn(uses),
+  ];
 }

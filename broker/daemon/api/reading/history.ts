@@ -33,7 +33,7 @@ function sentenceFor({ type, attemptId, detail }: TurnEvent): string | undefined
         ? `Another look found the message, with its answer ${found}.`
         : 'Another look did not find the message.',
     resolved: verdict === 'abandon' ? 'A person gave the turn up.' : 'A person named the conversation.',
-    resent: `It was sent again as ${detail.resentAs}.`,
+    resent: `A resend was queued as ${detail.resentAs}.`,
     resend_proven: 'A fresh load showed that the earlier send left nothing.',
     stop_pressed: 'Stop was pressed.',
     done: `The ${source} showed the end of the reply to that message${lossy ? '; the text may lack something' : ''}.`,
@@ -51,12 +51,12 @@ export function show(uses: Uses, { key }: Params<'show'>): TurnReport {
   const { turns, texts, events } = uses.journal;
   const turn = turns.get(key);
   const { identity } = turn;
-  const { marker, after, files } = turn.request;
+  const { marker, after, files, givenPrint } = turn.request;
   const prompt = texts.get(turn, 'prompt');
   const conversation = identity?.namespace === 'chatgpt.conversation' ? identity.canonicalUrl : undefined;
   const isInProject = identity?.namespace === 'chatgpt.bootstrap' && identity.projectUrl !== CHATGPT_HOME;
   const project = isInProject ? identity.projectUrl : undefined;
-  const request = { marker, conversation, project, after, files, ...optionsIn(turn.request) };
+  const request = { marker, conversation, project, after, files, givenPrint, ...optionsIn(turn.request) };
   const timeline = events.of(turn);
   return {
     turn: uses.views.whole(turn),

@@ -8,7 +8,7 @@ import type { ProgressStore } from '../../live/progress.js';
 import type { Accounts } from '../../providers/accounts.js';
 import { typedText } from '../../sends/message.js';
 import { isIn, isPressed, isStopAsked } from '../../turns/phases.js';
-import { isResendable } from '../../turns/resends.js';
+import { isResendable, newestResendOf } from '../../turns/resends.js';
 
 const iso = (time: number | undefined): string | undefined =>
   time === undefined ? undefined : new Date(time).toISOString();
@@ -65,7 +65,9 @@ export class Views {
       resendable,
       resendOf: request.resend?.of,
       resentAs: turn.resentAs,
+      resendState: turn.resentAs === undefined ? undefined : newestResendOf(this.journal.turns, turn).state,
       steers: request.steers,
+      batch: request.batch,
       steered: turn.steered,
       temporary: request.temporary,
       stopUnconfirmed:
@@ -74,6 +76,10 @@ export class Views {
       archived: turn.archived ?? pending(request.archive),
       workingOn: pendingWork === 'research' || pendingWork === 'image' ? pendingWork : undefined,
       toolUses,
+      usage:
+        turn.inputTokens === undefined
+          ? undefined
+          : { inputTokens: turn.inputTokens, outputTokens: turn.outputTokens ?? 0 },
       error: error && resendable ? { ...error, fix: turn.refused ? RESEND_REFUSED : RESEND_LOST } : error,
     };
   }

@@ -51,7 +51,12 @@ function pickerRows(option: string, choices: PickerChoices['models']): string[][
 export async function models(output: Output, flags: AccountFlag): Promise<void> {
   output.progress.show('reading the picker');
   const choices = await withClient((client) => client.models(flags));
-  const rows = [...pickerRows('--model', choices.models), ...pickerRows('--effort', choices.efforts)];
+  const rows = [
+    ...pickerRows('--model', choices.models),
+    ...pickerRows('--effort', choices.efforts),
+    ...(choices.tools ?? []).map((name) => ['--tool', name, '']),
+    ...(choices.apps ?? []).map((name) => ['--app', name, '']),
+  ];
   output.result(choices, () => table(rows));
   if (output.json) return;
   if (rows.length === 0) output.say('The picker offers no choice.');

@@ -23,12 +23,14 @@ interface DoctorFlags {
 }
 
 function checksView(checks: Check[]): Text {
-  const faults = checks.filter(({ status }) => status === 'broken');
+  // The checks go from the ground up, so later faults mostly follow from the first.
+  const cause = checks.find(({ status }) => status === 'broken');
   const rows = checks.map(({ name, status, detail }) => [styled(STATUS_STYLES[status], status), name, detail]);
   return [
     table(rows),
-    faults.length === 0 ? '\nNothing is broken.\n' : ['\n', styled('bold', 'To mend:'), '\n'],
-    faults.map(({ name, detail, fix }) => `  ${name}: ${fix ?? detail}\n`),
+    cause
+      ? ['\n', styled('bold', 'To mend:'), `\n  ${cause.name}: ${cause.fix ?? cause.detail}\n`]
+      : '\nNothing is broken.\n',
   ];
 }
 

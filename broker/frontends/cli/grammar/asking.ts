@@ -3,8 +3,8 @@ import type { Output } from '../terminal/output.js';
 import { defineAsk } from './ask.js';
 import { withBatchFlags } from './ask-flags.js';
 import { examples } from './examples.js';
-import { ALLOW_SECRETS, DRY_RUN, NO_STDIN, withDetach, withWaitOptions } from './options.js';
-import { collectList, parseDuration } from './values.js';
+import { ACCOUNT, ALLOW_SECRETS, CONVERSATION, DRY_RUN, NO_STDIN, withDetach, withWaitOptions } from './options.js';
+import { collect, collectList, parseDuration } from './values.js';
 
 function defineBatch(program: Command, output: Output): void {
   const batch = program
@@ -61,12 +61,24 @@ export function defineAsking(program: Command, output: Output): void {
     .addHelpText('after', examples('tabtether resend plan'))
     .action(async (key, options) => (await import('../commands/asking/resend.js')).resend(output, key, options));
 
+  withDetach(
+    program
+      .command('compact')
+      .option('-k, --key <key>', "names the new chat's first turn")
+      .option(...ACCOUNT),
+  )
+    .description('carry a long or full conversation over into a new chat')
+    .argument(...CONVERSATION)
+    .addHelpText('after', examples('tabtether compact plan --key plan-2', 'tabtether ask --after plan-2 "Go on"'))
+    .action(async (url, options) => (await import('../commands/asking/compact.js')).compact(output, url, options));
+
   const steer = program
     .command('steer')
     .description('add a message to a running turn (experimental)')
     .argument('<key>')
     .argument('[prompt]', 'the message, which piped input follows; without one, standard input')
     .option('-k, --key <key>', 'names the new turn; a repeat never sends again')
+    .option('-f, --file <glob>', 'a file, folder or glob; repeatable', collect)
     .option('--prompt-file <file>', 'read the message from a file')
     .option(...NO_STDIN)
     .option(...ALLOW_SECRETS);

@@ -46,7 +46,7 @@ export function defineChats(program: Command, output: Output): void {
 
   program
     .command('models')
-    .description('the models and efforts that the picker offers')
+    .description('the models, efforts, tools and apps on offer')
     .option(...ACCOUNT)
     .action(async (options) => (await commands()).models(output, options));
 }

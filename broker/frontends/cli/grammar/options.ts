@@ -11,7 +11,7 @@ export const ACCOUNT = asInAsk(ASK_OPTIONS.account);
 export const ALLOW_SECRETS = asInAsk(ASK_OPTIONS.allowSecrets);
 export const DRY_RUN = ['--dry-run', 'show what would go, and send nothing'] as const;
 export const NO_STDIN = ['--no-stdin', 'leave standard input alone'] as const;
-export const CONVERSATION = ['<conversation>', "its URL or id, or a turn's key"] as const;
+export const CONVERSATION = ['<conversation>', "its URL or id, a turn's key, or current"] as const;
 
 export function withWaitOptions(command: Command): Command {
   command

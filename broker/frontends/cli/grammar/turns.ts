@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Output } from '../terminal/output.js';
 import { examples } from './examples.js';
 import { withFilters } from './options.js';
-import { parseInteger } from './values.js';
+import { parseInteger, parseSince } from './values.js';
 
 const controls = () => import('../commands/controls.js');
 
@@ -19,6 +19,12 @@ export function defineTurns(program: Command, output: Output): void {
     .command('status')
     .description('the broker, the browsers, and what needs you')
     .action(async () => (await import('../commands/status.js')).status(output));
+
+  program
+    .command('usage')
+    .description('what ChatGPT says is left, and what was sent')
+    .option('--since <time>', 'count from this time, or this long ago (default: 7d)', (typed) => parseSince(typed))
+    .action(async (options) => (await import('../commands/usage.js')).usage(output, options));
 
   withFilters(program.command('list'))
     .description('turns, newest first')

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { millisecondsIn } from '../../../client/duration.js';
+import { millisecondsIn } from '../../../../shared/duration.js';
 
 export function parseDuration(typed: string): number {
   const milliseconds = millisecondsIn(typed);

@@ -4,12 +4,20 @@ import type { AskOptions } from '../../../client/request.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
 
-const SENT_AS = { prompt: 'text in the prompt', bundle: 'text in the uploaded bundle', upload: 'upload' };
+const SENT_AS = {
+  prompt: 'text in the prompt',
+  bundle: 'text in the uploaded bundle',
+  upload: 'upload',
+  zip: 'in files.zip',
+};
+const LARGEST_SHOWN = 5;
 
 function destinationOf(
   { conversationUrl, projectUrl, temporary }: DryRun,
-  { conversation, after }: AskOptions,
+  { conversation, after, continue: continues }: AskOptions,
 ): string {
+  if (continues) return 'the last conversation that was asked from this folder';
+  if (conversation === 'current') return 'the conversation that you are looking at';
   if (conversationUrl) return conversationUrl;
   if (conversation ?? after) return `the conversation of ${conversation ?? after}`;
   if (temporary) return 'a temporary chat';
@@ -27,6 +35,13 @@ export function secretNotes(secrets: SecretFile[]): Text[] {
   return secrets.some(({ leftOut }) => leftOut) ? [...lines, advice] : lines;
 }
 
+function largestOf(files: DryRun['files']): string {
+  const largest = files.toSorted((one, other) => other.bytes - one.bytes).slice(0, LARGEST_SHOWN);
+  return largest
+    .map(({ path, bytes, tokens }) => `${path} (${tokens ? `${tokens} tokens` : `${bytes} bytes`})`)
+    .join(', ');
+}
+
 export function dryRunView(plan: DryRun, request: AskOptions): Text {
   const size = `${plan.prompt.length} characters, ${plan.promptAsAttachment ? 'as an attachment' : 'typed'}`;
   const kept = (request.conversation ?? request.after) === undefined ? '' : "the conversation's";
@@ -37,7 +52,8 @@ export function dryRunView(plan: DryRun, request: AskOptions): Text {
     ['Account', plan.account ?? ''],
     ['Prompt', size],
     ['Files', plan.totals.files > 0 ? `${plan.totals.files}, with ${plan.totals.bytes} bytes in all` : ''],
-    ['Tokens', `about ${plan.totals.estimatedTokens}, for the text`],
+    ['Tokens', `about ${plan.totals.estimatedTokens}, for the text; up to ${plan.totals.tokenLimit} are typed`],
+    ['Largest', plan.files.length > 1 ? largestOf(plan.files) : ''],
     ['Uploads', plan.uploads.map(({ name }) => name).join(', ')],
   ].filter(([, value]) => value);
   const files = plan.files.map(({ path, bytes, sentAs }) => [path, String(bytes), SENT_AS[sentAs]]);

@@ -43,7 +43,7 @@ export function remarksOn(turn: Turn): Text[] {
     turn.resendable &&
       !error?.fix.includes('tabtether resend') &&
       `To send it again, if ChatGPT does not have it: tabtether resend ${keyArgument(key)}`,
-    resentAs && note(`It was sent again: ${waitCommand(resentAs)}`),
+    resentAs && note(`Its resend is ${turn.resendState}: ${waitCommand(resentAs)}`),
     turn.steered && answer && note('A message was added while it ran, so the answer is to both.'),
     turn.stopUnconfirmed &&
       note(`ChatGPT has not confirmed the stop, and may write on: tabtether recheck ${keyArgument(key)}`),

@@ -25,6 +25,8 @@ const TOOLS: { tool: Tool; id: RegExp; words: RegExp }[] = [
 /** The row for uploads can speak of images too. */
 const FILES = /\bfiles?\b|fichier|datei|archivo|arquivo|ficheiro|bestand|plik|dosya|файл|ファイル|文件|檔案|파일/i;
 
+export const isUploadRow = (label: string): boolean => FILES.test(label);
+
 export const toolWithId = (id: string): Tool | undefined => TOOLS.find((one) => one.id.test(id))?.tool;
 
 /** Only a guess: the pill that a row brings is the proof. */

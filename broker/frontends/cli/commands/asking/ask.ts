@@ -37,6 +37,10 @@ function tellOfFiles(output: Output, { files, secrets }: Pick<Request, 'files' |
   for (const line of secretNotes(secrets)) output.say(line);
   const piped = files.find(({ path }) => path === 'stdin');
   if (piped && output.stderr.isTerminal) output.say(styled('dim', `with standard input: ${piped.bytes} bytes`));
+  const bundled = files.filter(({ sentAs }) => sentAs === 'bundle').map(({ path }) => path);
+  const more = bundled.length > 10 ? `, and ${bundled.length - 10} more` : '';
+  if (bundled.length > 0)
+    output.say(styled('dim', `too long to type, so attached: ${bundled.slice(0, 10).join(', ')}${more}`));
   const uploaded = files.filter(({ sentAs }) => sentAs === 'upload').map(({ path }) => path);
   if (uploaded.length > 0) output.say(styled('dim', `to upload, not bundled as text: ${uploaded.join(', ')}`));
 }

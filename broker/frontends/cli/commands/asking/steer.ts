@@ -7,6 +7,7 @@ import { withClient } from '../../with-client.js';
 
 interface SteerFlags extends WaitFlags, InputFlags {
   key?: string;
+  file?: string[];
   allowSecrets?: boolean;
 }
 
@@ -17,11 +18,11 @@ export async function steer(
   flags: SteerFlags,
 ): Promise<void> {
   checkWaitFlags(flags);
-  const { prompt, promptSource, stdin } = await readInput(output, argument, flags);
+  const { prompt, promptSource, stdin, files } = await readInput(output, argument, { ...flags, files: flags.file });
   const { key, allowSecrets } = flags;
   const ctrlC = hearCtrlC(output);
   await withClient(async (client) => {
-    const turn = await client.steer(runningKey, prompt, { key, promptSource, stdin, allowSecrets });
+    const turn = await client.steer(runningKey, prompt, { key, promptSource, stdin, files, allowSecrets });
     for (const line of secretNotes(turn.secrets ?? [])) output.say(line);
     await followOwnTurn(client, new TurnFollower(output, flags), turn, ctrlC);
   });
