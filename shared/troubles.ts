@@ -139,7 +139,7 @@ const ROWS = {
     longestPause: 30,
   },
   stop_unconfirmed: {
-    fix: 'ChatGPT may still be writing. `tabtether recheck` the stopped turn, then `tabtether resend KEY`.',
+    fix: 'ChatGPT may still be writing. `tabtether resend KEY` sends it as soon as the conversation is idle.',
     retryable: false,
     waitingFor: 'conversation',
   },

@@ -53,7 +53,9 @@ test.for(['format-1', 'format-2'])(
 
     await expect.poll(async () => statesOf((await client.list()).turns)).toEqual(STATES);
     const { attention, configError } = await client.status();
-    expect([attention.map(({ code }) => code).sort(), configError]).toEqual([['rate_limit', 'usage_cap'], undefined]);
+    // A refusal is listed for a day, and these homes grow older.
+    const codes = attention.map(({ code }) => code).filter((code) => code !== 'refused');
+    expect([codes.sort(), configError]).toEqual([['rate_limit', 'usage_cap'], undefined]);
     for (const { key, prompt } of Object.values(requests))
       expect((await client.show(key)).request.prompt).toContain(prompt);
     expect((await client.wait('done')).answer.markdown).toBe(FIRST_ANSWER);

@@ -50,13 +50,18 @@ export class Database {
       this.lastFailure = undefined;
     } catch (error) {
       // A full disk rolls back by itself.
-      if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
+      this.rollBack();
       throw error;
     } finally {
       this.announcements = undefined;
     }
     for (const announce of announcements) announce();
     return result;
+  }
+
+  /** For a process that ends in the middle of a transaction, in which no checkpoint could be made. */
+  rollBack(): void {
+    if (this.sqlite.inTransaction) this.sqlite.exec('ROLLBACK');
   }
 
   /** Memory and listeners learn of a change only once it is on disk. */

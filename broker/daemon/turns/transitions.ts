@@ -88,7 +88,22 @@ export function queueAgain(journal: Journal, turn: TurnRecord, owner: Owner | un
   const fresh = { attempt: turn.attempt + 1, isAttemptUsed: false, error: undefined, endedAt: undefined };
   const sendBy = remainingSendBy(turn);
   const step = { type: 'queued', detail: { follows: attemptIdOf(turn) } };
-  move(journal, turn, 'queued', { ...fresh, sendBy, owner, request: { ...turn.request, origin: 'ask' } }, step);
+  move(
+    journal,
+    turn,
+    'queued',
+    {
+      ...fresh,
+      sendBy,
+      owner,
+      request: {
+        ...turn.request,
+        origin: 'ask',
+        interrupts: turn.error?.code === 'stop_unconfirmed' ? [] : turn.request.interrupts,
+      },
+    },
+    step,
+  );
 }
 
 /** The server has the prompt. A turn that has broken off stays so until its whole answer is seen. */

@@ -139,7 +139,11 @@ export class Witnesses {
 
   /** A card that takes the composer's place is in the way until the person answers it. */
   private isLeft(last: Exchange): boolean {
-    return this.left.includes(last.id ?? '') && this.questions.openIn(last) === 'approval' && !!this.page.composer();
+    return (
+      this.left.includes(last.id ?? '') &&
+      this.questions.openIn(last) === 'approval' &&
+      (!last.shown || !!this.page.composer())
+    );
   }
 
   /** A bootstrap key's tab is its own, wherever its first send has led it. */

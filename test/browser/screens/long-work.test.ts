@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { makeImage } from '../../../simulator/index.js';
 import { withoutMarker } from '../../support/rig.js';
+import { timelineOf } from '../../support/timeline.js';
 import { button, expectState, startScreens, textsOf } from './screens.js';
 
 let screens;
@@ -143,7 +144,8 @@ test('Stop ends a turn that waits at an approval, decides nothing, and frees its
   await button(page, 'Stop').click();
   await expectState(page, 'Stopped');
   await rig.closeSiteTabs();
-  expect(await rig.turn({ prompt: 'Never mind', conversation: 'undecided' }, 15_000)).toMatchObject({ state: 'done' });
+  const next = await rig.turn({ key: 'next', prompt: 'Never mind', conversation: 'undecided' }, 15_000);
+  expect(next.state, await timelineOf(rig.client, 'next')).toBe('done');
   expect(rig.site.decisions).toEqual([]);
 });
 

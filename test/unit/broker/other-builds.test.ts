@@ -16,7 +16,7 @@ function startRegistry() {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const log = { note() {}, fault() {} };
-  const journal = { providers: { entries: () => [], set() {} } };
+  const journal = { providers: { entries: () => [], set() {} }, leftRequests: { entries: () => [] } };
   const registry = new Registry({ journal, log, signals: new Signals(), settings: { config: Config.parse({}) } });
   const session = new Session({ registry, log });
   const call = (method, params) => session.answer({ id: 1, method, params });
@@ -64,7 +64,7 @@ test('the extension takes a registration only from a broker of its own build', (
     PROVIDER_METHODS.register.result.safeParse({
       build,
       generation: 1,
-      settings: { streamWitness: true, selectors: {}, draw: 'debugger' },
+      settings: { streamWitness: true, selectors: {}, draw: 'debugger', leftRequests: [] },
     }).success;
   expect([BUILD, '0.2.0+000000000000', undefined].map(takes)).toEqual([true, false, false]);
 });

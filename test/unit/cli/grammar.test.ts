@@ -31,7 +31,7 @@ test('the manual names every command, and help explains every option', () => {
 test('help has examples and the exit codes, and goes to standard output', async () => {
   const { code, stdout, stderr } = await runCli(scratchFolder(), ['--help']);
   expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
-  expect(stdout).toMatch(/Examples:\n {2}tabtether.*Exit codes:/s);
+  expect(stdout).toMatch(/only these:\n\n {2}tabtether setup.*Exit codes:/s);
 });
 
 test.for([

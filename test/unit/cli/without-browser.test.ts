@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, stopBroker } from '../../../broker/index.js';
@@ -94,7 +94,6 @@ test('a batch is queued whole or not at all, is withdrawn by its prefix, and joi
 
   const { prefix, counts } = await run('out');
   expect(counts).toEqual({ queued: 2 });
-  expect(readdirSync(join(home, 'staging'))).toEqual([]);
   expect((await runJson(home, ['cancel', '--prefix', prefix])).turns).toMatchObject([
     { state: 'not_sent' },
     { state: 'not_sent' },

@@ -110,6 +110,7 @@ export class HomeJournal implements Custody {
   }
 
   close(): void {
+    this.journal.db.rollBack();
     if (this.doubt) removeStandIn(this.home);
     else if (stampOf(this.home.journal) === this.journalStamp) this.checkpoint({ waitsForReaders: true });
   }

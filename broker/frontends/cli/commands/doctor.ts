@@ -23,8 +23,9 @@ interface DoctorFlags {
 }
 
 function checksView(checks: Check[]): Text {
-  // The checks go from the ground up, so later faults mostly follow from the first.
-  const cause = checks.find(({ status }) => status === 'broken');
+  // Later faults mostly follow from the first. But no step, not even `setup`, works past a broker that does not.
+  const faults = checks.filter(({ status }) => status === 'broken');
+  const cause = faults.find(({ name }) => name === 'broker') ?? faults[0];
   const rows = checks.map(({ name, status, detail }) => [styled(STATUS_STYLES[status], status), name, detail]);
   return [
     table(rows),
