@@ -32,7 +32,7 @@ export function UsageSummary({ status: { loads } }: { status: Status }): VNode {
     ...budgets.map((one): Line => [`Budget for ${kindOf(one) || 'all'}`, `${one.used} of ${one.turns} per ${one.per}`]),
     ...sent
       .slice(0, 5)
-      .map((one): Line => [`Sent in 7 days${kindOf(one) && `: ${kindOf(one)}`}`, count(one.turns, 'turn')]),
+      .map((one): Line => [`Sent in 7 days: ${kindOf(one) || 'model not known'}`, count(one.turns, 'turn')]),
     ...loads.map(
       ({ account, left, most, gapMs }): Line => [
         `Page loads${of(account, loads)}`,

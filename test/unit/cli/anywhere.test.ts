@@ -1,8 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import { EventEmitter } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { expect, test, vi } from 'vitest';
 import { reachBroker } from '../../../broker/client/reach-broker.js';
 import { locateHome } from '../../../broker/home.js';
+import { browserNamed } from '../../../broker/platform/browsers.js';
+import { platformOf } from '../../../broker/platform/index.js';
 import { runJson } from './process.js';
 import { scratchFolder } from './scratch.js';
 
@@ -25,4 +29,23 @@ test("a sandbox's refusal of the socket is called that", async () => {
   await expect.poll(() => socket.listenerCount('error')).toBe(1);
   socket.emit('error', Object.assign(new Error('connect EPERM'), { code: 'EPERM' }));
   await expect(reached).rejects.toMatchObject({ fix: expect.stringMatching(/^A sandbox blocks the socket/) });
+});
+
+test('on Windows the demo is refused before anything is installed, and a clone has LF line ends', () => {
+  const asWindows = "data:text/javascript,Object.defineProperty(process,'platform',{value:'win32'})";
+  const { status, stderr } = spawnSync(process.execPath, ['--import', asWindows, 'scripts/task.mjs', 'start'], {
+    encoding: 'utf8',
+  });
+  expect([status, stderr]).toEqual([1, expect.stringContaining('run in WSL')]);
+  expect(readFileSync('.gitattributes', 'utf8')).toContain('* text=auto eol=lf');
+});
+
+test("Arc is registered on macOS, in its own folder and in Chrome's", () => {
+  const registrationsOn = (system) =>
+    platformOf({ system, env: {}, userHome: '/u', root: '/' }).desktop.registrationsOf(browserNamed('Arc'));
+  expect(registrationsOn('darwin')).toEqual([
+    expect.stringContaining('Arc/User Data'),
+    expect.stringContaining('Google/Chrome'),
+  ]);
+  expect(registrationsOn('linux')).toEqual([]);
 });
