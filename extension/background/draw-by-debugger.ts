@@ -15,21 +15,22 @@ let isCancelled = false;
 export async function attachDebugger(tabId: number): Promise<boolean> {
   isCancelled ||= Boolean((await browser.storage.session.get(IS_CANCELLED))[IS_CANCELLED]);
   if (!api || isCancelled) return false;
-  // It may still be attached from before the worker restarted. The commands show whether it is.
-  await api.attach({ tabId }, '1.3').catch(warn);
+  // An attachment left from an earlier document or worker may take the commands and yet draw nothing.
+  await detachDebugger(tabId);
   try {
+    await api.attach({ tabId }, '1.3');
     await api.sendCommand({ tabId }, 'Emulation.setFocusEmulationEnabled', { enabled: true });
     await api.sendCommand({ tabId }, 'Page.startScreencast', TINY_SCREENCAST);
     return true;
   } catch {
-    detachDebugger(tabId);
+    await detachDebugger(tabId);
     return false;
   }
 }
 
-export function detachDebugger(tabId: number): void {
+export async function detachDebugger(tabId: number): Promise<void> {
   // It fails only where the debugger has gone already.
-  api?.detach({ tabId }).catch(() => {});
+  await api?.detach({ tabId }).catch(() => {});
 }
 
 export function onDebuggerLost(listener: (tabId: number) => void): void {

@@ -6,10 +6,10 @@ const FRAME_MS = 33;
 const FRAMES_PER_WARMUP = 30;
 
 /** Sends the page its frames from here, because its own timers run once a second. Returns the way to stop. */
-export function sendFrames(tabId: number, lineNow: () => Line): () => void {
+export function sendFrames(tabId: number, line: Line): () => void {
   let frames = 0;
   const send = (): void => {
-    lineNow().send({ frame: true } satisfies ToPage);
+    line.send({ frame: true } satisfies ToPage);
     // Firefox then lays the tab out and runs its transitions. It fails for a tab that has closed.
     if (frames++ % FRAMES_PER_WARMUP === 0)
       (browser.tabs as Partial<Pick<Tabs.Static, 'warmup'>>).warmup?.(tabId).catch(() => {});
@@ -18,6 +18,6 @@ export function sendFrames(tabId: number, lineNow: () => Line): () => void {
   send();
   return () => {
     clearInterval(timer);
-    lineNow().send({ frame: false } satisfies ToPage);
+    line.send({ frame: false } satisfies ToPage);
   };
 }

@@ -11,7 +11,7 @@ export interface Drawing {
   configure(how: PageSettings['draw']): void;
   /** The tabs that need frames now, each with the line to its page. */
   draw(tabs: Map<number, Line>): void;
-  /** For a tab that stays hidden although the debugger has it, as one does that was frozen meanwhile. */
+  /** For a tab that gets no frames although the debugger has it, as one does that was frozen meanwhile. */
   useScript(tabId: number): void;
 }
 
@@ -43,25 +43,26 @@ export class TabDrawing implements Drawing {
       const drawn = this.drawn.get(tabId);
       clearTimeout(drawn?.linger);
       // A new document may be in a new process, as after a discard, where the debugger's commands no longer hold.
-      if (drawn && (drawn.line === line || drawn.stopScript)) Object.assign(drawn, { line, linger: undefined });
+      if (drawn?.line === line) drawn.linger = undefined;
       else void this.start(tabId, line);
     }
   }
 
   private async start(tabId: number, line: Line): Promise<void> {
+    this.drawn.get(tabId)?.stopScript?.();
     this.drawn.set(tabId, { line });
     if (this.how === 'script' || !(await attachDebugger(tabId))) this.useScript(tabId);
   }
 
   useScript(tabId: number): void {
     const drawn = this.drawn.get(tabId);
-    if (drawn) drawn.stopScript ??= sendFrames(tabId, () => drawn.line);
+    if (drawn) drawn.stopScript ??= sendFrames(tabId, drawn.line);
   }
 
   private stop(tabId: number): void {
     const stopScript = this.drawn.get(tabId)?.stopScript;
     this.drawn.delete(tabId);
     stopScript?.();
-    detachDebugger(tabId);
+    void detachDebugger(tabId);
   }
 }

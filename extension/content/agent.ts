@@ -61,7 +61,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
   let isDispatching = false;
   let drawnCommands = 0;
   let neededFrames = false;
-  let drawCheck: ReturnType<typeof setInterval> | undefined;
+  let stopDrawCheck: (() => void) | undefined;
 
   const pace = new Pace({
     page,
@@ -90,9 +90,9 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     const needsFrames = isStarting || drawnCommands > 0 || watchers.needPage() || picker.isPuttingBack;
     if (always || needsFrames !== neededFrames) link.tell({ needsFrames });
     if (needsFrames !== neededFrames) {
-      clearInterval(drawCheck);
-      const check = () => frames.isDrawn() || link.tell({ needsFrames, isUndrawn: true });
-      drawCheck = needsFrames ? setInterval(check, DRAW_CHECK_MS) : undefined;
+      stopDrawCheck?.();
+      const tellStall = () => link.tell({ needsFrames, isUndrawn: true });
+      stopDrawCheck = needsFrames ? frames.onStall(DRAW_CHECK_MS, tellStall) : undefined;
     }
     neededFrames = needsFrames;
   }

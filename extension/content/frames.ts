@@ -6,6 +6,8 @@ export interface Frames {
   isInView(): boolean;
   /** Its timers then run at their usual speed. */
   isDrawn(): boolean;
+  /** Calls back after each span of this length in which the browser did not draw. Returns the way to stop. */
+  onStall(ms: number, listener: () => void): () => void;
   /** True as soon as the page is being drawn, and false if it is not within the time. */
   awaitDrawn(ms: number): Promise<boolean>;
   /** From the worker, where the drawing script stands in for the browser: one frame, or the end of them. */
@@ -22,6 +24,22 @@ export function createFrames(): Frames {
   return {
     isInView: () => !document.hidden && !isOwnTab(),
     isDrawn: () => !document.hidden,
+    onStall(ms, listener) {
+      // A page can be told that it is visible and still get no frame, so a frame is asked for in each span.
+      let isWaiting = false;
+      const ask = (): void => {
+        isWaiting = true;
+        requestAnimationFrame(() => {
+          isWaiting = false;
+        });
+      };
+      ask();
+      const timer = setInterval(() => {
+        if (isWaiting || document.hidden) listener();
+        if (!isWaiting) ask();
+      }, ms);
+      return () => clearInterval(timer);
+    },
     awaitDrawn(ms) {
       if (isSupplied || (hasHadFrame && !document.hidden)) return Promise.resolve(true);
       return new Promise((resolve) => {

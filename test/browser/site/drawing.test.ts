@@ -80,6 +80,18 @@ describe('Chromium in a window', () => {
     await rig.browser.send('Extensions.uninstall', { id });
   });
 
+  test('sends where the debugger makes the page visible but brings it no frame', async () => {
+    await inWorker(() => {
+      const send = chrome.debugger.sendCommand;
+      chrome.debugger.sendCommand = async (tab, method, params) => {
+        if (method !== 'Page.startScreencast') await send(tab, method, params);
+      };
+      globalThis.restore = () => Object.assign(chrome.debugger, { sendCommand: send });
+    });
+    await expectTurnInFreshTab(rig);
+    await inWorker(() => void restore());
+  });
+
   test("sends after the debugger's bar is dismissed, and does not bring it back", async () => {
     await expectTurnInFreshTab(rig);
     // The bar's closing cross, which does what its Cancel does.

@@ -128,7 +128,13 @@ export class FakeBrowser {
     };
     const { page, stream, loadedAt } = document;
     const isCurrent = () => document.isAlive && extension === this.#extension;
-    const frames = { isInView: () => false, isDrawn: () => false, awaitDrawn: async () => true, supply() {} };
+    const frames = {
+      isInView: () => false,
+      isDrawn: () => false,
+      onStall: () => () => {},
+      awaitDrawn: async () => true,
+      supply() {},
+    };
     startAgent({
       frames,
       page,
