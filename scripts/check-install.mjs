@@ -6,7 +6,12 @@ import { pathToFileURL } from 'node:url';
 import { globSync } from 'tinyglobby';
 import { main, run, ScriptError } from './run.mjs';
 
-const SHIPPED = /^(package\.json|manifest\.json|README\.md|LICENSE|skills\/.*\.md|dist\/.*(?<!(?<!\.d)\.ts|\.map))$/;
+const SHIPPED = [
+  /^(package\.json|manifest\.json|README\.md|CHANGELOG\.md|LICENSE)$/,
+  /^(docs|skills)\/.*\.(md|json|png)$/,
+  /^examples\/(supervisor|temporal\/src)\/[^/]*\.(ts|json)$/,
+  /^dist\/.*(?<!(?<!\.d)\.ts|\.map)$/,
+];
 const { devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const tsc = resolve('node_modules/.bin/tsc');
 
@@ -18,8 +23,9 @@ async function checkInstall(cwd, source, flags) {
   await run('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', ...flags, source, nodeTypes], { cwd });
 
   const files = globSync('**', { cwd: join(cwd, 'node_modules/tabtether'), dot: true, ignore: ['node_modules'] });
-  const strays = files.filter((file) => !SHIPPED.test(file));
-  if (strays.length > 0) throw new ScriptError(`The package holds more than built files: ${strays.join(', ')}`);
+  const strays = files.filter((file) => !SHIPPED.some((pattern) => pattern.test(file)));
+  if (strays.length > 0)
+    throw new ScriptError(`The package holds more than the build and the manual: ${strays.join(', ')}`);
 
   await run(join(cwd, 'node_modules/.bin/tabtether'), ['demo'], { cwd });
   copyFileSync('scripts/consumer.mts', join(cwd, 'consumer.mts'));
