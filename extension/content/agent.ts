@@ -14,8 +14,6 @@ import type { Page } from './page/page.js';
 import type { StreamView } from './stream/stream-view.js';
 import { WorkerLink } from './worker-link.js';
 
-/** How soon a page that has asked for frames says that it gets none. */
-const DRAW_CHECK_MS = 1500;
 /** A page that has shown no composer by then will not show one for being drawn longer. */
 const LONGEST_START_MS = 60_000;
 /** These only look at what is there, so the tab need not be drawn for them. */
@@ -92,7 +90,7 @@ export function startAgent(surroundings: Surroundings): WorkerLink {
     if (needsFrames !== neededFrames) {
       stopDrawCheck?.();
       const tellStall = () => link.tell({ needsFrames, isUndrawn: true });
-      stopDrawCheck = needsFrames ? frames.onStall(DRAW_CHECK_MS, tellStall) : undefined;
+      stopDrawCheck = needsFrames ? frames.watch(tellStall) : undefined;
     }
     neededFrames = needsFrames;
   }

@@ -66,11 +66,20 @@ export class Filling {
   }
 
   async fill(): Promise<undefined> {
-    const { witnesses, draft, identity } = this;
+    const { frames } = this.context;
     this.refuseIfSent();
     // The page may act on a click only in its next frame, and would then send at a time that nobody expects.
-    if (!(await this.context.frames.awaitDrawn(SETTLE_MS)))
-      refuse('tab_not_drawn', 'The browser does not draw the tab.');
+    if (!(await frames.awaitDrawn(SETTLE_MS))) refuse('tab_not_drawn', 'The browser does not draw the tab.');
+    const stalls = frames.stalls();
+    await this.fillDrawnPage().catch((error: unknown) => {
+      // A menu that did not open while there were no frames says nothing of what the page offers.
+      if (frames.stalls() > stalls) refuse('tab_not_drawn', 'The browser stopped drawing the tab.');
+      throw error;
+    });
+  }
+
+  private async fillDrawnPage(): Promise<void> {
+    const { witnesses, draft, identity } = this;
     const isSettling = (): boolean =>
       !witnesses.isGenerating() && !witnesses.page.blocker() && witnesses.shows(identity);
     const isSettled = (): boolean =>

@@ -36,7 +36,7 @@ function command(fields, beforePermit = () => {}) {
       picker,
       watchers: new Watchers(witnesses, link, 'page'),
       isCurrent: () => true,
-      frames: { onStall: () => () => {}, awaitDrawn: async () => true },
+      frames: { stalls: () => 0, awaitDrawn: async () => true },
     };
   }
   context.link.call = async (method, { nonce }) => {

@@ -19,7 +19,8 @@ afterAll(() => {
 async function expectTurnInFreshTab(rig) {
   await rig.closeSiteTabs();
   rig.site.reset();
-  expect((await rig.turn({ prompt: 'Hello', effort: 'High' })).state).toBe('done');
+  const { state, error } = await rig.turn({ prompt: 'Hello', effort: 'High' });
+  expect(state, error?.message).toBe('done');
   expect(rig.site.messages).toMatchObject([{ effort: 'extended' }]);
 }
 
@@ -80,7 +81,7 @@ describe('Chromium in a window', () => {
     await rig.browser.send('Extensions.uninstall', { id });
   });
 
-  test('sends where the debugger makes the page visible but brings it no frame', async () => {
+  test('sends where the debugger makes the page visible but brings it hardly a frame', async ({ onTestFinished }) => {
     await inWorker(() => {
       const send = chrome.debugger.sendCommand;
       chrome.debugger.sendCommand = async (tab, method, params) => {
@@ -88,8 +89,8 @@ describe('Chromium in a window', () => {
       };
       globalThis.restore = () => Object.assign(chrome.debugger, { sendCommand: send });
     });
+    onTestFinished(() => inWorker(() => void restore()));
     await expectTurnInFreshTab(rig);
-    await inWorker(() => void restore());
   });
 
   test("sends after the debugger's bar is dismissed, and does not bring it back", async () => {

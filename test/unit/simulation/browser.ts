@@ -131,7 +131,8 @@ export class FakeBrowser {
     const frames = {
       isInView: () => false,
       isDrawn: () => false,
-      onStall: () => () => {},
+      watch: () => () => {},
+      stalls: () => 0,
       awaitDrawn: async () => true,
       supply() {},
     };
