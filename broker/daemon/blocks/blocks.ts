@@ -142,7 +142,7 @@ export class Blocks {
   /** A prompt has got through, so the account's blocks that had ended before its press are forgotten. */
   noteDelivery(account: string, { request, sentAt = 0 }: TurnRecord): void {
     const ended = this.onSending(account, request).filter(({ until }) => until <= sentAt);
-    if (ended.length > 0) this.store.removeFromAccount(account, ended);
+    if (ended.length > 0) this.store.removeFromAccount(account, ended, sentAt);
   }
 
   /** One turn is about to try a blocked browser. The others stay back until that try is over. */

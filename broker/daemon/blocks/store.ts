@@ -60,6 +60,7 @@ export class BlockStore {
     return records.flatMap((record) => record?.blocks ?? []);
   }
 
+  /** A notice that a page has shown since before this time is no news. */
   liftedAt(account: string): number {
     return this.byAccount.get(account)?.liftedAt ?? 0;
   }
@@ -73,10 +74,10 @@ export class BlockStore {
     if (this.get(name)) this.write(name, undefined, step);
   }
 
-  /** In one write, because a write shows only once its transaction has committed. */
-  removeFromAccount(account: string, ended: Block[]): void {
+  /** In one write, because a write shows only once its transaction has committed. They were over by `overAt`. */
+  removeFromAccount(account: string, ended: Block[], overAt: number): void {
     const blocks = this.ofAccount(account).filter((block) => !ended.includes(block));
-    this.save(account, { blocks, liftedAt: this.liftedAt(account) });
+    this.save(account, { blocks, liftedAt: Math.max(this.liftedAt(account), overAt) });
   }
 
   /** Ends a block early. It stays in the store, so that the next failure counts on from it. */

@@ -1,5 +1,6 @@
 // Faults of a machine or an account that need no browser to show, on the simulation's world and clock.
 import { afterEach, expect, test } from 'vitest';
+import { CHATGPT_HOME } from '../../../shared/place.js';
 import { installClock, pause } from './clock.js';
 import { FIRST_ACCOUNT, OTHER_ACCOUNT } from './site.js';
 import { World } from './world.js';
@@ -51,6 +52,23 @@ test('the rest after a rate limit starts at 15 minutes, and doubles with each re
       rests.push(Math.round((Date.parse(retryAt) - Date.parse(endedAt)) / 60_000));
     }
     expect(rests).toEqual([15, 30, 60, 120, 240, 240]);
+  }));
+
+test('a notice that an old tab drew after a resume does not bring the limit back once a prompt has got through', () =>
+  tell(async (call) => {
+    const old = world.browsers[0].openTab(CHATGPT_HOME);
+    await pause(1000);
+    world.site.refusal = 'rate_limit';
+    await call('ask', { key: 'refused', prompt: 'a', conversation: world.conversations[0] });
+    await call('wait', { key: 'refused' });
+    world.site.refusal = undefined;
+    await call('resume');
+    old.document.showBlocker({ code: 'rate_limit', message: 'Too many requests' });
+    await pause(60_000);
+    await call('ask', { key: 'through', prompt: 'b', conversation: world.conversations[0] });
+    expect((await call('wait', { key: 'through' })).state).toBe('done');
+    await pause(60_000);
+    expect((await call('status')).attention.filter(({ key }) => !key)).toEqual([]);
   }));
 
 test('with two labelled accounts none is guessed, though one browser is closed', () =>

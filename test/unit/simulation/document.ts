@@ -52,6 +52,10 @@ export class FakeDocument {
     });
   }
 
+  showBlocker(blocker) {
+    this.#later(0, () => (this.#blocker = blocker));
+  }
+
   #loadThread() {
     const { conversations, loadTrouble: { cachedAt = Infinity, sign } = {} } = this.world.site;
     this.#cacheSign = sign;
