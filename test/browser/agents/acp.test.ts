@@ -41,6 +41,19 @@ test('thoughts and the answer stream, a cancel presses Stop, and the session sta
   expect(new Set(rig.site.messages.map(({ conversationId }) => conversationId)).size).toBe(1);
 });
 
+test('/compact carries the session over to a new chat, which begins with the summary', async () => {
+  const editor = await startEditor(rig);
+  const { sessionId } = await editor.newSession();
+  await expect(editor.prompt(sessionId, '/compact')).rejects.toThrow('no conversation to compact');
+  await editor.prompt(sessionId, 'Begin');
+  rig.site.script('We had begun.');
+  expect(await editor.prompt(sessionId, '/compact')).toMatchObject({ stopReason: 'end_turn' });
+  await editor.prompt(sessionId, 'Go on');
+  const [old, , fresh, next] = rig.site.messages.map(({ conversationId }) => conversationId);
+  expect([fresh === old, next === fresh]).toEqual([false, true]);
+  expect(received().slice(2)).toEqual([expect.stringContaining('We had begun.'), 'Go on']);
+});
+
 test('a cancel is answered while ChatGPT ignores Stop', async () => {
   const editor = await startEditor(rig);
   const { sessionId } = await editor.newSession();
