@@ -5,6 +5,8 @@ import { sendFrames } from './draw-by-script.js';
 
 /** Work in a tab comes in bursts, and the browser's bar about the debugger stays this long anyway. */
 const LINGER_MS = 5000;
+/** Each drawn tab renders its answer as it streams, and a crowd of them would starve the tabs that are sending. */
+const MAX_LINGERING = 4;
 
 /** What the provider asks of drawing. */
 export interface Drawing {
@@ -36,9 +38,9 @@ export class TabDrawing implements Drawing {
   }
 
   draw(tabs: Map<number, Line>): void {
-    for (const [tabId, drawn] of this.drawn) {
-      if (!tabs.has(tabId)) drawn.linger ??= setTimeout(() => this.stop(tabId), LINGER_MS);
-    }
+    const idle = [...this.drawn].filter(([tabId]) => !tabs.has(tabId));
+    for (const [tabId, drawn] of idle) drawn.linger ??= setTimeout(() => this.stop(tabId), LINGER_MS);
+    for (const [tabId] of idle.slice(0, -MAX_LINGERING)) this.stop(tabId);
     for (const [tabId, line] of tabs) {
       const drawn = this.drawn.get(tabId);
       clearTimeout(drawn?.linger);
@@ -60,9 +62,10 @@ export class TabDrawing implements Drawing {
   }
 
   private stop(tabId: number): void {
-    const stopScript = this.drawn.get(tabId)?.stopScript;
+    const drawn = this.drawn.get(tabId);
     this.drawn.delete(tabId);
-    stopScript?.();
+    clearTimeout(drawn?.linger);
+    drawn?.stopScript?.();
     void detachDebugger(tabId);
   }
 }

@@ -4,6 +4,8 @@ import { DRAW_CONTROL, isOwnTab } from '../draw-events.js';
 const SPAN_MS = 500;
 /** A page can be told that it is visible and still get only a frame or two in a second. */
 const FRAMES_PER_SPAN = 3;
+/** Later than a hidden tab's slow timers make it: the tab was frozen in between. */
+const LATE_SPAN_MS = 1200;
 /** One stalled span may be just a long task of the page's own. */
 const SPANS_BEFORE_ALARM = 2;
 
@@ -57,7 +59,10 @@ export function createFrames(): Frames {
     watch(onStalled) {
       let inARow = 0;
       let isWatching = true;
+      let checkedAt = performance.now();
       const check = async (): Promise<void> => {
+        if (performance.now() - checkedAt > LATE_SPAN_MS) stalls++;
+        checkedAt = performance.now();
         inARow = (await awaitFrames(FRAMES_PER_SPAN, SPAN_MS)) ? 0 : inARow + 1;
         if (!isWatching || inARow === 0) return;
         stalls++;

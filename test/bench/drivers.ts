@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { launchChromium } from '../../simulator/index.js';
 import { startRig } from '../support/rig.js';
+import { timelineOf } from '../support/timeline.js';
 import { inspect } from './meters.js';
 
 const EDITOR = 'form .ProseMirror';
@@ -36,7 +37,7 @@ export async function withBareBrowser({ site, scratch, homeDir }, work) {
 export function tabtether(rig, { url } = newConversation(rig.site)) {
   return async (prompt) => {
     const turn = await rig.turn({ key: randomUUID(), prompt, conversation: url });
-    assert.equal(turn.state, 'done', turn.error?.message);
+    if (turn.state !== 'done') assert.fail(await timelineOf(rig.client, turn.key));
     return turn.answer.markdown;
   };
 }

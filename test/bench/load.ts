@@ -14,7 +14,8 @@ const MEMORY_TABS = 4;
 /** By then a tab's witness remembers as many sends as it ever will. */
 const TAB_WARM_UP = 120;
 
-const roomFor = (tabs) => ({ pacing: { maxGenerating: tabs }, tabs: { max: tabs + 2 } });
+/** With the default `confirmMs`: the short one of the tests is too short for fifty pages that send at once on two cores. */
+const roomFor = (tabs) => ({ pacing: { maxGenerating: tabs }, tabs: { max: tabs + 2 }, timing: { confirmMs: 20_000 } });
 
 function warmTabs(count, openDriver) {
   return sample({ count, warmUp: 0 }, async () => {
