@@ -1,4 +1,4 @@
-// How much text one message is known to take. docs/conversations.md has the sources.
+// How much text one message is known to take. docs/long-work.md has the sources.
 
 import { isWrongCall, TabtetherError } from '../../shared/errors.js';
 import { MAX_FITTED_CHARACTERS, MAX_TYPED_CHARACTERS } from '../../shared/limits.js';

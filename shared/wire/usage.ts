@@ -27,3 +27,7 @@ const FEATURE_NAMES = new Map([
 
 /** For a person. */
 export const featureName = (name: string): string => FEATURE_NAMES.get(name) ?? name;
+
+/** What a row of usage or a budget is for. Empty if it names nothing. */
+export const kindOf = ({ model, effort, tool }: { model?: string; effort?: string; tool?: string }): string =>
+  [model, effort, tool].filter(Boolean).join(', ');

@@ -3,6 +3,7 @@ import { millisecondsIn } from '../../../shared/duration.js';
 import { describeError } from '../../../shared/errors.js';
 import { type Choice, isOfModel, levelOf } from '../../../shared/model-names.js';
 import type { Usage } from '../../../shared/wire/usage.js';
+import { kindOf } from '../../../shared/wire/usage.js';
 import type { Base } from '../base.js';
 import type { TurnRecord } from '../journal/records.js';
 import type { Wait } from '../turns/wait.js';
@@ -46,7 +47,7 @@ export class Budgets {
       if (!covers(budget, spentBy({ request }, this.usual))) continue;
       const { used, freeAt } = this.standingOf(budget);
       if (used < budget.turns) continue;
-      const what = [budget.model, budget.effort, budget.tool].filter(Boolean).join(', ') || 'all turns';
+      const what = kindOf(budget) || 'all turns';
       const error = describeError(
         'budget_spent',
         `The budget of ${budget.turns} per ${budget.per} for ${what} is spent.`,

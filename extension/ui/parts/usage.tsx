@@ -1,14 +1,11 @@
 import type { VNode } from 'preact';
 import type { Status } from '../../../shared/wire/status.js';
-import { featureName, type Usage } from '../../../shared/wire/usage.js';
+import { featureName, kindOf, type Usage } from '../../../shared/wire/usage.js';
 import { useReading } from './reading.js';
 import { clip, count, formatDuration, formatTime } from './wording.js';
 import { call } from './worker.js';
 
 type Line = [name: string, words: string];
-
-const kindOf = ({ model, effort, tool }: Partial<Usage['sent'][number]>): string =>
-  [model, effort, tool].filter(Boolean).join(', ');
 
 function linesOfLeft({ features, usedUpModels, heardAt }: Usage['left'][number]): Line[] {
   const reset = (time?: string): string =>

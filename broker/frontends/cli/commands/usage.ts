@@ -1,12 +1,9 @@
-import { featureName, type Usage } from '../../../../shared/wire/usage.js';
+import { featureName, kindOf, type Usage } from '../../../../shared/wire/usage.js';
 import type { Output } from '../terminal/output.js';
 import { styled, type Text } from '../terminal/screen.js';
 import { table } from '../terminal/table.js';
 import { ago, localTime } from '../views/time.js';
 import { withClient } from '../with-client.js';
-
-const kindOf = ({ model, effort, tool }: Partial<Usage['sent'][number]>, otherwise: string): string =>
-  [model, effort, tool].filter(Boolean).join(', ') || otherwise;
 
 const heading = (text: string): Text => [styled('bold', text), '\n'];
 
@@ -26,11 +23,11 @@ function leftView({ account, heardAt, features, usedUpModels }: Usage['left'][nu
 
 function usageView({ left, since, sent, budgets }: Usage): Text {
   const sentRows = sent.map((row) => [
-    kindOf(row, "the picker's choice"),
+    kindOf(row) || "the picker's choice",
     ...[row.turns, row.inputTokens, row.outputTokens].map(String),
   ]);
   const budgetRows = budgets.map((row) => [
-    kindOf(row, 'all turns'),
+    kindOf(row) || 'all turns',
     `${row.used} of ${row.turns} per ${row.per}`,
     row.freeAt ? `room again ${localTime(row.freeAt)}` : '',
   ]);
